@@ -1,0 +1,30 @@
+"""Domains: one collection each, with its language and settings."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+__all__ = ["Domain"]
+
+
+class Domain(models.Model):
+    slug = models.SlugField(_("short name"), max_length=64, unique=True)
+    name = models.CharField(_("name"), max_length=200)
+    language = models.CharField(_("language"), max_length=8)
+    closed = models.BooleanField(_("closed vocabulary"), default=False)
+    topic_lambda = models.FloatField(_("λ for topics"), default=0.1)
+    keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
+    # Raised by `services.changes` alone: save a domain with `update_fields`.
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.CheckConstraint(
+                name="domain_lambdas_in_range",
+                condition=models.Q(topic_lambda__range=(0, 1), keyphrase_lambda__range=(0, 1)),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,3 @@
+"""Long work, done in the background."""
+
+__all__: list[str] = []

@@ -1,0 +1,70 @@
+"""Records, their current keyphrases, and the form in which they arrived."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+import keyco.records
+from indexer.models.domains import Domain
+from indexer.models.vocabulary import Keyphrase
+
+__all__ = ["Indexing", "Record", "Source"]
+
+
+class Record(models.Model):
+    class Status(models.TextChoices):
+        PENDING = "pending", _("pending")
+        INDEXED = "indexed", _("indexed")
+
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="records", db_index=False)
+    identifier = models.CharField(max_length=keyco.records.MAX_ID_LENGTH)
+    status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
+    # Raised by every change of text or indexing, so that a stale edit can be refused.
+    version = models.PositiveIntegerField(default=0)
+    expected_f1 = models.FloatField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    digest = models.CharField(max_length=24)
+    title = models.TextField(blank=True)
+    abstract = models.TextField(blank=True)
+    # The text without case or accents, for searching.
+    folded = models.TextField(blank=True)
+    keyphrases = models.ManyToManyField(Keyphrase, through="Indexing", related_name="records")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_record", fields=["domain", "identifier"])]
+        indexes = [
+            models.Index(fields=["domain", "status", "id"]),
+            models.Index(fields=["domain", "status", "expected_f1"]),
+            models.Index(fields=["domain", "digest"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.identifier
+
+    def as_value(self) -> keyco.records.Record:
+        """Return the id and the text, as the library takes them."""
+        return keyco.records.Record(self.identifier, self.title, self.abstract)
+
+
+class Indexing(models.Model):
+    """One current keyphrase of an indexed record."""
+
+    record = models.ForeignKey(Record, models.CASCADE, related_name="indexing", db_index=False)
+    keyphrase = models.ForeignKey(Keyphrase, models.RESTRICT, related_name="indexing")
+    position = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(name="one_use", fields=["record", "keyphrase"])]
+
+    def __str__(self) -> str:
+        return f"{self.record}: {self.keyphrase}"
+
+
+class Source(models.Model):
+    record = models.OneToOneField(Record, models.CASCADE, primary_key=True, related_name="source")
+    format = models.CharField(max_length=32)
+    subjects = models.TextField(blank=True)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{self.record} as {self.format}"

@@ -1,0 +1,75 @@
+"""A domain's controlled vocabulary."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from indexer.models.domains import Domain
+
+__all__ = ["Keyphrase", "Label", "Relation"]
+
+
+class Keyphrase(models.Model):
+    class Status(models.TextChoices):
+        APPROVED = "approved", _("approved")
+        PROPOSED = "proposed", _("proposed")
+        DEPRECATED = "deprecated", _("deprecated")
+        EXCLUDED = "excluded", _("excluded")
+
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="keyphrases")
+    # The URI, or else `label_key(label)`.
+    key = models.TextField()
+    # Empty for a URI whose label is not known yet.
+    label = models.TextField(blank=True)
+    uri = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+    notation = models.TextField(blank=True)
+    status = models.CharField(max_length=16, choices=Status, default=Status.APPROVED)
+    successor = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="predecessors"
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_keyphrase", fields=["domain", "key"])]
+
+    def __str__(self) -> str:
+        return self.label or self.uri
+
+
+class Label(models.Model):
+    """A name that a keyphrase is found by. The preferred label has a row too."""
+
+    class Kind(models.TextChoices):
+        PREFERRED = "preferred"
+        SYNONYM = "synonym"
+        FORMER = "former"
+
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="+", db_index=False)
+    keyphrase = models.ForeignKey(Keyphrase, models.CASCADE, related_name="labels")
+    kind = models.CharField(max_length=16, choices=Kind)
+    text = models.TextField()
+    key = models.TextField()
+    folded = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["domain", "key"]), models.Index(fields=["domain", "folded"])]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Relation(models.Model):
+    class Kind(models.TextChoices):
+        BROADER = "broader"
+        RELATED = "related"
+
+    source = models.ForeignKey(Keyphrase, models.CASCADE, related_name="relations")
+    target = models.ForeignKey(Keyphrase, models.CASCADE, related_name="inverse_relations")
+    kind = models.CharField(max_length=16, choices=Kind)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_relation", fields=["source", "kind", "target"])
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.kind} {self.target}"

@@ -1,0 +1,53 @@
+"""Keyphrases, and what makes two of them the same."""
+
+import unicodedata
+from dataclasses import dataclass
+
+MAX_LABEL_LENGTH = 500
+
+_APOSTROPHES = str.maketrans("’ʼ‘", "'''")
+_UNACCENTED = {
+    **dict.fromkeys(range(0x300, 0x370)),
+    **str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l"}),
+}
+
+
+def tidy(label: str) -> str:
+    """Return a label as it is stored and shown: in NFC, with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", label).split())
+
+
+def label_key(label: str) -> str:
+    """Return what two spellings of one label share. Accents count: `côte` is not `côté`."""
+    return tidy(label).casefold().translate(_APOSTROPHES)
+
+
+def fold(text: str) -> str:
+    """Return text without case or accents, for searching and matching, never for identity."""
+    key = label_key(text)
+    return key if key.isascii() else unicodedata.normalize("NFKD", key).translate(_UNACCENTED)
+
+
+@dataclass(frozen=True, slots=True)
+class Keyphrase:
+    """An entry of a vocabulary. On a record, it may be no more than a label or a URI."""
+
+    label: str = ""
+    uri: str = ""
+    synonyms: tuple[str, ...] = ()
+    note: str = ""
+    notation: str = ""
+    broader: tuple[str, ...] = ()
+    """URIs, as are `related` and `successor`. Narrower keyphrases name this one as broader."""
+    related: tuple[str, ...] = ()
+    deprecated: bool = False
+    successor: str = ""
+    excluded: bool = False
+    """Kept on its records, but never suggested."""
+    id: int | None = None
+    """A database's number for it, which outlives a change of label."""
+
+    @property
+    def key(self) -> str:
+        """Its identity: the URI, or else the label however it is spelled."""
+        return self.uri or label_key(self.label)

@@ -1,0 +1,51 @@
+"""Bibliographic records."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from keyco.errors import KeycoError
+from keyco.keyphrases import Keyphrase
+
+MAX_RECORD_LENGTH = 500_000
+MAX_ID_LENGTH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A record as it arrived, kept so that an export can give it back."""
+
+    format: str
+    data: bytes
+    subjects: str = ""
+    """The scheme or field of `data` that its keyphrases were read from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """An id, a title and an abstract; with keyphrases, it is training data."""
+
+    id: str
+    title: str = ""
+    abstract: str = ""
+    language: str = ""
+    keyphrases: tuple[Keyphrase, ...] = ()
+    source: Source | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if len(self.id) > MAX_ID_LENGTH:
+            raise KeycoError(f"the id {self.id[:40]}… is over {MAX_ID_LENGTH} characters long")
+        if (length := len(self.title) + len(self.abstract)) > MAX_RECORD_LENGTH:
+            raise KeycoError(
+                f"record {self.id} has {length:,} characters; the limit is {MAX_RECORD_LENGTH:,}"
+            )
+
+    @property
+    def text(self) -> str:
+        """The title, a line break and the abstract. Every offset counts characters of this."""
+        return f"{self.title}\n{self.abstract}"
+
+    @property
+    def digest(self) -> str:
+        """A fingerprint of the text, blind to its white space."""
+        words = " ".join(self.text.split())
+        return hashlib.blake2b(words.encode(errors="replace"), digest_size=12).hexdigest()

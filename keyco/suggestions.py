@@ -1,0 +1,97 @@
+"""What a method proposes for a record, and why."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from keyco.keyphrases import Keyphrase
+
+Span = tuple[int, int]
+"""A start and an end in `Record.text`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A keyphrase of the vocabulary (assigned), or a phrase of the text (extracted)."""
+
+    label: str
+    score: float
+    keyphrase: Keyphrase | None = None
+    spans: tuple[Span, ...] = ()
+    """Where the text holds it."""
+
+    @property
+    def kind(self) -> Literal["assigned", "extracted"]:
+        return "extracted" if self.keyphrase is None else "assigned"
+
+    @property
+    def uri(self) -> str:
+        return "" if self.keyphrase is None else self.keyphrase.uri
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """A record's suggestions, best first."""
+
+    suggestions: tuple[Suggestion, ...]
+    expected_f1: float | None = None
+    """From 0 to 1. Only a method whose scores are probabilities can tell."""
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    """An indexed record that resembles the one at hand."""
+
+    record_id: str
+    similarity: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reasons:
+    """A suggestion, with the evidence behind it."""
+
+    suggestion: Suggestion
+    vertex: int
+    """Its vertex in the explanation's graph."""
+    sentence: Span | None
+    """The first sentence that holds it."""
+    neighbours: tuple[Neighbour, ...]
+    """The most similar indexed records that carry it."""
+    path: tuple[str, ...]
+    """The labels on the way from a topic of the text to it; empty if nothing links them."""
+    uses: int
+    """How many indexed records carry it."""
+    alternatives: tuple[str, ...]
+    """The other candidates of an extracted phrase's topic."""
+
+
+@dataclass(frozen=True, slots=True)
+class Vertex:
+    """A topic of the text, or a keyphrase of the domain."""
+
+    label: str
+    kind: Literal["topic", "keyphrase"]
+    score: float
+    """From 0 to 1, relative to the best vertex of its kind."""
+    spans: tuple[Span, ...] = ()
+    keyphrase: Keyphrase | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """A link between two vertices, by their positions. An outer edge joins the two kinds."""
+
+    source: int
+    target: int
+    weight: float
+    outer: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """The best suggestions of each kind, and the part of the unified graph that matters."""
+
+    assigned: tuple[Reasons, ...]
+    extracted: tuple[Reasons, ...]
+    vertices: tuple[Vertex, ...]
+    edges: tuple[Edge, ...]
+    expected_f1: float | None
