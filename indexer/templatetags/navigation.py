@@ -1,0 +1,56 @@
+"""What the bar at the top of every page shows."""
+
+from dataclasses import dataclass
+
+from django import template
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+from django.utils.translation import gettext as _
+
+from indexer.models import Domain, Record, Role
+from indexer.services.access import domains_of
+
+register = template.Library()
+
+
+@dataclass(frozen=True, slots=True)
+class Tab:
+    label: str
+    url: str
+    current: bool
+    count: int | None
+
+
+@register.simple_tag
+def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
+    """Return the sections of a domain that the role opens."""
+    sections = {
+        "queue": _("Queue"),
+        "records": _("Records"),
+        "paste": _("Paste a text"),
+        "vocabulary": _("Vocabulary"),
+        "quality": _("Quality"),
+    }
+    if role == Role.MANAGER:
+        sections |= {
+            "import": _("Import"),
+            "export": _("Export"),
+            "jobs": _("Jobs"),
+            "domain_settings": _("Settings"),
+        }
+    pending = domain.records.filter(status=Record.Status.PENDING).count()
+    tabs = []
+    for name, label in sections.items():
+        try:
+            url = reverse(name, args=[domain.slug])
+        except NoReverseMatch:
+            continue
+        count = pending if name == "queue" else None
+        tabs.append(Tab(label, url, request.path.startswith(url), count))
+    return tabs
+
+
+@register.simple_tag
+def own_domains(request: HttpRequest) -> list[Domain]:
+    """Return the domains that the user may switch to."""
+    return list(domains_of(request.user)) if request.user.is_authenticated else []
