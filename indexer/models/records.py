@@ -22,6 +22,8 @@ class Record(models.Model):
     version = models.PositiveIntegerField(default=0)
     expected_f1 = models.FloatField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # As its file stated it, if it did.
+    language = models.TextField(blank=True)
     digest = models.CharField(max_length=24)
     title = models.TextField(blank=True)
     abstract = models.TextField(blank=True)
@@ -51,6 +53,10 @@ class Indexing(models.Model):
     record = models.ForeignKey(Record, models.CASCADE, related_name="indexing", db_index=False)
     keyphrase = models.ForeignKey(Keyphrase, models.RESTRICT, related_name="indexing")
     position = models.PositiveIntegerField()
+    # The label as the record gave it. The commonest one is shown, unless a thesaurus has its own.
+    spelling = models.TextField(blank=True)
+    # No URI and no person tied it to a concept, so it follows its label when a thesaurus changes.
+    by_label = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]

@@ -27,6 +27,17 @@ class Keyphrase(models.Model):
     successor = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="predecessors"
     )
+    # What a vocabulary file last said. A new edition applies only what differs from this, so
+    # that importing it again does not take back a manager's decisions.
+    stated_label = models.TextField(blank=True)
+    stated_deprecated = models.BooleanField(default=False)
+    stated_successor = models.TextField(blank=True)
+    # Shared by the concepts of one file, by which a later file is known as its new edition.
+    edition = models.CharField(max_length=16, blank=True)
+    # A manager chose its label, so the spellings on its records no longer count.
+    renamed = models.BooleanField(default=False)
+    # A manager declined to merge it with the concepts that share its label.
+    kept_apart = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_keyphrase", fields=["domain", "key"])]
@@ -42,6 +53,8 @@ class Label(models.Model):
         PREFERRED = "preferred"
         SYNONYM = "synonym"
         FORMER = "former"
+        # The URI of a keyphrase that was merged into this one. Its `folded` is empty.
+        FORMER_URI = "former_uri"
 
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="+", db_index=False)
     keyphrase = models.ForeignKey(Keyphrase, models.CASCADE, related_name="labels")
@@ -51,7 +64,10 @@ class Label(models.Model):
     folded = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["domain", "key"]), models.Index(fields=["domain", "folded"])]
+        indexes = [
+            models.Index(fields=["domain", "key"]),
+            models.Index(fields=["domain", "folded"]),
+        ]
 
     def __str__(self) -> str:
         return self.text

@@ -1,0 +1,63 @@
+"""Adding one record, and changing its indexing."""
+
+from collections.abc import Iterable
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+import keyco.records
+from indexer.models import Domain, Indexing, Keyphrase, Record
+from indexer.services.bulk import locked
+from indexer.services.changes import log_changes
+from indexer.services.keyphrases import resolve
+from keyco.errors import KeycoError
+from keyco.keyphrases import fold
+
+
+def add_record(domain: Domain, record: keyco.records.Record) -> Record:
+    """Store a record: indexed if it has keyphrases, or else pending.
+
+    A record that is there already is returned as it is. Its id with another text is refused.
+    """
+    with locked(domain):
+        row, created = Record.objects.get_or_create(
+            domain=domain,
+            identifier=record.id,
+            defaults={
+                "title": record.title,
+                "abstract": record.abstract,
+                "language": record.language,
+                "digest": record.digest,
+                "folded": fold(record.text),
+            },
+        )
+        if row.digest != record.digest:
+            raise KeycoError(_("Another record has the id “%(id)s”.") % {"id": record.id})
+        if created and record.keyphrases:
+            keyphrases = resolve(domain, record.keyphrases, status=Keyphrase.Status.APPROVED)
+            set_indexing(row, keyphrases, status=Record.Status.INDEXED)
+    return row
+
+
+def set_indexing(record: Record, keyphrases: Iterable[Keyphrase], *, status: str) -> None:
+    """Replace a record's keyphrases and status, raise its version, and log the change."""
+    with locked(record.domain):
+        current = Indexing.objects.filter(record=record)
+        given = {pk: how for pk, *how in current.values_list("keyphrase", "spelling", "by_label")}
+        current.delete()
+        uses = []
+        for position, keyphrase in enumerate(dict.fromkeys(keyphrases)):
+            spelling, by_label = given.get(keyphrase.pk, (keyphrase.label, not keyphrase.uri))
+            uses.append(
+                Indexing(
+                    record=record,
+                    keyphrase=keyphrase,
+                    position=position,
+                    spelling=spelling,
+                    by_label=by_label,
+                )
+            )
+        Indexing.objects.bulk_create(uses)
+        Record.objects.filter(pk=record.pk).update(status=status, version=F("version") + 1)
+        record.refresh_from_db(fields=["status", "version"])
+        log_changes(record.domain, records=[record.identifier])
