@@ -1,0 +1,27 @@
+"""Records and vocabularies, from files and to files. `registry` lists the formats."""
+
+from keyco.formats.entries import ROLES, Columns, Entry, Place, ReadOptions, Refusal, Vocabulary
+from keyco.formats.reading import read, read_records
+from keyco.formats.registry import RECORD_FORMATS, VOCABULARY_FORMATS, Format
+from keyco.formats.vocabularies import read_vocabulary, write_vocabulary
+from keyco.formats.writing import format_for, write_records, write_suggestions
+
+__all__ = [
+    "RECORD_FORMATS",
+    "ROLES",
+    "VOCABULARY_FORMATS",
+    "Columns",
+    "Entry",
+    "Format",
+    "Place",
+    "ReadOptions",
+    "Refusal",
+    "Vocabulary",
+    "format_for",
+    "read",
+    "read_records",
+    "read_vocabulary",
+    "write_records",
+    "write_suggestions",
+    "write_vocabulary",
+]

@@ -1,0 +1,89 @@
+"""The layout of DEFT-2016: `txt/ID.txt`, and `ref` with `ID<TAB>keyphrase;keyphrase` lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from keyco.errors import KeycoError
+from keyco.formats.drafts import Draft, Scheme, Subject, labelled
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.files import File
+from keyco.formats.folders import listing
+from keyco.formats.outputs import Output, Target, file_name
+from keyco.formats.plain_text import title_and_abstract
+
+_REF = re.compile(r"ref(\.(txt|tsv|csv))?|.+\.ref", re.IGNORECASE)
+
+
+def recognises(file: File) -> bool:
+    return bool(_REF.fullmatch(file.path.name)) and (file.path.parent / "txt").is_dir()
+
+
+def is_companion(path: Path) -> bool:
+    if path.name == "txt":
+        return path.is_dir() and any(
+            _REF.fullmatch(other.name) and other.is_file() for other in path.parent.iterdir()
+        )
+    return path.suffix == ".pre" or (path.name == "pre" and (path.parent / "txt").is_dir())
+
+
+def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+    if not _REF.fullmatch(file.path.name) and file.suffix == ".txt":
+        yield _draft(file, [])
+        return
+    if not (folder := file.path.parent / "txt").is_dir():
+        raise Unreadable("there is no txt folder beside it")
+    texts = {path.stem: path for path in listing(folder) if path.suffix.lower() == ".txt"}
+    subjects: dict[str, list[Subject]] = {}
+    for number, line in file.lines():
+        name, labels = _ref_line(line)
+        identifier = name if name in texts else name.removesuffix(".txt").removesuffix(".pre")
+        if identifier in texts:
+            subjects.setdefault(identifier, []).extend(labelled(labels))
+        else:
+            yield file.refusal(f"line {number}", f"there is no txt/{identifier[:200]}.txt for it")
+    for identifier, path in texts.items():
+        text = file.beside(path)
+        try:
+            yield _draft(text, subjects.get(identifier, []))
+        except (Unreadable, OSError, UnicodeError) as error:
+            yield text.refusal("", error)
+
+
+def write(outputs: Iterable[Output], target: Target) -> None:
+    with target.archive() as add:
+        lines = []
+        for name, text, line in target.rendered(outputs, _parts):
+            add(f"txt/{name}", text.encode())
+            lines.append(line)
+        add("ref", "".join(lines).encode())
+
+
+def _ref_line(line: str) -> tuple[str, list[str]]:
+    name, _, labels = line.strip().partition("\t")
+    labels = labels.strip()
+    # A spreadsheet quotes a cell that holds its separator.
+    if re.fullmatch(r'"([^"]|"")*"', labels):
+        labels = labels[1:-1].replace('""', '"')
+    return name.strip().strip('"'), re.split("[;\t]", labels)
+
+
+def _draft(text: File, subjects: list[Subject]) -> Draft:
+    content = text.text()
+    untitled = content.startswith("\n") and content.strip().count("\n") == 0
+    title, abstract = ("", content.strip()) if untitled else title_and_abstract(content)
+    return Draft("", text.path.stem, title, abstract, "", [Scheme("ref", subjects)], file=text.name)
+
+
+def _parts(output: Output) -> tuple[str, str, str]:
+    record = output.record
+    name = f"{record.id}.txt"
+    if file_name(record.id) != record.id:
+        raise KeycoError("its id cannot be the name of a file")
+    labels = [keyphrase.label or keyphrase.uri for keyphrase in record.keyphrases]
+    for label in labels:
+        if ";" in label:
+            raise KeycoError(f"the keyphrase {label!r} holds a semicolon, which ends one in ref")
+    joined = ";".join(labels)
+    line = f"{name}\t{joined}{';' * joined.startswith(chr(34))}\n"
+    return name, f"{' '.join(record.title.split())}\n{record.abstract}\n", line

@@ -1,0 +1,69 @@
+"""Finding the files that some paths stand for, through folders and archives."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from keyco.formats.archives import MAX_NESTING, Allowance, is_archive, unpack
+from keyco.formats.entries import Refusal, Unreadable
+from keyco.formats.files import File
+
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini"
+    r"|(readme|lisez-?moi|licen[cs]e|copying)(\.(txt|md|rst|pdf|html))?",
+    re.IGNORECASE,
+)
+
+
+def listing(folder: Path) -> list[Path]:
+    """Return what a folder holds, in order, without hidden files, notices and folder links."""
+    paths = (path for path in folder.iterdir() if not _CLUTTER.fullmatch(path.name))
+    return sorted(path for path in paths if not (path.is_symlink() and path.is_dir()))
+
+
+@contextmanager
+def found_files(
+    paths: Iterable[str | os.PathLike[str]], is_companion: Callable[[Path], bool]
+) -> Iterator[list[File | Refusal]]:
+    """Give the files to read. A companion is left to the reader of the file that it goes with."""
+    with ExitStack() as temporary:
+        search = _Search(temporary, is_companion)
+        yield [item for path in paths for item in search.given(File(os.fspath(path), Path(path)))]
+
+
+class _Search:
+    def __init__(self, temporary: ExitStack, is_companion: Callable[[Path], bool]) -> None:
+        self.temporary = temporary
+        self.is_companion = is_companion
+
+    def given(self, file: File) -> list[File | Refusal]:
+        return list(self.visit(file, None, 0)) or [file.refusal("", "it holds no file to read")]
+
+    def visit(
+        self, file: File, allowance: Allowance | None, depth: int
+    ) -> Iterator[File | Refusal]:
+        try:
+            if file.path.is_dir():
+                for path in listing(file.path):
+                    if not self.is_companion(path):
+                        member = File(f"{file.name.rstrip('/')}/{path.name}", path)
+                        yield from self.visit(member, allowance, depth)
+            elif file.path.exists() and not file.path.is_file():
+                raise Unreadable("it is a pipe or a device; save it to a file first")
+            elif is_archive(file):
+                yield from self.archive(file, allowance or Allowance(file), depth + 1)
+            else:
+                yield file
+        except Unreadable as error:
+            yield file.refusal(error.position, error)
+        except OSError as error:
+            yield file.refusal("", error.strerror or error)
+
+    def archive(self, file: File, allowance: Allowance, depth: int) -> Iterator[File | Refusal]:
+        if depth > MAX_NESTING:
+            raise Unreadable(f"archives are nested over {MAX_NESTING} deep, the limit")
+        folder = Path(self.temporary.enter_context(TemporaryDirectory(prefix="keyco-")))
+        yield from self.visit(unpack(file, folder, allowance), allowance, depth)

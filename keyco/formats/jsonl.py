@@ -1,0 +1,96 @@
+"""JSON Lines: keyco's own records, and Annif's (`text`, `subjects`, `document_id`)."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from keyco.errors import KeycoError
+from keyco.formats.drafts import Draft, Scheme, Subject
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.files import File
+from keyco.formats.outputs import Output, Target
+from keyco.formats.plain_text import title_and_abstract
+
+
+def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+    if file.head.lstrip().startswith("["):
+        raise Unreadable("it is one JSON array; JSON Lines has one object on each line", "line 1")
+    for number, line in file.lines():
+        position = f"line {number}"
+        try:
+            yield _draft(json.loads(line), position)
+        except json.JSONDecodeError as error:
+            cause = f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
+            yield file.refusal(position, f"it is not whole, valid JSON ({cause})")
+        except (KeycoError, RecursionError, ValueError) as error:
+            yield file.refusal(position, error)
+
+
+def write(outputs: Iterable[Output], target: Target) -> None:
+    target.stream.writelines(target.rendered(outputs, partial(_line, language=target.language)))
+
+
+def _draft(value: object, position: str) -> Draft:
+    if not isinstance(value, dict):
+        raise KeycoError("it is not a JSON object")
+    fields = {name.lower(): content for name, content in value.items()}
+    title, abstract = _text(fields.get("title"), "title"), _text(fields.get("abstract"), "abstract")
+    if text := _text(fields.get("text"), "text"):
+        title, abstract = (
+            (title, abstract or text) if title else title_and_abstract(abstract or text)
+        )
+    schemes = [
+        Scheme(name, _subjects(fields[name], fields.get("uris"), name))
+        for name in ("keyphrases", "subjects", "keywords")
+        if fields.get(name) and not fields.get("machine_made")
+    ]
+    if not schemes and fields.get("uris") and not fields.get("machine_made"):
+        schemes = [Scheme("keyphrases", _subjects(fields["uris"], None, "uris"))]
+    identifier = _text(fields.get("id", fields.get("document_id")), "id")
+    language = _text(fields.get("language"), "language")
+    return Draft(position, identifier, title, abstract, language, schemes)
+
+
+def _text(value: object, name: str) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, int) and not isinstance(value, bool):
+        return str(value)
+    raise KeycoError(f"{name} must be text, not {json.dumps(value)[:40]}")
+
+
+def _subjects(labels: object, uris: object, name: str) -> list[Subject]:
+    if not isinstance(labels, list):
+        raise KeycoError(f"{name} must be a list")
+    if uris and not (isinstance(uris, list) and len(uris) == len(labels)):
+        raise KeycoError(f"uris must be a list as long as {name}")
+    return [
+        (_text(label.get("label"), "a label"), _text(label.get("uri"), "a URI"))
+        if isinstance(label, dict)
+        else (_text(label, "a keyphrase"), _text(uri, "a URI"))
+        for label, uri in zip(
+            labels, uris if uris and isinstance(uris, list) else [""] * len(labels), strict=True
+        )
+    ]
+
+
+def _line(output: Output, language: str) -> bytes:
+    record = output.record
+    fields: dict[str, object] = {
+        "id": record.id,
+        "title": record.title,
+        "abstract": record.abstract,
+        "language": record.language or language,
+        "keyphrases": [keyphrase.label or keyphrase.uri for keyphrase in record.keyphrases],
+    }
+    if any(keyphrase.uri for keyphrase in record.keyphrases):
+        fields["uris"] = [keyphrase.uri or None for keyphrase in record.keyphrases]
+    if output.scores is not None:
+        fields |= {"machine_made": True, "scores": [round(score, 4) for score in output.scores]}
+    line = json.dumps(fields, ensure_ascii=False)
+    # Many readers split lines at these too, although JSON allows them in a string.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return f"{line}\n".encode()

@@ -1,0 +1,76 @@
+"""What every writer is given: the records, and the file that they go to."""
+
+import hashlib
+import io
+import re
+import tarfile
+import time
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import IO, TypeVar
+from urllib.parse import quote
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Place, Refusal
+from keyco.records import Record
+
+T = TypeVar("T")
+
+TAR_EXTENSIONS = (".tar.gz", ".tgz")
+ARCHIVE_EXTENSIONS = (".zip", *TAR_EXTENSIONS)
+
+_UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f/\\]|^[.~"]')
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """A record to write."""
+
+    record: Record
+    scores: tuple[float, ...] | None = None
+    """Given when its keyphrases are suggestions, which a format marks as machine-made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The file being written, and what has been refused so far."""
+
+    stream: IO[bytes]
+    format: str
+    filename: str
+    language: str
+    refusals: list[Refusal] = field(default_factory=list)
+
+    def rendered(self, outputs: Iterable[Output], render: Callable[[Output], T]) -> Iterator[T]:
+        """Render each record whole before any of it is written, and refuse those that fail."""
+        for output in outputs:
+            try:
+                yield render(output)
+            except KeycoError as error:
+                self.refusals.append(Refusal(Place("", f"record {output.record.id}"), str(error)))
+
+    @contextmanager
+    def archive(self) -> Iterator[Callable[[str, bytes], object]]:
+        """Write a zip file, or a tar file if the name says so, through `add(name, content)`."""
+        if not self.filename.endswith(TAR_EXTENSIONS):
+            with zipfile.ZipFile(self.stream, "w", zipfile.ZIP_DEFLATED) as zipped:
+                yield zipped.writestr
+            return
+        with tarfile.open(fileobj=self.stream, mode="w|gz") as tar:
+
+            def add(name: str, content: bytes) -> None:
+                member = tarfile.TarInfo(name)
+                member.size, member.mtime = len(content), int(time.time())
+                tar.addfile(member, io.BytesIO(content))
+
+            yield add
+
+
+def file_name(identifier: str) -> str:
+    """Return an id as a file's name. One that cannot be a name as it stands is percent-encoded."""
+    if not _UNFIT_FOR_A_NAME.search(identifier) and len(identifier.encode()) <= 240:
+        return identifier
+    digest = hashlib.blake2b(identifier.encode(), digest_size=4).hexdigest()
+    return f"{quote(identifier, safe='').lstrip('.')[:200]}-{digest}"

@@ -1,0 +1,142 @@
+"""Reading records, whatever their format."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from keyco.errors import KeycoError
+from keyco.formats.drafts import Draft
+from keyco.formats.entries import ROLES, Entry, Place, ReadOptions, Refusal, Unreadable
+from keyco.formats.files import File
+from keyco.formats.folders import found_files
+from keyco.formats.registry import RECORD_FORMATS, named, recognise
+from keyco.formats.schemes import matching, with_scheme
+from keyco.progress import Progress, silent
+from keyco.records import Record
+
+_PROGRESS_STEP = 100
+
+
+def read(
+    paths: Iterable[str | os.PathLike[str]],
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+) -> Iterator[Entry | Refusal]:
+    """Stream the records of files, folders and archives. Progress is counted in bytes.
+
+    Only a wrong option raises. Whatever is wrong with a file is a refusal, and reading goes on.
+    """
+    options = options or ReadOptions()
+    _check(options)
+    with found_files(paths, _is_companion) as files:
+        sizes = [file.path.stat().st_size if isinstance(file, File) else 0 for file in files]
+        done, total = 0, sum(sizes)
+        unmatched = _UnmatchedSubjects(options.subjects)
+        files.reverse()
+        for size in sizes:
+            file = files.pop()  # Each caches its head, so it must not outlive its turn.
+            if isinstance(file, Refusal):
+                yield file
+                continue
+            for count, item in enumerate(_entries(file, options), 1):
+                unmatched.see(item)
+                yield item
+                if count % _PROGRESS_STEP == 0:
+                    progress(done + file.bytes_read, total)
+            done += size
+            progress(done, total)
+        unmatched.check()
+
+
+def read_records(
+    *paths: str | os.PathLike[str],
+    format: str = "",
+    language: str = "",
+    subjects: str = "",
+    columns: dict[str, str] | None = None,
+) -> Iterator[Record]:
+    """Stream records as `read` does, but raise `KeycoError` at the first refusal."""
+    for item in read(paths, ReadOptions(format, language, subjects, columns or {})):
+        if isinstance(item, Refusal):
+            raise KeycoError(str(item))
+        yield item.record
+
+
+def _check(options: ReadOptions) -> None:
+    if options.format:
+        named(options.format, RECORD_FORMATS)
+    for role in options.columns:
+        if role not in ROLES:
+            raise KeycoError(
+                f"a column cannot be mapped to {role!r}; choose from {', '.join(ROLES)}"
+            )
+
+
+def _is_companion(path: Path) -> bool:
+    return any(f.module.is_companion(path) for f in RECORD_FORMATS.values() if f.has_companions)
+
+
+def _entries(file: File, options: ReadOptions) -> Iterator[Entry | Refusal]:
+    try:
+        if not file.head.strip() and file.path.stat().st_size < 2**16:
+            raise Unreadable("the file is empty")
+        name = options.format or recognise(file, RECORD_FORMATS).name
+    except Unreadable as error:
+        yield file.refusal("", error)
+        return
+    for item, scheme in with_scheme(_drafts(file, name, options), options):
+        yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name)
+
+
+def _drafts(file: File, name: str, options: ReadOptions) -> Iterator[Draft | Refusal]:
+    found = False
+    try:
+        for item in RECORD_FORMATS[name].module.read(file, options):
+            found = True
+            if item is not None:
+                yield item
+    except Unreadable as error:
+        yield file.refusal(error.position, error)
+    except (OSError, UnicodeError) as error:
+        yield file.refusal("", error)
+    else:
+        if not found:
+            yield file.refusal("", f"it holds no record as {RECORD_FORMATS[name].title}")
+
+
+def _entry(draft: Draft, chosen: str, file: File, name: str) -> Entry | Refusal:
+    place = Place(draft.file or file.name, draft.position)
+    scheme = matching(draft, chosen)
+    try:
+        record = draft.finish(scheme.subjects if scheme else (), scheme.name if scheme else chosen)
+    except KeycoError as error:
+        return Refusal(place, str(error))
+    return Entry(
+        record,
+        place,
+        draft.source.format if draft.source else name,
+        scheme.name if scheme else "",
+        tuple([each.name for each in draft.schemes if each.subjects]),
+        draft.columns,
+    )
+
+
+class _UnmatchedSubjects:
+    """Notices a `subjects` option that no record answers to, which is most likely mistyped."""
+
+    def __init__(self, wanted: str) -> None:
+        self.wanted = wanted
+        self.offered: set[str] | None = None
+
+    def see(self, item: Entry | Refusal) -> None:
+        if self.wanted and isinstance(item, Entry):
+            self.offered = {*(self.offered or ()), *item.schemes}
+            if item.subjects:
+                self.wanted = ""
+
+    def check(self) -> None:
+        if self.wanted and self.offered is not None:
+            choices = ", ".join(sorted(self.offered)) or "none"
+            raise KeycoError(
+                f"no record has subjects in {self.wanted!r}; the files hold: {choices}"
+            )

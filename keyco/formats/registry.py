@@ -1,0 +1,96 @@
+"""The formats. Each is a module, imported only when a file needs it.
+
+A module of records has `read(file, options)`, which yields drafts and refusals; one of
+vocabularies yields concepts and refusals. Either may have `write`, and `is_companion(path)`
+where a record is spread over several files.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Unreadable
+from keyco.formats.files import File
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A file format, and how to tell it."""
+
+    name: str
+    title: str
+    module_name: str
+    signature: str = ""
+    """A pattern that the beginning of such a file matches."""
+    extensions: tuple[str, ...] = ()
+    """What a file is taken by when it matches no signature. The first is the usual one."""
+    writable: bool = False
+    has_companions: bool = False
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"keyco.formats.{self.module_name}")
+
+
+def _xml(element: str) -> str:
+    return rf"\s*(?=<)(?s:.*?)<(\w+:)?({element})[\s>/]"
+
+
+def _by_name(*formats: Format) -> Mapping[str, Format]:
+    return {each.name: each for each in formats}
+
+
+_MARC_XML = _xml("leader|controlfield|datafield")
+_ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\d{12}"
+_DUBLIN_CORE = r"(?!(?s:.*)skos/core#)\s*<(?s:.*?)(purl\.org/dc/|OAI-PMH|<dcvalue)"
+
+RECORD_FORMATS = _by_name(
+    Format("jsonl", "JSON Lines", "jsonl", r'\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"), True),
+    Format("tei", "TEI", "tei", _xml("TEI|teiCorpus"), (".xml", ".tei"), True),
+    Format("mods", "MODS", "mods", _xml("mods|modsCollection")),
+    Format("marc21-xml", "MARC 21 XML", "marc", _MARC_XML, (".xml", ".marcxml"), True),
+    Format("unimarc-xml", "UNIMARC XML", "marc", _MARC_XML, (".xml",), True),
+    Format("dc", "Dublin Core", "dublin_core", _DUBLIN_CORE),
+    Format("marc21", "MARC 21 (ISO 2709)", "marc", _ISO_2709, (".mrc", ".marc", ".iso"), True),
+    Format("unimarc", "UNIMARC (ISO 2709)", "marc", _ISO_2709, (".mrc", ".iso", ".uni"), True),
+    Format("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY +- ", (".ris",)),
+    Format("annif-tsv", "Annif TSV", "annif", r"(\s*+[^\t\n]++\t *\n)*+\s*+[^\t\n]++\t<\w+:\S+>"),
+    Format("csv", "CSV", "delimited", "", (".csv",), True),
+    Format("tsv", "TSV", "delimited", "", (".tsv", ".tab"), True),
+    Format("xlsx", "Excel", "xlsx", r"PK\x03\x04(?s:.*?)xl/", (".xlsx", ".xlsm")),
+    Format("deft", "DEFT layout", "deft", "", (".zip", ".tar.gz", ".tgz"), True, True),
+    Format("inspec", "Inspec", "inspec", "", (".abstr",), has_companions=True),
+    Format("text", "Plain text", "plain_text", "", (".txt",), has_companions=True),
+)
+
+VOCABULARY_FORMATS = _by_name(
+    Format("skos-rdfxml", "SKOS (RDF/XML)", "skos", _xml("RDF"), (".rdf", ".xml", ".skos"), True),
+    Format("skos-turtle", "SKOS (Turtle)", "skos", r"(?s:.*?)skos/core#", (".ttl", ".nt"), True),
+    Format("annif-tsv", "Annif TSV", "annif_vocabulary", r'\s*"?<?\w+:[^\s,;]+\t', (".tsv",)),
+    Format("annif-csv", "Annif CSV", "annif_vocabulary", r'(?i)\W*uri"?[,;\t]', (".csv",)),
+    Format("list", "List of labels", "label_list", "", (".txt", ".lst", ".list", "")),
+)
+
+
+def named(name: str, formats: Mapping[str, Format]) -> Format:
+    if name not in formats:
+        raise KeycoError(f"unknown format {name!r}; choose from {', '.join(formats)}")
+    return formats[name]
+
+
+def recognise(file: File, formats: Mapping[str, Format]) -> Format:
+    """Tell a file's format by its content, or else by its name."""
+    for each in formats.values():
+        if each.has_companions and each.module.recognises(file):
+            return each
+    for each in formats.values():
+        if each.signature and re.match(each.signature, file.head):
+            return each
+    if "\0" not in file.head and not re.match(r"\s*<[?!\w][^\t]*>", file.head[:200]):
+        for each in formats.values():
+            if file.suffix in each.extensions and file.suffix != ".xml":
+                return each
+    raise Unreadable(f"it is in none of these formats: {', '.join(formats)}")

@@ -1,0 +1,88 @@
+"""Writing records and suggestions, whatever the format."""
+
+import gzip
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import IO, cast
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Refusal
+from keyco.formats.outputs import ARCHIVE_EXTENSIONS, Output, Target
+from keyco.formats.registry import RECORD_FORMATS, Format, named
+from keyco.keyphrases import Keyphrase
+from keyco.records import Record
+from keyco.suggestions import Ranking
+
+
+def format_for(
+    filename: str, format: str = "", formats: Mapping[str, Format] = RECORD_FORMATS
+) -> str:
+    """Return the format to write: the one asked for, or else the one that the extension means."""
+    writable = {name: each for name, each in formats.items() if each.writable}
+    lowered = filename.lower()
+    archive = lowered.endswith(ARCHIVE_EXTENSIONS)
+    if format:
+        if archive and named(format, writable).name not in ("deft", "tei"):
+            raise KeycoError(f"{filename}: {format} is one file, not an archive")
+        return named(format, writable).name
+    bare = lowered if archive else lowered.removesuffix(".gz")
+    fitting = [name for name, each in writable.items() if bare.endswith(each.extensions)]
+    if len(fitting) != 1:
+        choices = ", ".join(fitting or writable)
+        raise KeycoError(f"{filename}: the name does not tell the format; give --format: {choices}")
+    return fitting[0]
+
+
+def write_records(
+    records: Iterable[Record],
+    file: IO[bytes],
+    format: str,
+    *,
+    filename: str = "",
+    language: str = "",
+) -> list[Refusal]:
+    """Write records, and return those that the format cannot hold.
+
+    `filename` only says how to pack them (`.gz`, `.zip`, `.tar.gz`). `language` is the domain's.
+    A record's `source` goes back as it came, apart from the subjects that were read from it.
+    """
+    return _write(map(Output, records), file, format, filename, language)
+
+
+def write_suggestions(
+    annotated: Iterable[tuple[Record, Ranking]],
+    file: IO[bytes],
+    format: str,
+    *,
+    filename: str = "",
+    language: str = "",
+) -> list[Refusal]:
+    """Write records with their suggestions as subjects, marked as machine-made if possible."""
+    return _write((_suggested(*pair) for pair in annotated), file, format, filename, language)
+
+
+@contextmanager
+def opened_target(file: IO[bytes], format: str, filename: str, language: str) -> Iterator[Target]:
+    """Give a writer its target, compressed if the name ends in `.gz`."""
+    filename = filename.lower()
+    if filename.endswith(".gz") and not filename.endswith(ARCHIVE_EXTENSIONS):
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
+            yield Target(cast(IO[bytes], compressed), format, filename, language)
+    else:
+        yield Target(file, format, filename, language)
+
+
+def _suggested(record: Record, ranking: Ranking) -> Output:
+    keyphrases = tuple(Keyphrase(each.label, each.uri) for each in ranking.suggestions)
+    scores = tuple(each.score for each in ranking.suggestions)
+    return Output(replace(record, keyphrases=keyphrases), scores)
+
+
+def _write(
+    outputs: Iterable[Output], file: IO[bytes], format: str, filename: str, language: str
+) -> list[Refusal]:
+    module = RECORD_FORMATS[format_for(filename, format)].module
+    with opened_target(file, format, filename, language) as target:
+        module.write(outputs, target)
+    return target.refusals
