@@ -1,0 +1,111 @@
+"""What the settings read from the environment, each value checked."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+import platformdirs
+
+from keyco.errors import KeycoError
+
+MIN_SECRET_KEY_LENGTH = 50
+
+
+def data_folder() -> Path:
+    """Return the data folder, which is created readable by its owner alone."""
+    home = Path(os.environ.get("KEYCO_HOME") or platformdirs.user_data_dir("keyco"))
+    home = home.expanduser().absolute()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise KeycoError(f"{home} can't be the data folder: {error.strerror}") from error
+    return home
+
+
+def secret_key(home: Path) -> str:
+    if key := os.environ.get("KEYCO_SECRET_KEY"):
+        return key
+    path = home / "secret_key"
+    try:
+        if not path.exists():
+            _generate_key(path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise KeycoError(f"{path}: {error.strerror}") from error
+
+
+def _generate_key(path: Path) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as file:
+        file.write(secrets.token_urlsafe(MIN_SECRET_KEY_LENGTH))
+        file.flush()
+        os.fsync(file.fileno())
+        # Of several first starts, one links its whole key into place, and all read that one.
+        with suppress(FileExistsError):
+            os.link(file.name, path)
+
+
+def public_url() -> SplitResult | None:
+    text = os.environ.get("KEYCO_PUBLIC_URL")
+    if not text:
+        return None
+    url = urlsplit(text.rstrip("/").lower())
+    if url.scheme not in ("http", "https") or not url.hostname or url.path:
+        raise KeycoError("KEYCO_PUBLIC_URL must look like https://keyco.example.org, with no path")
+    return url
+
+
+def database(home: Path) -> dj_database_url.DBConfig:
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        return sqlite_database(home / "keyco.sqlite3")
+    if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise KeycoError("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME")
+    try:
+        config = dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
+    except ValueError as error:
+        raise KeycoError("DATABASE_URL can't be read: percent-encode its password") from error
+    if url.startswith("sqlite"):
+        return sqlite_database(Path(config["NAME"]))
+    _require("psycopg", "DATABASE_URL")
+    return config
+
+
+def sqlite_database(path: Path) -> dj_database_url.DBConfig:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": str(path),
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred transaction that turns to writing fails at once if another writes.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            # FULL puts each commit on disk before it is acknowledged.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def queue_url() -> str:
+    url = os.environ.get("KEYCO_QUEUE_URL", "")
+    if url:
+        if not url.startswith(("redis://", "rediss://", "unix://")):
+            raise KeycoError("KEYCO_QUEUE_URL must look like redis://HOST:6379/0")
+        _require("redis", "KEYCO_QUEUE_URL")
+    return url
+
+
+def _require(module: str, setting: str) -> None:
+    if find_spec(module) is None:
+        raise KeycoError(f"{setting} needs the package {module}: install keyco[cluster]")
+
+
+def package_folder(name: str) -> Path:
+    """Find an installed package without importing it."""
+    spec = find_spec(name)
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent

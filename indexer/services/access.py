@@ -1,0 +1,24 @@
+"""Who may see and do what. An admin manages every domain."""
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import QuerySet
+
+from indexer.models import Domain, Membership, Role
+
+
+def domains_of(user: User | AnonymousUser) -> QuerySet[Domain]:
+    if not isinstance(user, User) or not user.is_active:
+        return Domain.objects.none()
+    if user.is_superuser:
+        return Domain.objects.all()
+    return Domain.objects.filter(memberships__user=user)
+
+
+def role_in(user: User | AnonymousUser, domain: Domain) -> Role | None:
+    """Return the user's role, or None for an outsider."""
+    if not isinstance(user, User) or not user.is_active:
+        return None
+    if user.is_superuser:
+        return Role.MANAGER
+    membership = Membership.objects.filter(domain=domain, user=user).first()
+    return Role(membership.role) if membership else None
