@@ -1,0 +1,145 @@
+"""How good one ranking is, and the macro average over many."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from statistics import fmean
+from typing import NamedTuple
+
+from keyco.evaluation.matching import match_key, stem_run
+from keyco.records import Record
+from keyco.suggestions import Ranking
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """Each from 0 to 1. The first four are taken at the limit, k."""
+
+    precision: float
+    """Always out of k, however few suggestions there were."""
+    recall: float
+    f1: float
+    ndcg: float
+    r_precision: float
+    """Precision at as many suggestions as there are reference keyphrases."""
+    r_precision_include: float
+    """The same, where a phrase is also right for one that it contains or is contained in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """One record's ranking, held against its reference keyphrases."""
+
+    overall: Scores
+    present: Scores | None
+    """For the phrases that the text holds; None if no reference keyphrase is one."""
+    absent: Scores | None
+    hits: tuple[bool, ...]
+    """Which suggestions are right, best first."""
+    probabilities: tuple[float, ...] | None
+    """The suggestions' scores, from a method whose scores are probabilities."""
+    wanted: int
+    """The number of reference keyphrases."""
+
+
+class _Phrase(NamedTuple):
+    key: str
+    run: str
+
+
+class Reference:
+    """A record's own keyphrases, of which it has at least one, ready to judge rankings."""
+
+    def __init__(self, record: Record, language: str) -> None:
+        self._language = language
+        self._text = stem_run(record.title, language) + stem_run(record.abstract, language)
+        phrases = (_phrase(each.label, language) for each in record.keyphrases if each.label)
+        self._wanted = list({phrase.key: phrase for phrase in phrases}.values())
+        self._present, self._absent = self._split(self._wanted)
+
+    def __len__(self) -> int:
+        return len(self._wanted)
+
+    @property
+    def absent_count(self) -> int:
+        return len(self._absent)
+
+    def f1(self, labels: Sequence[str], limit: int) -> float:
+        ranked = [_phrase(label, self._language) for label in labels[:limit]]
+        return _f1(sum(_hits(ranked, self._wanted)), limit, len(self))
+
+    def judge(self, ranking: Ranking, limit: int) -> Outcome:
+        ranked = [_phrase(each.label, self._language) for each in ranking.suggestions]
+        present, absent = self._split(ranked)
+        scores = tuple(each.score for each in ranking.suggestions)
+        return Outcome(
+            overall=_score(ranked, self._wanted, limit),
+            present=_score(present, self._present, limit) if self._present else None,
+            absent=_score(absent, self._absent, limit) if self._absent else None,
+            hits=tuple(_hits(ranked, self._wanted)),
+            probabilities=None if ranking.expected_f1 is None else scores,
+            wanted=len(self),
+        )
+
+    def _split(self, phrases: Iterable[_Phrase]) -> tuple[list[_Phrase], list[_Phrase]]:
+        present: list[_Phrase] = []
+        absent: list[_Phrase] = []
+        for phrase in phrases:
+            (present if phrase.run.strip() and phrase.run in self._text else absent).append(phrase)
+        return present, absent
+
+
+def average(scores: Iterable[Scores | None]) -> Scores | None:
+    """Return the macro average of the records that have scores, if any has."""
+    rows = [each for each in scores if each is not None]
+    if not rows:
+        return None
+    return Scores(*(fmean(getattr(row, field.name) for row in rows) for field in fields(Scores)))
+
+
+@lru_cache(maxsize=100_000)
+def _phrase(label: str, language: str) -> _Phrase:
+    return _Phrase(match_key(label, language), stem_run(label, language))
+
+
+def _score(ranked: Sequence[_Phrase], wanted: Sequence[_Phrase], limit: int) -> Scores:
+    hits, count = _hits(ranked, wanted), len(wanted)
+    found = sum(hits[:limit])
+    return Scores(
+        precision=found / limit,
+        recall=found / count,
+        f1=_f1(found, limit, count),
+        ndcg=_gain(hits[:limit]) / _gain([True] * min(limit, count)),
+        r_precision=sum(hits[:count]) / count,
+        r_precision_include=_count_included(ranked[:count], wanted) / count,
+    )
+
+
+def _hits(ranked: Iterable[_Phrase], wanted: Iterable[_Phrase]) -> list[bool]:
+    """Mark the right suggestions. A reference keyphrase is found only once."""
+    unseen = {phrase.key for phrase in wanted}
+    hits = []
+    for phrase in ranked:
+        hits.append(phrase.key in unseen)
+        unseen.discard(phrase.key)
+    return hits
+
+
+def _f1(found: int, limit: int, wanted: int) -> float:
+    return 2 * found / (limit + wanted)
+
+
+def _gain(hits: Iterable[bool]) -> float:
+    return sum(1 / math.log2(rank + 1) for rank, hit in enumerate(hits, 1) if hit)
+
+
+def _count_included(ranked: Sequence[_Phrase], wanted: Sequence[_Phrase]) -> int:
+    """Pair equal phrases, then each other suggestion with the first keyphrase that it nests with."""
+    suggested = {phrase.key for phrase in ranked}
+    unpaired = [phrase.run for phrase in wanted if phrase.key not in suggested]
+    for phrase, hit in zip(ranked, _hits(ranked, wanted), strict=True):
+        nested = (run for run in unpaired if run in phrase.run or phrase.run in run)
+        if not hit and (run := next(nested, None)):
+            unpaired.remove(run)
+    return len(wanted) - len(unpaired)
