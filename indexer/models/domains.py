@@ -15,6 +15,8 @@ class Domain(models.Model):
     keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
     # Raised by `services.changes` alone: save a domain with `update_fields`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # An import has changed what the ranker learns from, and has not got as far as training.
+    training_due = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

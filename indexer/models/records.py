@@ -74,3 +74,6 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return f"{self.record} as {self.format}"
+
+    def as_value(self) -> keyco.records.Source:
+        return keyco.records.Source(self.format, bytes(self.data), self.subjects)

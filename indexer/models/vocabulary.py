@@ -27,6 +27,8 @@ class Keyphrase(models.Model):
     successor = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="predecessors"
     )
+    # A vocabulary file or a manager vouches for it, so it is suggested even if no record has it.
+    listed = models.BooleanField(default=False)
     # What a vocabulary file last said. A new edition applies only what differs from this, so
     # that importing it again does not take back a manager's decisions.
     stated_label = models.TextField(blank=True)

@@ -2,15 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 import keyco.keyphrases
-from indexer.models import Domain, Keyphrase, Label
+from indexer.models import Domain, Indexing, Keyphrase, Label
 from indexer.services.bulk import batches, insert_rows, locked
 from indexer.services.changes import log_changes
 from indexer.services.matching import FORMER_URI, PREFERRED, Name, bearers_of, match
 from keyco.errors import KeycoError
 from keyco.keyphrases import MAX_LABEL_LENGTH, fold, label_key, tidy
+
+
+def vocabulary_of(domain: Domain) -> QuerySet[Keyphrase]:
+    """Return the keyphrases, without those that only a review since taken back had brought."""
+    carried = Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
+    succeeds = Exists(Keyphrase.objects.filter(successor=OuterRef("pk")))
+    return Keyphrase.objects.filter(Q(listed=True) | carried | succeeds, domain=domain)
 
 
 def find(domain: Domain, keyphrase: keyco.keyphrases.Keyphrase) -> Keyphrase | None:

@@ -29,4 +29,8 @@ def make_record(domain, identifier=None, title=None, abstract="", keyphrases=())
 
 
 def make_keyphrase(domain, label, uri="", status=Keyphrase.Status.APPROVED):
-    return resolve(domain, [keyco.keyphrases.Keyphrase(label, uri)], status=status)[0]
+    """Return a keyphrase that counts without a record, unless it is only proposed."""
+    [keyphrase] = resolve(domain, [keyco.keyphrases.Keyphrase(label, uri)], status=status)
+    keyphrase.listed = status != Keyphrase.Status.PROPOSED
+    keyphrase.save(update_fields=["listed"])
+    return keyphrase

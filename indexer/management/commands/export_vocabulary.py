@@ -1,0 +1,19 @@
+from typing import Any
+
+from indexer.management.base import output_file
+from indexer.management.transfers import ExportCommand
+from indexer.services.domains import find_domain
+from indexer.services.exporting import export_vocabulary
+from keyco.formats import VOCABULARY_FORMATS
+
+
+class Command(ExportCommand):
+    help = "Write a domain's vocabulary as SKOS."
+    formats = VOCABULARY_FORMATS
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        domain, name = find_domain(options["domain"]), options["output"]
+        format = self.format_of(name, options["format"])
+        with output_file(name) as file:
+            refusals = export_vocabulary(domain, file, format, filename=name)
+        self.refuse(refusals)

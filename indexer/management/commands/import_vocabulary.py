@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from indexer.management.transfers import ImportCommand
+from indexer.services.importing import import_vocabulary
+from keyco.formats import VOCABULARY_FORMATS, ReadOptions
+
+
+class Command(ImportCommand):
+    help = "Import a thesaurus or a list of keyphrases, new or in a new edition."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--format", default="", help=f"if it is not recognised: {', '.join(VOCABULARY_FORMATS)}"
+        )
+        parser.add_argument(
+            "--keep-missing",
+            action="store_true",
+            help="do not deprecate the concepts that a new edition leaves out",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        report = import_vocabulary(
+            options["domain"],
+            options["paths"],
+            ReadOptions(options["format"], options["language"]),
+            keep_missing=options["keep_missing"],
+            dry_run=options["dry_run"],
+            stages=self.progress,
+        )
+        self.show(report, options["dry_run"])

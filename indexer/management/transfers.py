@@ -1,0 +1,90 @@
+"""What the commands that read and write catalogue files share: options and reports."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from indexer.management.base import KeycoCommand
+from indexer.services.importing.reports import Report, report_lines
+from keyco.errors import KeycoError
+from keyco.formats import RECORD_FORMATS, ROLES, Format, ReadOptions, format_for
+
+
+def add_read_options(parser: ArgumentParser) -> None:
+    """Add the options that say how to read files of records."""
+    parser.add_argument(
+        "--format", default="", help=f"if it is not recognised: {', '.join(RECORD_FORMATS)}"
+    )
+    parser.add_argument(
+        "--subjects",
+        default="",
+        metavar="NAME",
+        help="the scheme or keyword field to take the keyphrases from",
+    )
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=_column,
+        metavar="ROLE=NAME",
+        help=f"a table's column for one of: {', '.join(ROLES)}; may be repeated",
+    )
+
+
+def read_options(options: Any, language: str) -> ReadOptions:
+    return ReadOptions(options["format"], language, options["subjects"], dict(options["column"]))
+
+
+def _column(text: str) -> tuple[str, str]:
+    role, equals, name = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"write {text!r} as ROLE=NAME, such as title=TI")
+    return role.strip(), name
+
+
+class TransferCommand(KeycoCommand):
+    def refuse(self, refusals: Sequence[object]) -> None:
+        """List what was refused, and let the exit status tell."""
+        for refusal in refusals:
+            self.stderr.write(f"Refused: {refusal}", style_func=str)
+        if refusals:
+            raise KeycoError(f"{len(refusals)} refused, as listed above; the rest was not held up")
+
+
+class ImportCommand(TransferCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("domain", help="the domain's short name; it is created if new")
+        parser.add_argument(
+            "paths", nargs="+", type=Path, metavar="path", help="a file, a folder or an archive"
+        )
+        parser.add_argument(
+            "--language", default="", help="a new domain's language, unless the files state it"
+        )
+        parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
+
+    def show(self, report: Report, dry_run: bool) -> None:
+        self.stdout.write("\n".join(report_lines(report)))
+        self.stdout.flush()
+        if dry_run:
+            self.say("This was a dry run: nothing was changed.")
+        self.refuse(report.refusals)
+
+
+class ExportCommand(TransferCommand):
+    formats: Mapping[str, Format]
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        writable = ", ".join(name for name, each in self.formats.items() if each.writable)
+        parser.add_argument("domain", help="the domain's short name")
+        parser.add_argument(
+            "--output", default="-", metavar="FILE", help="instead of standard output"
+        )
+        parser.add_argument(
+            "--format", default="", help=f"if the extension does not tell: {writable}"
+        )
+
+    def format_of(self, name: str, format: str) -> str:
+        """Return the format to write. Standard output takes the first, unless told otherwise."""
+        default = next(iter(self.formats)) if name == "-" else ""
+        return format_for(name, format or default, self.formats)

@@ -1,0 +1,132 @@
+"""A manager's decisions on keyphrases. Each counts from the next suggestion on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.utils.translation import gettext as _
+
+from indexer.models import Domain, Keyphrase
+from indexer.services.bulk import locked
+from indexer.services.changes import log_changes
+from indexer.services.keyphrases import add_keyphrases, checked_name
+from indexer.services.matching import FORMER, FORMER_URI, PREFERRED, bearers_of
+from indexer.services.merging import absorb, log_succession, remember, successors
+from indexer.services.spelling import relabel
+from keyco.errors import KeycoError
+from keyco.keyphrases import label_key
+
+Status = Keyphrase.Status
+
+
+def add(domain: Domain, label: str) -> Keyphrase:
+    """Add an approved keyphrase that no record has brought."""
+    name = checked_name(label)
+    with locked(domain):
+        _check_free(domain, name.label)
+        pk = add_keyphrases(domain, {name.key: name}, Status.APPROVED)[name.key]
+        Keyphrase.objects.filter(pk=pk).update(renamed=True, listed=True)
+        log_changes(domain, keyphrases=[pk])
+        return Keyphrase.objects.get(pk=pk)
+
+
+def rename(keyphrase: Keyphrase, label: str) -> None:
+    """Change the label. Imports that bring the former one still find the keyphrase."""
+    name = checked_name(label, keyphrase.uri)
+    if not name.label:
+        raise KeycoError(_("A keyphrase cannot be empty."))
+    with _current(keyphrase):
+        if label_key(name.label) != label_key(keyphrase.label):
+            _check_free(keyphrase.domain, name.label)
+            keyphrase.labels.filter(kind=FORMER, key=label_key(name.label)).delete()
+            remember(keyphrase, keyphrase.label)
+            keyphrase.indexing.update(spelling="", by_label=False)
+        keyphrase.key, keyphrase.label, keyphrase.renamed = name.key, name.label, True
+        keyphrase.save(update_fields=["key", "renamed"])
+        relabel(keyphrase.domain, {keyphrase.pk: name.label})
+
+
+def merge(source: Keyphrase, target: Keyphrase) -> None:
+    """Make `source` a former label of `target`, which takes over its records."""
+    with _current(source, target):
+        _check_other(source, target)
+        source.indexing.update(spelling="", by_label=False)
+        remember(target, source.label, source.uri)
+        absorb(source, target)
+
+
+def deprecate(keyphrase: Keyphrase, successor: Keyphrase | None) -> None:
+    """Stop suggesting a keyphrase. Its records keep it, and teach its successor instead."""
+    with _current(keyphrase, *filter(None, [successor])):
+        if successor:
+            _check_other(keyphrase, successor)
+            if keyphrase.pk in successors(successor):
+                raise KeycoError(
+                    _("“%(label)s” is itself deprecated in favour of this keyphrase.")
+                    % {"label": successor}
+                )
+        _set_status(keyphrase, Status.DEPRECATED, successor)
+
+
+def exclude(keyphrase: Keyphrase) -> None:
+    """Stop suggesting a keyphrase, which indexers can still choose."""
+    with _current(keyphrase):
+        _set_status(keyphrase, Status.EXCLUDED)
+
+
+def approve(keyphrase: Keyphrase) -> None:
+    """Accept a proposal, or take back a deprecation or an exclusion."""
+    with _current(keyphrase):
+        Keyphrase.objects.filter(pk=keyphrase.pk).update(listed=True)
+        _set_status(keyphrase, Status.APPROVED)
+
+
+def keep_apart(keyphrase: Keyphrase) -> None:
+    """Decline the merges that are offered for a keyphrase."""
+    Keyphrase.objects.filter(pk=keyphrase.pk).update(kept_apart=True)
+
+
+def forget(keyphrase: Keyphrase, label: int) -> None:
+    """Drop a former label or URI, so that an import may bring it back as a keyphrase."""
+    with _current(keyphrase):
+        keyphrase.labels.filter(pk=label, kind__in=[FORMER, FORMER_URI]).delete()
+        log_changes(keyphrase.domain, keyphrases=[keyphrase.pk])
+
+
+@contextmanager
+def _current(*keyphrases: Keyphrase) -> Iterator[None]:
+    """Lock the domain, and read the keyphrases again: another manager may have been quicker."""
+    with locked(keyphrases[0].domain):
+        for keyphrase in keyphrases:
+            try:
+                keyphrase.refresh_from_db()
+            except Keyphrase.DoesNotExist:
+                raise KeycoError(
+                    _("“%(label)s” has just been merged into another keyphrase.")
+                    % {"label": keyphrase}
+                ) from None
+        yield
+
+
+def _set_status(keyphrase: Keyphrase, status: str, successor: Keyphrase | None = None) -> None:
+    succeeded = keyphrase.successor != successor
+    keyphrase.status, keyphrase.successor = status, successor
+    keyphrase.save(update_fields=["status", "successor"])
+    if succeeded:
+        log_succession(keyphrase.domain, [keyphrase.pk])
+    else:
+        log_changes(keyphrase.domain, keyphrases=[keyphrase.pk])
+
+
+def _check_other(keyphrase: Keyphrase, other: Keyphrase) -> None:
+    if other.pk == keyphrase.pk or other.domain_id != keyphrase.domain_id:
+        raise KeycoError(_("Choose another keyphrase of this domain."))
+
+
+def _check_free(domain: Domain, label: str) -> None:
+    key = label_key(label)
+    shown = any(bearer.kind == PREFERRED for bearer in bearers_of(domain, [key])[key])
+    if shown or Keyphrase.objects.filter(domain=domain, key=key).exists():
+        raise KeycoError(
+            _("The vocabulary has “%(label)s” already. Two keyphrases become one by a merge.")
+            % {"label": label}
+        )

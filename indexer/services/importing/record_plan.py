@@ -1,0 +1,181 @@
+"""What a batch of arriving records would change in a domain. Nothing is written here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import keyco.records
+from indexer.models import Domain, Indexing, Keyphrase, Record, Review, Source
+from indexer.services.bulk import batches
+from indexer.services.importing.staging import Arrival
+from indexer.services.matching import (
+    FORMER,
+    PREFERRED,
+    Bearer,
+    Name,
+    bearers_of,
+    match,
+    rivals,
+    sole_concept,
+)
+
+
+class Use(NamedTuple):
+    """A keyphrase on a record, as `Indexing` stores it."""
+
+    key: str
+    spelling: str
+    by_label: bool
+
+
+class Stored(NamedTuple):
+    """A record that the domain holds already."""
+
+    pk: int
+    title: str
+    digest: str
+    indexed: bool
+    keys: frozenset[str]
+    reviewed: bool
+    source: keyco.records.Source | None
+
+
+class Step(NamedTuple):
+    """What becomes of one arriving record."""
+
+    arrival: Arrival
+    stored: Stored | None
+    uses: Sequence[Use]
+    """Its new indexing. If empty, it keeps what it has."""
+    new_text: bool
+    new_source: bool
+    overruled: bool = False
+    """Its keyphrases differ from those of a review, which stands."""
+
+    @property
+    def changes(self) -> bool:
+        return bool(self.uses) or self.new_text or self.new_source
+
+    @property
+    def teaches(self) -> bool:
+        """Whether it changes the training data."""
+        return bool(self.uses or (self.new_text and self.stored and self.stored.indexed))
+
+
+@dataclass(slots=True)
+class Plan:
+    steps: list[Step] = field(default_factory=list)
+    ids: dict[str, int] = field(default_factory=dict)
+    """The stored keyphrases that the batch names, by key."""
+    new: dict[str, Name] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    """Labels for stored URIs that had none."""
+    unlabelled: set[str] = field(default_factory=set)
+    offers: set[str] = field(default_factory=set)
+    """Keyphrases that a manager may want to merge with another."""
+
+    @property
+    def teaches(self) -> bool:
+        return bool(self.labels) or any(step.teaches for step in self.steps)
+
+
+def plan_batch(domain: Domain, arrivals: Sequence[Arrival]) -> Plan:
+    keys = {name: name.key for name in {name for each in arrivals for name in each.names}}
+    bearers = bearers_of(domain, set(keys.values()))
+    uses = {name: _use(name, key, bearers[key]) for name, key in keys.items()}
+    known = _stored(domain, [arrival.id for arrival in arrivals])
+    plan = Plan()
+    for arrival in arrivals:
+        if stored := known.get(arrival.id):
+            given = [
+                use
+                for name in arrival.names
+                for use in _carried(stored, name, bearers[keys[name]]) or [uses[name]]
+            ]
+            plan.steps.append(_revision(arrival, stored, _distinct(given)))
+        else:
+            indexing = _distinct([uses[name] for name in arrival.names])
+            plan.steps.append(Step(arrival, None, indexing, True, arrival.source is not None))
+    _plan_keyphrases(domain, plan, uses, bearers)
+    return plan
+
+
+def _use(name: Name, key: str, bearers: Sequence[Bearer]) -> Use:
+    found = match(key, bearers)
+    if found == key or found == sole_concept(bearers):
+        return Use(found, name.label, not name.uri)
+    return Use(found, "", False)
+
+
+def _carried(stored: Stored, name: Name, bearers: Sequence[Bearer]) -> list[Use]:
+    """A bare label means the keyphrase that the record carries under it, even among homonyms."""
+    return [
+        Use(bearer.key, "", False)
+        for bearer in bearers
+        if not name.uri and bearer.key in stored.keys and bearer.kind in (PREFERRED, FORMER)
+    ]
+
+
+def _distinct(uses: Sequence[Use]) -> list[Use]:
+    first: dict[str, Use] = {}
+    for use in uses:
+        first.setdefault(use.key, use)
+    return list(first.values())
+
+
+def _revision(arrival: Arrival, stored: Stored, uses: Sequence[Use]) -> Step:
+    # A list of titles, such as many catalogues export, is no reason to drop the abstracts.
+    abridged = not arrival.abstract and arrival.title == stored.title
+    new_text = arrival.digest != stored.digest and not abridged
+    new_source = arrival.source is not None and arrival.source != stored.source
+    differs = bool(uses) and {use.key for use in uses} != stored.keys
+    taken = uses if differs and not stored.reviewed else ()
+    return Step(arrival, stored, taken, new_text, new_source, differs and stored.reviewed)
+
+
+def _plan_keyphrases(
+    domain: Domain, plan: Plan, uses: Mapping[Name, Use], bearers: Mapping[str, Sequence[Bearer]]
+) -> None:
+    labels = {}
+    for batch in batches({use.key for use in uses.values()}):
+        rows = Keyphrase.objects.filter(domain_id=domain.pk, key__in=batch)
+        for key, pk, label in rows.values_list("key", "pk", "label"):
+            plan.ids[key], labels[key] = pk, label
+    used = {use.key for step in plan.steps for use in step.uses}
+    # Sorted, so that new keyphrases are numbered alike in every run; labelled names come first.
+    for name, (key, spelling, _) in sorted(uses.items(), key=lambda u: (not u[0].label, u[0])):
+        if key in used and key not in plan.ids:
+            labels[key] = plan.new.setdefault(key, name).label
+            if not name.uri and rivals(key, bearers[key]):
+                plan.offers.add(key)
+        elif spelling and labels.get(key) == "":
+            labels[key] = plan.labels[key] = spelling
+    plan.unlabelled = {key for key, label in labels.items() if not label}
+
+
+def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, Stored]:
+    rows = Record.objects.filter(domain_id=domain.pk, identifier__in=identifiers)
+    texts = list(rows.values_list("identifier", "pk", "title", "digest", "status"))
+    pks = [text[1] for text in texts]
+    keys = defaultdict(set)
+    indexing = Indexing.objects.filter(record__in=pks).order_by()
+    for pk, key in indexing.values_list("record", "keyphrase__key"):
+        keys[pk].add(key)
+    reviews = Review.objects.filter(record__in=pks, undoes=None, undone_by=None)
+    reviewed = set(reviews.values_list("record", flat=True))
+    sources = {
+        row.record_id: row.as_value() for row in Source.objects.filter(record__in=pks).iterator()
+    }
+    return {
+        identifier: Stored(
+            pk,
+            title,
+            digest,
+            status == Record.Status.INDEXED,
+            frozenset(keys[pk]),
+            pk in reviewed,
+            sources.get(pk),
+        )
+        for identifier, pk, title, digest, status in texts
+    }

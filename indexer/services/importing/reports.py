@@ -1,0 +1,124 @@
+"""What an import did, or would do, in words that the commands and the pages share."""
+
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+Count = tuple[str, int]
+
+
+@dataclass(slots=True, kw_only=True)
+class RecordReport:
+    """Only plain values, because a job stores it as JSON."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    refusals: list[str] = field(default_factory=list)
+    formats: dict[str, int] = field(default_factory=dict)
+    subjects: dict[str, int] = field(default_factory=dict)
+    """How many records took their keyphrases from each scheme or field."""
+    other_subjects: list[str] = field(default_factory=list)
+    indexed: int = 0
+    queued: int = 0
+    reindexed: int = 0
+    overruled: int = 0
+    repeats: int = 0
+    foreign: int = 0
+    keyphrases: int = 0
+    proposed: int = 0
+    unlabelled: int = 0
+    offers: int = 0
+
+    def counts(self) -> list[Count]:
+        return [
+            (_("added"), self.added),
+            (_("updated"), self.updated),
+            (_("unchanged"), self.unchanged),
+            (_("refused"), len(self.refusals)),
+        ]
+
+    def facts(self) -> list[tuple[str, str]]:
+        return _stated(
+            (_("Format"), _tally(self.formats)),
+            (_("Keyphrases taken from"), _tally(self.subjects)),
+            (_("Other subjects, not taken"), ", ".join(self.other_subjects)),
+            (_("Records that become training data"), self.indexed),
+            (_("Records that join the queue"), self.queued),
+            (_("Records whose keyphrases are replaced"), self.reindexed),
+            (_("Reviewed records that keep their own keyphrases"), self.overruled),
+            (_("Repeats of a record, counted once"), self.repeats),
+            (_("Records in another language than the domain’s"), self.foreign),
+            (_("New keyphrases"), self.keyphrases),
+            (_("Keyphrases outside the closed vocabulary, kept as proposals"), self.proposed),
+            (_("URIs with no label, not suggested until they have one"), self.unlabelled),
+            (_("Merges offered on the vocabulary page"), self.offers),
+        )
+
+    def changes(self) -> list[tuple[str, str]]:
+        return []
+
+
+@dataclass(slots=True, kw_only=True)
+class VocabularyReport:
+    """Only plain values, because a job stores it as JSON."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    renamed: list[str] = field(default_factory=list)
+    deprecated: list[str] = field(default_factory=list)
+    withdrawn: list[str] = field(default_factory=list)
+    """Deprecated because the new edition leaves them out."""
+    refusals: list[str] = field(default_factory=list)
+    formats: list[str] = field(default_factory=list)
+    matched: int = 0
+    unmatched: int = 0
+    offers: int = 0
+    unlabelled: int = 0
+    loose_links: int = 0
+
+    def counts(self) -> list[Count]:
+        return [
+            (_("added"), self.added),
+            (_("renamed"), len(self.renamed)),
+            (_("deprecated"), len(self.deprecated) + len(self.withdrawn)),
+            (_("updated"), self.updated),
+            (_("unchanged"), self.unchanged),
+            (_("refused"), len(self.refusals)),
+        ]
+
+    def facts(self) -> list[tuple[str, str]]:
+        return _stated(
+            (_("Format"), ", ".join(self.formats)),
+            (_("Keyphrases of the domain matched to a concept"), self.matched),
+            (_("Matches undone, because several concepts now share the label"), self.unmatched),
+            (_("Merges offered on the vocabulary page"), self.offers),
+            (_("URIs with no label, not suggested until they have one"), self.unlabelled),
+            (_("Links left out, to concepts that the domain does not have"), self.loose_links),
+        )
+
+    def changes(self) -> list[tuple[str, str]]:
+        """Name each keyphrase that is renamed or deprecated."""
+        groups = [
+            (_("Renamed"), self.renamed),
+            (_("Deprecated"), self.deprecated),
+            (_("Deprecated, as this edition leaves it out"), self.withdrawn),
+        ]
+        return [(what, label) for what, labels in groups for label in labels]
+
+
+Report = RecordReport | VocabularyReport
+
+
+def report_lines(report: Report) -> list[str]:
+    counts = ", ".join(f"{count} {what}" for what, count in report.counts())
+    return [counts, *(f"{what}: {value}" for what, value in report.facts() + report.changes())]
+
+
+def _stated(*facts: tuple[str, str | int]) -> list[tuple[str, str]]:
+    return [(what, str(value)) for what, value in facts if value]
+
+
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} ({count})" for name, count in counts.items())
