@@ -5,6 +5,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from indexer.models import Domain
+from indexer.services.bulk import Turns, batches
 from keyco.errors import KeycoError
 from keyco.text.languages import LANGUAGES, language_code
 
@@ -43,3 +44,20 @@ def create_domain(slug: str, language: str, name: str = "") -> Domain:
             )
     except IntegrityError:
         raise KeycoError(_("The domain “%(slug)s” exists already.") % {"slug": slug}) from None
+
+
+def delete_domain(domain: Domain) -> None:
+    """Delete a domain and all that it holds, in steps that leave other domains their turn."""
+    turns = Turns(domain)
+    with turns.take():
+        # Nobody is to work in what is left, should this be broken off.
+        domain.memberships.all().delete()
+    for job in domain.jobs.only("pk"):
+        with turns.take():
+            job.delete()
+    for rows in (domain.records, domain.keyphrases):
+        for batch in batches(list(rows.values_list("pk", flat=True)), 1000):
+            with turns.take():
+                rows.filter(pk__in=batch).only("pk", "domain").delete()
+    with turns.take():
+        domain.delete()

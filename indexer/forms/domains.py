@@ -1,0 +1,73 @@
+"""The forms that create, set up and delete a domain."""
+
+from typing import Any
+
+from django import forms
+from django.conf.locale import LANG_INFO
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from indexer.models import Domain
+from keyco.text.languages import LANGUAGES
+
+
+def language_name(code: str) -> str:
+    known = LANG_INFO.get(code, {}).get("name") or LANGUAGES[code].title()
+    return gettext(str(known)).capitalize()
+
+
+def _languages() -> list[tuple[str, str]]:
+    names = sorted(((code, language_name(code)) for code in LANGUAGES), key=lambda pair: pair[1])
+    return [("", "—"), *names]
+
+
+class NewDomainForm(forms.ModelForm):  # type: ignore[type-arg]
+    language = forms.ChoiceField(
+        label=_("language"),
+        choices=_languages,
+        help_text=_("The language of its records. It cannot be changed later."),
+    )
+
+    class Meta:
+        model = Domain
+        fields = ["name", "slug", "language"]
+        help_texts = {
+            "slug": _("For addresses and commands: unaccented letters, digits and hyphens.")
+        }
+
+
+def _weight(label: Any, help_text: Any) -> forms.FloatField:
+    return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=1)
+
+
+class DomainSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+    topic_lambda = _weight(
+        _("TopicCoRank’s λ for topics"),
+        _("From 0 to 1: how far a topic’s score comes from the text, not from the domain."),
+    )
+    keyphrase_lambda = _weight(
+        _("TopicCoRank’s λ for keyphrases"),
+        _("From 0 to 1: how far a keyphrase’s score comes from the domain, not from the text."),
+    )
+
+    class Meta:
+        model = Domain
+        fields = ["name", "closed", "topic_lambda", "keyphrase_lambda"]
+        help_texts = {"closed": _("Only the approved vocabulary is suggested and accepted.")}
+
+
+class DeleteDomainForm(forms.Form):
+    name = forms.CharField(
+        label=_("Type the domain’s name to confirm"),
+        widget=forms.TextInput(attrs={"autocomplete": "off"}),
+    )
+
+    def __init__(self, domain: Domain, *args: Any) -> None:
+        super().__init__(*args)
+        self._domain = domain
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if name != self._domain.name.strip():
+            raise forms.ValidationError(_("That is not this domain’s name. Nothing was deleted."))
+        return name

@@ -1,0 +1,30 @@
+"""A finished import job, as its page shows it."""
+
+from dataclasses import dataclass
+
+from django import template
+from django.forms import Form
+
+from indexer.forms.transfers import OPTIONS_FORMS
+from indexer.models import Job
+from indexer.services.importing.reports import RecordReport, Report, VocabularyReport
+from indexer.services.job_files import inputs
+
+register = template.Library()
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    report: Report | None
+    files: list[str]
+    form: Form | None
+    """Given for a preview that has not been taken further."""
+
+
+@register.simple_tag
+def import_outcome(job: Job) -> Outcome:
+    kind = RecordReport if job.kind == "import_records" else VocabularyReport
+    report = (job.result or {}).get("report")
+    files = list(inputs(job).values_list("name", flat=True))
+    form = OPTIONS_FORMS[job.kind](job) if files and job.params["dry_run"] else None
+    return Outcome(kind(**report) if report else None, files, form)

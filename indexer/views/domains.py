@@ -1,0 +1,72 @@
+"""Creating, setting up and deleting a domain."""
+
+import copy
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from indexer.forms.domains import (
+    DeleteDomainForm,
+    DomainSettingsForm,
+    NewDomainForm,
+    language_name,
+)
+from indexer.models import Domain, Role
+from indexer.services import domains
+from indexer.services.jobs import start_job
+from indexer.views.access import DomainRequest, UserRequest, admin_view, domain_view
+from keyco.errors import KeycoError
+
+
+@admin_view
+def new_domain(request: UserRequest) -> HttpResponse:
+    form = NewDomainForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            domain = domains.create_domain(**form.cleaned_data)
+        except KeycoError as error:
+            form.add_error("slug", str(error))
+        else:
+            messages.success(request, _("The domain is ready for its records and its vocabulary."))
+            return redirect("import", domain.slug)
+    return render(request, "catalogue/new_domain.html", {"form": form})
+
+
+@domain_view(Role.MANAGER)
+def domain_settings(request: DomainRequest, domain: Domain) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    # A form writes to its instance even when it is invalid, and the page shows the domain's name.
+    form = DomainSettingsForm(data, instance=copy.copy(domain))
+    if form.is_valid():
+        form.instance.save(update_fields=form.changed_data)
+        messages.success(request, _("The settings are saved."))
+        return redirect("domain_settings", domain.slug)
+    context = {
+        "domain": domain,
+        "form": form,
+        "language": language_name(domain.language),
+        "training": domain.trainings.defer("weights").order_by("pk").last(),
+    }
+    return render(request, "catalogue/settings.html", context)
+
+
+@domain_view(Role.MANAGER)
+@require_POST
+def train(request: DomainRequest, domain: Domain) -> HttpResponse:
+    return redirect("job", domain.slug, start_job("train", domain, request.user).pk)
+
+
+@domain_view(Role.MANAGER)
+def delete_domain(request: DomainRequest, domain: Domain) -> HttpResponse:
+    if not request.user.is_superuser:
+        raise PermissionDenied
+    form = DeleteDomainForm(domain, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        domains.delete_domain(domain)
+        messages.success(request, _("The domain “%(name)s” is deleted.") % {"name": domain.name})
+        return redirect("home")
+    return render(request, "catalogue/delete_domain.html", {"domain": domain, "form": form})
