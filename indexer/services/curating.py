@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, Keyphrase
+from indexer.models import Domain, Keyphrase, Label
 from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
-from indexer.services.keyphrases import add_keyphrases, checked_name
-from indexer.services.matching import FORMER, FORMER_URI, PREFERRED, bearers_of
+from indexer.services.keyphrases import add_keyphrases, checked_name, ids_by_key, vocabulary_of
+from indexer.services.matching import FORMER, FORMER_URI, PREFERRED
 from indexer.services.merging import absorb, log_succession, remember, successors
 from indexer.services.spelling import relabel
 from keyco.errors import KeycoError
@@ -22,7 +22,7 @@ def add(domain: Domain, label: str) -> Keyphrase:
     """Add an approved keyphrase that no record has brought."""
     name = checked_name(label)
     with locked(domain):
-        _check_free(domain, name.label)
+        _make_room(domain, name.label)
         pk = add_keyphrases(domain, {name.key: name}, Status.APPROVED)[name.key]
         Keyphrase.objects.filter(pk=pk).update(renamed=True, listed=True)
         log_changes(domain, keyphrases=[pk])
@@ -36,7 +36,7 @@ def rename(keyphrase: Keyphrase, label: str) -> None:
         raise KeycoError(_("A keyphrase cannot be empty."))
     with _current(keyphrase):
         if label_key(name.label) != label_key(keyphrase.label):
-            _check_free(keyphrase.domain, name.label)
+            _make_room(keyphrase.domain, name.label)
             keyphrase.labels.filter(kind=FORMER, key=label_key(name.label)).delete()
             remember(keyphrase, keyphrase.label)
             keyphrase.indexing.update(spelling="", by_label=False)
@@ -122,11 +122,18 @@ def _check_other(keyphrase: Keyphrase, other: Keyphrase) -> None:
         raise KeycoError(_("Choose another keyphrase of this domain."))
 
 
-def _check_free(domain: Domain, label: str) -> None:
-    key = label_key(label)
-    shown = any(bearer.kind == PREFERRED for bearer in bearers_of(domain, [key])[key])
-    if shown or Keyphrase.objects.filter(domain=domain, key=key).exists():
+def _make_room(domain: Domain, label: str) -> None:
+    """Refuse a label that the vocabulary shows. A row that nothing uses any longer gives way."""
+    showing = Label.objects.filter(domain=domain, key=label_key(label), kind=PREFERRED)
+    ids = [
+        *showing.values_list("keyphrase", flat=True),
+        *ids_by_key(domain, [label_key(label)]).values(),
+    ]
+    if vocabulary_of(domain).filter(pk__in=ids).exists():
         raise KeycoError(
             _("The vocabulary has “%(label)s” already. Two keyphrases become one by a merge.")
             % {"label": label}
         )
+    if ids:
+        Keyphrase.objects.filter(pk__in=ids).delete()
+        log_changes(domain, keyphrases=set(ids))

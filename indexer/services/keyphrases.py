@@ -15,7 +15,7 @@ from keyco.keyphrases import MAX_LABEL_LENGTH, fold, label_key, tidy
 
 
 def vocabulary_of(domain: Domain) -> QuerySet[Keyphrase]:
-    """Return the keyphrases, without those that only a review since taken back had brought."""
+    """Return the keyphrases, without those that were never listed and are no longer used."""
     carried = Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
     succeeds = Exists(Keyphrase.objects.filter(successor=OuterRef("pk")))
     return Keyphrase.objects.filter(Q(listed=True) | carried | succeeds, domain=domain)

@@ -45,10 +45,11 @@ def absorb(source: Keyphrase, target: Keyphrase) -> None:
     held = target.labels.values("key")
     others.exclude(kind=SYNONYM, key__in=held).update(keyphrase=target)
     neighbours = _move_relations(source, target)
-    heirs = source.predecessors.all()
-    heirs.exclude(pk=target.pk).update(successor=target)
-    if target.pk in successors(target):
-        Keyphrase.objects.filter(pk=target.pk).update(successor=None)
+    if source.pk in successors(target):
+        # It was deprecated in favour of what it now is.
+        row = Keyphrase.objects.filter(pk=target.pk)
+        row.update(status=source.status, successor=source.successor)
+    source.predecessors.update(successor=target)
     log_changes(target.domain, keyphrases=[source.pk, target.pk, *neighbours])
     source.delete()
 

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from django.db.models import F
 
 from indexer.models import Domain, Indexing, Keyphrase, Record, Source, StoredSuggestions
-from indexer.services.bulk import batches, insert_rows, update_rows
+from indexer.services.bulk import insert_rows, update_rows
 from indexer.services.changes import log_changes
 from indexer.services.importing.record_plan import Plan, Step
 from indexer.services.importing.target import mark_training_due
 from indexer.services.keyphrases import add_keyphrases
-from indexer.services.matching import FORMER, FORMER_URI
 from indexer.services.spelling import relabel
 
 PENDING, INDEXED = Record.Status.values
@@ -29,9 +28,9 @@ def write_batch(domain: Domain, plan: Plan, folded: Mapping[str, str]) -> None:
     added = add_keyphrases(domain, plan.new, status)
     pks = _write_texts(domain, steps, folded)
     _write_sources([step for step in steps if step.new_source], pks)
-    dropped = _write_indexing([step for step in steps if step.uses], pks, plan.ids | added)
+    _write_indexing([step for step in steps if step.uses], pks, plan.ids | added)
     if learned := [step.arrival.id for step in steps if step.teaches]:
-        log_changes(domain, records=learned, keyphrases=[*added.values(), *dropped])
+        log_changes(domain, records=learned, keyphrases=added.values())
 
 
 def _write_texts(
@@ -68,10 +67,7 @@ def _write_sources(steps: Sequence[Step], pks: Mapping[str, int]) -> None:
     )
 
 
-def _write_indexing(
-    steps: Sequence[Step], pks: Mapping[str, int], ids: Mapping[str, int]
-) -> list[int]:
-    """Return the keyphrases that went with the indexing that was replaced."""
+def _write_indexing(steps: Sequence[Step], pks: Mapping[str, int], ids: Mapping[str, int]) -> None:
     known = [step.stored.pk for step in steps if step.stored]
     replaced = Indexing.objects.filter(record__in=known).order_by()
     given = {
@@ -88,22 +84,3 @@ def _write_indexing(
             pair = (pks[step.arrival.id], ids[key])
             rows.append((*pair, position, *given.get(pair, how)))
     insert_rows(Indexing, ["record_id", "keyphrase_id", "position", "spelling", "by_label"], rows)
-    return _drop_unused(sorted({keyphrase for _, keyphrase in given}))
-
-
-def _drop_unused(ids: Sequence[int]) -> list[int]:
-    """Delete keyphrases that only an earlier import brought, and that no manager has touched."""
-    dropped: list[int] = []
-    for batch in batches(ids):
-        unused = Keyphrase.objects.filter(
-            pk__in=batch,
-            indexing=None,
-            predecessors=None,
-            status__in=[Keyphrase.Status.APPROVED, Keyphrase.Status.PROPOSED],
-            listed=False,
-            renamed=False,
-        ).exclude(labels__kind__in=[FORMER, FORMER_URI])
-        pks = list(unused.values_list("pk", flat=True))
-        Keyphrase.objects.filter(pk__in=pks).delete()
-        dropped += pks
-    return dropped

@@ -1,0 +1,105 @@
+import io
+import json
+from dataclasses import dataclass
+from itertools import count
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+
+from indexer.models import Membership, Role
+from tests.indexer.factories import make_domain
+
+
+@dataclass
+class Run:
+    out: str
+    err: str
+    error: str
+    """The line that the command failed with, if it did."""
+
+    @property
+    def counts(self):
+        return self.out.partition("\n")[0]
+
+
+@pytest.fixture
+def keyco(db):
+    """Return a function that runs a command."""
+
+    def run(*arguments):
+        out, err, error = io.StringIO(), io.StringIO(), ""
+        try:
+            call_command(*map(str, arguments), stdout=out, stderr=err, verbosity=0)
+        except CommandError as failure:
+            error = str(failure)
+        return Run(out.getvalue(), err.getvalue(), error)
+
+    return run
+
+
+@pytest.fixture
+def untrained(monkeypatch):
+    """Leave out the training that ends an import, which has tests of its own."""
+    for module in ("records", "vocabulary"):
+        monkeypatch.setattr(f"indexer.services.importing.{module}.leave_trained", lambda *_: None)
+
+
+@pytest.fixture
+def write(tmp_path):
+    numbers = count(1)
+
+    def write_file(extension, text):
+        path = tmp_path / f"{next(numbers)}.{extension}"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def dump(write):
+    """Return a function that writes JSON Lines. A record is its keyphrases, or all its fields."""
+
+    def write_dump(**records):
+        lines = [
+            {"id": key, "title": f"Notice {key}", "language": "fr"}
+            | (value if isinstance(value, dict) else {"keyphrases": value})
+            for key, value in records.items()
+        ]
+        return write("jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+
+    return write_dump
+
+
+@pytest.fixture
+def thesaurus(write):
+    """Return a function that writes SKOS. A concept is its label, then any further Turtle."""
+
+    def write_thesaurus(**concepts):
+        lines = [
+            "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .",
+            "@prefix owl: <http://www.w3.org/2002/07/owl#> .",
+            "@prefix dct: <http://purl.org/dc/terms/> .",
+            "@prefix : <http://example.org/> .",
+        ]
+        for name, concept in concepts.items():
+            label, _, rest = concept.partition(";")
+            lines.append(f':{name} a skos:Concept; skos:prefLabel "{label}"@fr; {rest} .')
+        return write("ttl", "\n".join(lines))
+
+    return write_thesaurus
+
+
+@pytest.fixture
+def domain(db):
+    return make_domain("d", name="Archéologie")
+
+
+@pytest.fixture
+def manager(client, domain):
+    """Return a client that is signed in as the domain's manager."""
+    user = User.objects.create_user("manager")
+    Membership.objects.create(domain=domain, user=user, role=Role.MANAGER)
+    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    return client
