@@ -85,5 +85,6 @@ def _parts(output: Output) -> tuple[str, str, str]:
         if ";" in label:
             raise KeycoError(f"the keyphrase {label!r} holds a semicolon, which ends one in ref")
     joined = ";".join(labels)
-    line = f"{name}\t{joined}{';' * joined.startswith(chr(34))}\n"
+    # The closing semicolon keeps a label's own quotes from passing for a spreadsheet's.
+    line = f"{name}\t{joined};\n" if joined.startswith('"') else f"{name}\t{joined}\n"
     return name, f"{' '.join(record.title.split())}\n{record.abstract}\n", line

@@ -13,6 +13,8 @@ from keyco.records import Record, Source
 from keyco.text.languages import language_code
 
 MAX_URI_LENGTH = 1000
+SUBDIVISION = " -- "
+"""What joins the parts of a heading into one label."""
 
 _URI = re.compile(r"<?((?:https?://|urn:|ark:/|info:)[^\s<>]+)>?")
 
@@ -29,6 +31,7 @@ class Scheme:
     on_request: bool = False
     """Read only when the user picks it, as authors' keywords are."""
     language: str = ""
+    """The language of its headings, where the scheme has one."""
     family: str = ""
     """Schemes of one family count as one scheme."""
 
@@ -110,17 +113,6 @@ def labelled(labels: Iterable[str]) -> list[Subject]:
     return [(label, "") for label in labels if label.strip()]
 
 
-def in_language(versions: Iterable[tuple[str, str]], *wanted: str) -> tuple[str, list[str]]:
-    """Choose among (language tag, text) pairs, and return one language with all its texts.
-
-    That is the first wanted language; failing it, the untagged texts; then the other wanted
-    languages, and last the first language given.
-    """
-    texts: dict[str, list[str]] = {}
-    for tag, text in versions:
-        if text.strip():
-            texts.setdefault(known_language(tag) or tag, []).append(text)
-    stated = [known_language(tag) for tag in wanted if tag]
-    order = (*stated[:1], "", *stated[1:], *texts)
-    language = next((tag for tag in order if tag in texts), "")
-    return language, texts.get(language, [])
+def is_uri(text: str) -> bool:
+    """Tell whether text from a place that is meant for a URI has the shape of one."""
+    return bool(re.fullmatch(r"[A-Za-z][\w+.-]*:[^\s<>]+", text))

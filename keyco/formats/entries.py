@@ -79,6 +79,8 @@ class Vocabulary:
     """The languages that the files state for their preferred labels."""
     formats: tuple[str, ...]
     refusals: tuple[Refusal, ...]
+    files: tuple[tuple[str, ...], ...]
+    """The keys of the keyphrases that each file lists."""
 
 
 class Unreadable(KeycoError):

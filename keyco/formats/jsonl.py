@@ -1,7 +1,8 @@
 """JSON Lines: keyco's own records, and Annif's (`text`, `subjects`, `document_id`)."""
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from keyco.errors import KeycoError
@@ -11,23 +12,44 @@ from keyco.formats.files import File
 from keyco.formats.outputs import Output, Target
 from keyco.formats.plain_text import title_and_abstract
 
+_SPREAD_OVER_LINES = re.compile(r'\s*(\[\s*\{|\{\s*\n\s*")')
+
 
 def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
-    if file.head.lstrip().startswith("["):
-        raise Unreadable("it is one JSON array; JSON Lines has one object on each line", "line 1")
+    if _SPREAD_OVER_LINES.match(file.head):
+        yield from _read_whole(file)
+        return
     for number, line in file.lines():
         position = f"line {number}"
         try:
             yield _draft(json.loads(line), position)
         except json.JSONDecodeError as error:
-            cause = f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
-            yield file.refusal(position, f"it is not whole, valid JSON ({cause})")
+            yield file.refusal(position, _cause(error))
         except (KeycoError, RecursionError, ValueError) as error:
             yield file.refusal(position, error)
 
 
 def write(outputs: Iterable[Output], target: Target) -> None:
     target.stream.writelines(target.rendered(outputs, partial(_line, language=target.language)))
+
+
+def _read_whole(file: File) -> Iterator[Draft | Refusal]:
+    """Read an array of records, or one indented record."""
+    try:
+        value = json.loads(file.text())
+    except json.JSONDecodeError as error:
+        raise Unreadable(_cause(error), f"line {error.lineno}") from error
+    except (RecursionError, ValueError) as error:
+        raise Unreadable(str(error)) from error
+    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+        try:
+            yield _draft(item, f"record {number}")
+        except KeycoError as error:
+            yield file.refusal(f"record {number}", error)
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    return f"it is not whole, valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
 
 
 def _draft(value: object, position: str) -> Draft:
@@ -39,16 +61,21 @@ def _draft(value: object, position: str) -> Draft:
         title, abstract = (
             (title, abstract or text) if title else title_and_abstract(abstract or text)
         )
-    schemes = [
-        Scheme(name, _subjects(fields[name], fields.get("uris"), name))
-        for name in ("keyphrases", "subjects", "keywords")
-        if fields.get(name) and not fields.get("machine_made")
-    ]
-    if not schemes and fields.get("uris") and not fields.get("machine_made"):
-        schemes = [Scheme("keyphrases", _subjects(fields["uris"], None, "uris"))]
+    schemes = [] if fields.get("machine_made") else _schemes(fields)
     identifier = _text(fields.get("id", fields.get("document_id")), "id")
     language = _text(fields.get("language"), "language")
     return Draft(position, identifier, title, abstract, language, schemes)
+
+
+def _schemes(fields: Mapping[str, object]) -> list[Scheme]:
+    uris = fields.get("uris")
+    if uris and not fields.get("keyphrases"):
+        return [Scheme("keyphrases", _subjects(uris, None, "uris"))]
+    return [
+        Scheme(name, _subjects(fields[name], uris if name == "keyphrases" else None, name))
+        for name in ("keyphrases", "subjects", "keywords")
+        if fields.get(name)
+    ]
 
 
 def _text(value: object, name: str) -> str:

@@ -31,6 +31,8 @@ class Output:
     record: Record
     scores: tuple[float, ...] | None = None
     """Given when its keyphrases are suggestions, which a format marks as machine-made."""
+    indexed: bool = False
+    """Whether its keyphrases replace its source's subjects. A pending record's stay."""
 
 
 @dataclass(frozen=True, slots=True)

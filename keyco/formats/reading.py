@@ -93,15 +93,14 @@ def _drafts(file: File, name: str, options: ReadOptions) -> Iterator[Draft | Ref
     try:
         for item in RECORD_FORMATS[name].module.read(file, options):
             found = True
-            if item is not None:
-                yield item
+            yield item
     except Unreadable as error:
         yield file.refusal(error.position, error)
     except (OSError, UnicodeError) as error:
         yield file.refusal("", error)
     else:
         if not found:
-            yield file.refusal("", f"it holds no record as {RECORD_FORMATS[name].title}")
+            yield file.refusal("", f"read as {RECORD_FORMATS[name].title}, it holds no record")
 
 
 def _entry(draft: Draft, chosen: str, file: File, name: str) -> Entry | Refusal:

@@ -39,13 +39,21 @@ def _xml(element: str) -> str:
     return rf"\s*(?=<)(?s:.*?)<(\w+:)?({element})[\s>/]"
 
 
+def _header(separator: str) -> str:
+    """Match a first line in which a title or abstract column stands beside another."""
+    name = r'"?(title|titre|abstract|r.{1,2}sum.{1,2})"?'
+    cell = r"[^\r\n,;\t.]{0,60}"
+    return rf"(?i)({cell}{separator})+{name}({separator}|\r|\n)|{name}{separator}\S"
+
+
 def _by_name(*formats: Format) -> Mapping[str, Format]:
     return {each.name: each for each in formats}
 
 
 _MARC_XML = _xml("leader|controlfield|datafield")
 _ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\d{12}"
-_DUBLIN_CORE = r"(?!(?s:.*)skos/core#)\s*<(?s:.*?)(purl\.org/dc/|OAI-PMH|<dcvalue)"
+_ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
+_DUBLIN_CORE = r"(?!(?s:.*)skos/core#)\s*<(?s:.*?)(purl\.org/dc/|OAI-PMH)"
 
 RECORD_FORMATS = _by_name(
     Format("jsonl", "JSON Lines", "jsonl", r'\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"), True),
@@ -57,9 +65,9 @@ RECORD_FORMATS = _by_name(
     Format("marc21", "MARC 21 (ISO 2709)", "marc", _ISO_2709, (".mrc", ".marc", ".iso"), True),
     Format("unimarc", "UNIMARC (ISO 2709)", "marc", _ISO_2709, (".mrc", ".iso", ".uni"), True),
     Format("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY +- ", (".ris",)),
-    Format("annif-tsv", "Annif TSV", "annif", r"(\s*+[^\t\n]++\t *\n)*+\s*+[^\t\n]++\t<\w+:\S+>"),
-    Format("csv", "CSV", "delimited", "", (".csv",), True),
-    Format("tsv", "TSV", "delimited", "", (".tsv", ".tab"), True),
+    Format("annif-tsv", "Annif TSV", "annif", _ANNIF_TSV),
+    Format("csv", "CSV", "delimited", _header("[,;]"), (".csv",), True),
+    Format("tsv", "TSV", "delimited", _header(r"\t"), (".tsv", ".tab"), True),
     Format("xlsx", "Excel", "xlsx", r"PK\x03\x04(?s:.*?)xl/", (".xlsx", ".xlsm")),
     Format("deft", "DEFT layout", "deft", "", (".zip", ".tar.gz", ".tgz"), True, True),
     Format("inspec", "Inspec", "inspec", "", (".abstr",), has_companions=True),

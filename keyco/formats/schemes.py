@@ -1,5 +1,6 @@
 """Choosing the one subject scheme of a file that its keyphrases are taken from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +10,21 @@ from keyco.keyphrases import fold
 
 LOOK_AHEAD = 200
 """How many records of a file, from the first with subjects, decide on its scheme."""
+UNSPECIFIED = "unspecified"
+"""The scheme of subjects that name none."""
+
+_AUTHORS = re.compile(r"author(?!i[tsz])|auteur|autor(?!it)|verfasser", re.IGNORECASE)
+_MACHINES = re.compile(r"keyco|machine|maschinell|automati|generated|teeft|annif", re.IGNORECASE)
+
+
+def names_authors(name: str) -> bool:
+    """Tell whether the name of a scheme or a field says that authors chose its keywords."""
+    return bool(_AUTHORS.search(name))
+
+
+def names_a_machine(name: str) -> bool:
+    """Tell whether the name of a scheme or a field says that a program chose its keywords."""
+    return bool(_MACHINES.search(name))
 
 
 def with_scheme(

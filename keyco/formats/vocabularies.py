@@ -41,12 +41,14 @@ def read_vocabulary(
     languages: set[str] = set()
     formats: set[str] = set()
     refusals: list[Refusal] = []
+    listed: list[tuple[str, ...]] = []
     with found_files(paths, lambda path: False) as files:
         for done, file in enumerate(files, 1):
             if isinstance(file, Refusal):
                 raise KeycoError(str(file))
             name, items = _read(file, options)
             formats.add(name)
+            listed.append(tuple({i.keyphrase.key: i for i in items if isinstance(i, Concept)}))
             for item in items:
                 if isinstance(item, Refusal):
                     refusals.append(item)
@@ -58,7 +60,11 @@ def read_vocabulary(
             progress(done, len(files))
     codes = sorted({known_language(tag) for tag in languages} - {""})
     return Vocabulary(
-        tuple(keyphrases.values()), tuple(codes), tuple(sorted(formats)), tuple(refusals)
+        tuple(keyphrases.values()),
+        tuple(codes),
+        tuple(sorted(formats)),
+        tuple(refusals),
+        tuple(listed),
     )
 
 

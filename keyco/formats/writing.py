@@ -1,7 +1,7 @@
 """Writing records and suggestions, whatever the format."""
 
 import gzip
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO, cast
@@ -41,13 +41,16 @@ def write_records(
     *,
     filename: str = "",
     language: str = "",
+    emptied: Container[str] = (),
 ) -> list[Refusal]:
     """Write records, and return those that the format cannot hold.
 
     `filename` only says how to pack them (`.gz`, `.zip`, `.tar.gz`). `language` is the domain's.
     A record's `source` goes back as it came, apart from the subjects that were read from it.
+    One without keyphrases is pending and keeps those too, unless its id is in `emptied`.
     """
-    return _write(map(Output, records), file, format, filename, language)
+    outputs = (Output(r, indexed=bool(r.keyphrases) or r.id in emptied) for r in records)
+    return _write(outputs, file, format, filename, language)
 
 
 def write_suggestions(

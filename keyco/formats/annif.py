@@ -1,0 +1,30 @@
+"""Annif's corpus of short texts: on each line a text, a tab, and URIs in angle brackets."""
+
+from collections.abc import Iterator
+
+from keyco.errors import KeycoError
+from keyco.formats.drafts import Draft, Scheme, Subject, as_uri
+from keyco.formats.entries import ReadOptions, Refusal
+from keyco.formats.files import File
+from keyco.formats.plain_text import title_and_abstract
+
+
+def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+    for number, line in file.lines():
+        text, tab, uris = line.partition("\t")
+        try:
+            if not tab:
+                raise KeycoError("it has no tab after its text")
+            scheme = Scheme("uris", listed_uris(uris))
+            yield Draft(f"line {number}", "", *title_and_abstract(text), schemes=[scheme])
+        except KeycoError as error:
+            yield file.refusal(f"line {number}", error)
+
+
+def listed_uris(text: str) -> list[Subject]:
+    """Read URIs that white space separates."""
+    uris = text.replace("><", "> <").split()
+    for uri in uris:
+        if not (uri.endswith(">") if uri.startswith("<") else as_uri(uri)):
+            raise KeycoError(f"{uri[:80]!r} is not a whole URI")
+    return [("", uri) for uri in uris]

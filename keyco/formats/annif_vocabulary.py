@@ -1,0 +1,76 @@
+"""Annif's vocabularies: TSV (URI, label, notation), and CSV with `uri` and `label_LANGUAGE`."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from keyco.errors import KeycoError
+from keyco.formats import label_list
+from keyco.formats.columns import plain
+from keyco.formats.delimited import SEPARATORS, rows
+from keyco.formats.drafts import is_uri
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.files import File
+from keyco.formats.multilingual import in_language
+from keyco.formats.tables import HEADER_WITHIN, Row
+from keyco.formats.vocabularies import Concept
+from keyco.keyphrases import Keyphrase
+
+_TSV_COLUMNS = ("uri", "label", "notation")
+
+
+def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
+    for separator in SEPARATORS:
+        if table := _table(file, separator):
+            return _concepts(*table, file, options.language)
+    if all(len(row.cells) < 2 for s in ",;\t" for row in islice(rows(file, s), 1)):
+        return label_list.read(file, options)
+    raise Unreadable("it has no uri and label columns, and is not a list of labels", "line 1")
+
+
+def _table(file: File, separator: str) -> tuple[Sequence[str], Iterator[Row]] | None:
+    """Return the names of the columns and the rows under them, if this separator shows any."""
+    filled = (row for row in rows(file, separator) if row.fault or any(map(str.strip, row.cells)))
+    for row in islice(filled, HEADER_WITHIN):
+        names = [name.strip().lower() for name in row.cells]
+        if "uri" in names and any(_label_language(name) is not None for name in names):
+            return names, filled
+        if separator == "\t" and len(names) > 1 and is_uri(names[0].strip("<>")):
+            return _TSV_COLUMNS, chain([row], filled)
+    return None
+
+
+def _concepts(
+    names: Sequence[str], table: Iterator[Row], file: File, language: str
+) -> Iterator[Concept | Refusal]:
+    for row in table:
+        cells = dict(zip(names, row.cells, strict=False))
+        least = 2 if names is _TSV_COLUMNS else len(names)
+        if row.unended and (row.fault or len(row.cells) < least):
+            raise Unreadable("the file breaks off in this row", row.position)
+        try:
+            if row.fault or (names is not _TSV_COLUMNS and any(row.cells[len(names) :])):
+                raise KeycoError(row.fault or "it has more cells than the header")
+            yield _concept(cells, row.position, language)
+        except KeycoError as error:
+            yield file.refusal(row.position, error)
+
+
+def _concept(cells: dict[str, str], position: str, language: str) -> Concept:
+    uri = cells.get("uri", "").strip().removeprefix("<").removesuffix(">")
+    if uri and not is_uri(uri):
+        raise KeycoError(f"{uri[:80]!r} is not a URI")
+    labels = [
+        (tag, text)
+        for name, text in cells.items()
+        if (tag := _label_language(name)) is not None and text.strip()
+    ]
+    label = next(iter(in_language(labels, language, "en")[1]), "")
+    keyphrase = Keyphrase(label, uri, notation=cells.get("notation", ""))
+    return Concept(position, keyphrase, tuple(tag for tag, _ in labels))
+
+
+def _label_language(name: str) -> str | None:
+    """Return the language of a column of labels, which may be empty; None for other columns."""
+    if label_list.is_heading(name):
+        return ""
+    return name[len("label_") :] if plain(name).startswith("label") else None

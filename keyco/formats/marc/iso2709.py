@@ -1,0 +1,111 @@
+"""MARC records in ISO 2709, the binary exchange format."""
+
+from collections.abc import Iterable, Iterator
+from typing import cast
+
+import pymarc
+from pymarc import Field, Leader, Subfield
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Unreadable
+from keyco.formats.files import File
+from keyco.formats.marc import charsets
+from keyco.formats.marc.fields import Edit, Marc
+
+MAX_RECORD_BYTES = 99_999
+MAX_FIELD_BYTES = 9_999
+
+_END_OF_RECORD, _END_OF_FIELD = b"\x1d", b"\x1e"
+_FILLER = b"\r\n\t \0\x1a\xef\xbb\xbf"
+
+
+def split(file: File) -> Iterator[tuple[str, str, bytes]]:
+    """Yield each record's position, OAI identifier (it has none) and bytes.
+
+    Records are cut at their end marks, so that one with a wrong length spoils no other.
+    """
+    rest, number, offset = b"", 0, 0
+    with file.open() as stream:
+        while len(rest) <= MAX_RECORD_BYTES and (block := stream.read(2**16)):
+            *records, rest = (rest + block).split(_END_OF_RECORD)
+            for data in records:
+                number += 1
+                yield (
+                    f"record {number} (byte {offset:,})",
+                    "",
+                    data.lstrip(_FILLER) + _END_OF_RECORD,
+                )
+                offset += len(data) + 1
+    if rest.strip(_FILLER):
+        position = f"record {number + 1} (byte {offset:,})"
+        raise Unreadable("the file breaks off here, or is not ISO 2709", position)
+
+
+def parse(data: bytes) -> Marc:
+    raw = _undecoded(data)
+    decode = _decoder(data, raw)
+    try:
+        return Marc(raw.leader, [_decoded(field, decode) for field in raw.fields])
+    except UnicodeError as error:
+        raise KeycoError(f"its characters cannot be read ({error})") from error
+
+
+def changed(data: bytes, edit: Edit) -> bytes:
+    """Apply an edit. The other fields keep their bytes, unless the record must become UTF-8."""
+    raw = _undecoded(data)
+    new = [field for field in edit if isinstance(field, Field)]
+    in_utf8 = _decoder(data, raw) is charsets.utf8 and not data.isascii()
+    if in_utf8 or all(field.value().isascii() for field in new):
+        return _joined(raw.leader, raw.edited(edit).fields)
+    return serialised(parse(data).edited(edit))
+
+
+def serialised(marc: Marc) -> bytes:
+    marc = marc.in_unicode()
+    return _joined(marc.leader, marc.fields)
+
+
+def _undecoded(data: bytes) -> Marc:
+    if not data[:5].isdigit():
+        raise KeycoError("it does not start with an ISO 2709 leader")
+    if int(data[:5]) != len(data):
+        raise KeycoError(f"its leader says {int(data[:5]):,} bytes, but it has {len(data):,}")
+    try:
+        record = pymarc.Record(cast(str, data), to_unicode=False)
+    except (pymarc.PymarcException, ValueError, IndexError) as error:
+        raise KeycoError(f"its leader or directory is damaged ({error})") from error
+    values = (value for f in record.fields for value in (f.data, *(s.value for s in f.subfields)))
+    if any(_END_OF_FIELD in cast(bytes, value) for value in values if value):
+        raise KeycoError("its directory does not match its fields")
+    return Marc(str(record.leader), record.fields)
+
+
+def _decoder(data: bytes, raw: Marc) -> charsets.Decoder:
+    unimarc = raw.is_unimarc
+    declared = (
+        cast(bytes, raw.first("100", "a"))[26:28] == b"50" if unimarc else raw.leader[9] == "a"
+    )
+    return charsets.decoder(data, unimarc=unimarc, declares_utf8=declared)
+
+
+def _decoded(field: Field, decode: charsets.Decoder) -> Field:
+    if field.control_field:
+        return Field(field.tag, data=decode(cast(bytes, field.data or b"")))
+    subfields = [Subfield(code, decode(cast(bytes, value))) for code, value in field.subfields]
+    return Field(field.tag, field.indicators, subfields)
+
+
+def _joined(leader: str, fields: Iterable[Field]) -> bytes:
+    record = pymarc.Record(to_unicode=False)
+    # Set afterwards, since the constructor would rewrite the leader as MARC 21's.
+    record.force_utf8 = True
+    record.leader = Leader(f"{leader[:10]:10}22{leader[12:20]:8}45{leader[22:24]:2}")
+    record.fields = list(fields)
+    data = record.as_marc()
+    if len(data) > MAX_RECORD_BYTES:
+        raise KeycoError(
+            f"it takes {len(data):,} bytes, and ISO 2709 holds {MAX_RECORD_BYTES:,}; use MARC XML"
+        )
+    if max(map(len, data.split(_END_OF_FIELD)[1:])) >= MAX_FIELD_BYTES:
+        raise KeycoError(f"a field is over ISO 2709's {MAX_FIELD_BYTES:,} bytes; use MARC XML")
+    return data

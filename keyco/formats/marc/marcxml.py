@@ -1,0 +1,82 @@
+"""MARC records in XML: MARCXML, MarcXchange, or the same elements with no namespace."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+from pymarc import Field, Indicators, Subfield
+
+from keyco.formats import xml
+from keyco.formats.files import File
+from keyco.formats.marc.fields import Edit, Marc
+from keyco.formats.xml import Element
+
+NAMESPACE = "http://www.loc.gov/MARC21/slim"
+
+_FIELDS = ("{*}controlfield", "{*}datafield")
+
+
+def split(file: File) -> Iterator[tuple[str, str, bytes]]:
+    """Yield each record's position, OAI identifier and bytes."""
+    for number, record in enumerate(xml.records(file, ["{*}record"], _is_marc), 1):
+        position = f"record {number} ({xml.position(record)})"
+        yield position, xml.oai_identifier(record), xml.serialised(record)
+
+
+def parse(data: bytes) -> Marc:
+    record = xml.parse(data)
+    return Marc(record.findtext("{*}leader", ""), list(map(_field, record.iterchildren(*_FIELDS))))
+
+
+def changed(data: bytes, edit: Edit) -> bytes:
+    """Apply an edit. The other fields keep their attributes and their indents."""
+    record = xml.parse(data)
+    elements = list(record.iterchildren(*_FIELDS))
+    previous = record.find("{*}leader")
+    for field in edit:
+        previous = elements[field] if isinstance(field, int) else _add(record, field, previous)
+    for place in set(range(len(elements))) - {field for field in edit if isinstance(field, int)}:
+        xml.remove(elements[place])
+    return xml.serialised(record)
+
+
+def serialised(marc: Marc) -> bytes:
+    marc = marc.in_unicode()
+    record = etree.Element(f"{{{NAMESPACE}}}record", nsmap={None: NAMESPACE})
+    xml.add(record, "leader").text = xml.checked(marc.leader)
+    for field in marc.fields:
+        _add(record, field, None)
+    return xml.serialised(record)
+
+
+def _is_marc(record: Element) -> bool:
+    """OAI-PMH and SRU call their wrappers `record` too."""
+    return next(record.iterchildren("{*}leader", *_FIELDS), None) is not None
+
+
+def _field(element: Element) -> Field:
+    tag = element.get("tag", "")
+    if xml.name(element) == "controlfield":
+        return Field(tag, data=element.text or "")
+    indicators = Indicators(element.get("ind1") or " ", element.get("ind2") or " ")
+    subfields = [
+        Subfield(
+            each.get("code") or " ", "".join(each.itertext()) if len(each) else each.text or ""
+        )
+        for each in element.iterchildren("{*}subfield")
+    ]
+    return Field(tag, indicators, subfields)
+
+
+def _add(record: Element, field: Field, after: Element | None) -> Element:
+    element = xml.add(record, "controlfield" if field.control_field else "datafield", after)
+    element.set("tag", xml.checked(field.tag))
+    if field.control_field:
+        element.text = xml.checked(field.data or "")
+        return element
+    element.set("ind1", xml.checked(field.indicator1))
+    element.set("ind2", xml.checked(field.indicator2))
+    for code, value in field.subfields:
+        subfield = xml.add(element, "subfield")
+        subfield.set("code", xml.checked(code))
+        subfield.text = xml.checked(value)
+    return element

@@ -1,0 +1,59 @@
+"""RIS, as reference managers and bibliographic databases export it."""
+
+import re
+from collections.abc import Iterator
+
+from rispy import RisParser
+
+from keyco.formats.drafts import Draft, Scheme, labelled
+from keyco.formats.entries import ReadOptions, Refusal
+from keyco.formats.files import File
+
+_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9])[ \t\xa0]{1,3}-(?:\s(.*))?$")
+_TAGS = ["TI", "T1", "CT", "BT", "AB", "N2", "KW", "ID", "DO", "AN", "LA"]
+_PARSER = RisParser(
+    mapping={tag: tag for tag in ("TY", *_TAGS)}, list_tags=_TAGS, skip_unknown_tags=True
+)
+_UNFINISHED = "the record breaks off before its ER line"
+
+
+def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+    # rispy reads a whole file at once and drops an unfinished record, so it gets one at a time.
+    lines: list[str] = []
+    position = ""
+    for number, line in file.lines():
+        tag, line = _regular(line)
+        if tag == "TY":
+            if lines:
+                yield file.refusal(position, _UNFINISHED)
+            lines, position = [line], f"line {number}"
+        elif lines:
+            lines.append(line)
+        if tag == "ER":
+            yield (
+                _draft(lines, position)
+                if lines
+                else file.refusal(f"line {number}", "the record has no TY line")
+            )
+            lines = []
+    if lines:
+        yield file.refusal(position, _UNFINISHED)
+
+
+def _regular(line: str) -> tuple[str, str]:
+    """Return a line's tag, and the line spaced as the specification has it."""
+    match = _TAGGED.match(line)
+    return (match[1], f"{match[1]}  - {match[2] or ''}") if match else ("", line)
+
+
+def _draft(lines: list[str], position: str) -> Draft:
+    (fields,) = _PARSER.parse("\n".join(lines))
+
+    def first(*tags: str) -> str:
+        return next(filter(None, (" ".join(fields.get(tag, ())).strip() for tag in tags)), "")
+
+    # In a chapter's record, BT is the title of the book around it.
+    title = first("TI", "T1", "CT") or (first("BT") if fields["TY"] in ("BOOK", "UNPB") else "")
+    keywords = labelled(label for line in fields.get("KW", ()) for label in line.split(";"))
+    identifier, abstract = first("ID", "DO", "AN"), first("AB", "N2")
+    return Draft(position, identifier, title, abstract, first("LA"), [Scheme("KW", keywords)])

@@ -1,0 +1,48 @@
+"""The statements of an RDF file."""
+
+from collections.abc import Iterator
+
+from pyoxigraph import Quad, RdfFormat, parse
+
+from keyco.formats import xml
+from keyco.formats.entries import Refusal, Unreadable
+from keyco.formats.files import File
+from keyco.formats.skos.terms import BASE, RDF
+from keyco.formats.xml import Element
+
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+
+
+def turtle(file: File) -> Iterator[Quad]:
+    try:
+        with file.open_text() as stream:
+            yield from parse(stream, RdfFormat.TURTLE, base_iri=BASE, lenient=True)
+    except SyntaxError as error:
+        cause = f"the Turtle is malformed or breaks off ({error.msg})"
+        raise Unreadable(cause, f"line {error.lineno}") from error
+
+
+def rdf_xml(file: File) -> Iterator[Quad | Refusal]:
+    """Parse each description alone, so that an invalid one, as DEFT's header is, spoils no other.
+
+    lxml reads the file first, since it knows encodings and bounds the expansion of entities.
+    """
+    for element in xml.records(file, None, _is_description):
+        try:
+            yield from _statements(element)
+        except SyntaxError as error:
+            if element.find(".//{*}prefLabel") is not None:
+                yield file.refusal(xml.position(element), f"it is not valid RDF ({error.msg})")
+
+
+def _is_description(element: Element) -> bool:
+    parent = element.getparent()
+    return parent is not None and parent.tag == f"{{{RDF}}}RDF"
+
+
+def _statements(description: Element) -> list[Quad]:
+    root = next(description.iterancestors())
+    for name in (xml.LANG, _XML_BASE):
+        if name in root.attrib and name not in description.attrib:
+            description.set(name, root.attrib[name])
+    return list(parse(xml.serialised(description), RdfFormat.RDF_XML, base_iri=BASE, lenient=True))

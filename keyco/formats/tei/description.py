@@ -1,0 +1,95 @@
+"""What a TEI document says about its one record."""
+
+from collections.abc import Iterator
+
+from keyco.formats import xml
+from keyco.formats.drafts import SUBDIVISION, Subject, is_uri
+from keyco.formats.multilingual import Versions, by_scheme, describe, language_of
+from keyco.formats.schemes import UNSPECIFIED, names_a_machine
+from keyco.formats.xml import Element
+
+LISTED = "{*}text/{*}body/{*}listBibl/{*}biblFull"
+"""Where HAL puts its records."""
+
+_ID_TYPES = ("inistIdentifier", "halId", "ppnSudoc", "nnt", "istex", "ark", "pubmed", "doi")
+
+
+class Description:
+    """A document's id, text and keyword terms, in the wanted language where it has several."""
+
+    def __init__(self, document: Element, wanted: str) -> None:
+        holders = document.findall(LISTED) or document.findall("{*}teiHeader") or [document]
+        self.holder = holders[0]
+        stated = self.holder.find("{*}profileDesc/{*}langUsage/{*}language")
+        self.title, self.abstract, self.language = describe(
+            self._titles(),
+            self._abstracts(document),
+            wanted,
+            "" if stated is None else stated.get("ident") or xml.text(stated),
+        )
+        self.terms = by_scheme(self._terms(), wanted, self.language)
+
+    @property
+    def identifier(self) -> str:
+        published = self.holder.findall(".//{*}publicationStmt/{*}idno")
+        # Not those of `monogr`, which are the journal's or the book's.
+        described = (
+            *self.holder.iterfind(".//{*}biblStruct/{*}idno"),
+            *self.holder.iterfind(".//{*}analytic/{*}idno"),
+        )
+        typed = {
+            idno.get("type", "").lower(): xml.text(idno)
+            for idno in reversed((*published, *described))
+        }
+        known = (typed.get(kind.lower(), "") for kind in _ID_TYPES)
+        others = (xml.text(idno) for idno in published if "ssn" not in idno.get("type", "").lower())
+        return next(filter(None, (*known, *others)), "")
+
+    @staticmethod
+    def subject(term: Element) -> Subject:
+        """Read a term. Some wrap their label in terms of their own, beside an id."""
+        label = SUBDIVISION.join(map(xml.text, term.findall("{*}term") or [term]))
+        uri = term.get("ref", "")
+        return label, uri if is_uri(uri) else ""
+
+    def _titles(self) -> Versions:
+        titles = self.holder.findall("{*}titleStmt/{*}title") or self.holder.findall(
+            "{*}fileDesc/{*}titleStmt/{*}title"
+        )
+        if not any(map(xml.text, titles)):
+            titles = self.holder.findall(".//{*}sourceDesc//{*}analytic/{*}title")
+        tagged = [(language_of(xml.language(t)), t.get("type"), xml.text(t)) for t in titles]
+        subtitles = [(tag, text) for tag, kind, text in tagged if kind == "sub" and text]
+        return [
+            (tag, " : ".join([text, *(sub for other, sub in subtitles if other in (tag, ""))]))
+            for tag, kind, text in sorted(tagged, key=lambda title: title[1] not in (None, "main"))
+            if kind != "sub" and text
+        ]
+
+    def _abstracts(self, document: Element) -> Versions:
+        abstracts = self.holder.findall("{*}profileDesc/{*}abstract") or document.findall(
+            "{*}text/{*}front/{*}div[@type='abstract']"
+        )
+        versions = []
+        for abstract in abstracts:
+            # Paragraphs are read one by one, so that the last word of one never joins the next.
+            parts = list(abstract.iterchildren("{*}*"))
+            mixed = (abstract.text or "").strip() or any((p.tail or "").strip() for p in parts)
+            blocks = [abstract] if mixed else [part for part in parts if xml.name(part) != "head"]
+            versions += [(xml.language(block), xml.text(block)) for block in blocks]
+        return versions
+
+    def _terms(self) -> Iterator[tuple[str, str, Element]]:
+        for text_class in self.holder.iterfind("{*}profileDesc/{*}textClass"):
+            for term in text_class.iter("{*}term", "{*}item"):
+                keywords = next(term.iterancestors("{*}keywords"), None)
+                if keywords is not None and _is_subject(term, keywords) and any(self.subject(term)):
+                    scheme = keywords.get("scheme", "").lstrip("#") or UNSPECIFIED
+                    yield scheme, xml.language(term), term
+
+
+def _is_subject(term: Element, keywords: Element) -> bool:
+    inner = next(term.iterancestors("{*}term"), None) is not None
+    wrapper = xml.name(term) == "item" and term.find("{*}term") is not None
+    marks = (node.get(name, "") for node in (term, keywords) for name in ("resp", "scheme", "type"))
+    return not (inner or wrapper or names_a_machine(" ".join(marks)))

@@ -1,0 +1,178 @@
+"""XML as a stream of records. Nothing outside the file is ever loaded."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from lxml import etree
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Unreadable
+from keyco.formats.files import File
+
+Element = etree._Element
+
+LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
+
+_OAI = "{http://www.openarchives.org/OAI/2.0/}"
+# XML forbids these, but catalogues let them through, and one would end a whole dump.
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
+_CONTROLS_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_UNFIT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class _Nothing(etree.Resolver):
+    def resolve(self, url: str | None, public_id: str | None, context: Any) -> Any:
+        return self.resolve_string("", context)
+
+
+def _parser(tags: Sequence[str] | None = None) -> "etree.XMLPullParser":
+    # Real Inist files repeat an xml:id. Not collecting ids makes libxml2 ask for the DTD.
+    parser = etree.XMLPullParser(
+        events=("end",), tag=tags, resolve_entities="internal", collect_ids=False
+    )
+    parser.resolvers.add(_Nothing())
+    return parser
+
+
+def parse(data: bytes) -> Element:
+    """Parse a record's stored source."""
+    parser = _parser(["nothing"])
+    parser.feed(data)
+    return parser.close()
+
+
+def ended(file: File, tags: Sequence[str] | None) -> Iterator[Element]:
+    """Yield each element of these tags as it ends. The caller discards what it has used."""
+    parser = _parser(tags)
+    try:
+        for block in _blocks(file):
+            parser.feed(block)
+            yield from _sound(parser)
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        yield from _sound(parser)
+        cause = error.msg.partition(", line ")[0]
+        raise _malformed(cause, error.lineno) from error
+    yield from _sound(parser)
+
+
+def records(
+    file: File, tags: Sequence[str] | None, is_record: Callable[[Element], bool]
+) -> Iterator[Element]:
+    """Yield whole records, forgetting each after its turn. Deleted OAI records are passed over."""
+    for element in ended(file, tags):
+        if is_record(element):
+            if not is_deleted(element):
+                yield element
+            discard(element)
+
+
+def discard(element: Element) -> None:
+    """Free an element that has been used, and everything before it."""
+    element.clear(keep_tail=True)
+    for node in (element, *element.iterancestors()):
+        while (parent := node.getparent()) is not None and node.getprevious() is not None:
+            del parent[0]
+
+
+def remove(element: Element) -> None:
+    """Take an element out, leaving the next one indented as it was."""
+    if (parent := element.getparent()) is None:
+        return
+    if (previous := element.getprevious()) is not None and not (previous.tail or "").strip():
+        previous.tail = element.tail
+    parent.remove(element)
+
+
+def add(parent: Element, tag: str, after: Element | None = None) -> Element:
+    """Add a child in the parent's namespace and indent, last unless `after` says where."""
+    namespace = etree.QName(parent).namespace
+    child = etree.SubElement(parent, f"{{{namespace}}}{tag}" if namespace else tag)
+    previous = child.getprevious() if after is None else after
+    if previous is not None:
+        previous.addnext(child)
+        if not (previous.tail or "").strip() and not (parent.text or "").strip():
+            child.tail, previous.tail = previous.tail, parent.text
+    return child
+
+
+def serialised(element: Element) -> bytes:
+    return etree.tostring(element, encoding="UTF-8", xml_declaration=False, with_tail=False)
+
+
+def document(root: Element) -> bytes:
+    """Serialise an element as a file, with the comments and instructions that came before it."""
+    before = list(root.itersiblings(preceding=True)) if root.getparent() is None else []
+    return DECLARATION + b"".join(serialised(node) + b"\n" for node in (*reversed(before), root))
+
+
+def is_deleted(element: Element) -> bool:
+    header = _oai_header(element)
+    return header is not None and header.get("status") == "deleted"
+
+
+def oai_identifier(element: Element) -> str:
+    """Return the id that an OAI-PMH reply gives to the record, if it came in one."""
+    header = _oai_header(element)
+    return "" if header is None else header.findtext(f"{_OAI}identifier", "").strip()
+
+
+def position(element: Element) -> str:
+    return f"line {element.sourceline}"
+
+
+def name(element: Element) -> str:
+    """Return a tag without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def text(element: Element | None) -> str:
+    """Return all the text inside, without the line breaks and indents of the file."""
+    return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def language(element: Element) -> str:
+    """Return the `xml:lang` that applies to an element."""
+    tags = (node.get(LANG) for node in (element, *element.iterancestors()))
+    return next((tag for tag in tags if tag is not None), "")
+
+
+def checked(value: str) -> str:
+    """Return text as it is, or refuse it if XML and MARC have no way to hold it."""
+    if unfit := _UNFIT.search(value):
+        raise KeycoError(f"it holds the control character U+{ord(unfit[0]):04X}")
+    return value
+
+
+def writable(value: str) -> str:
+    """Return text on one line, checked."""
+    return checked(" ".join(value.split()))
+
+
+def _oai_header(element: Element) -> Element | None:
+    record = next(element.iterancestors(f"{_OAI}record"), None)
+    return None if record is None else record.find(f"{_OAI}header")
+
+
+def _blocks(file: File) -> Iterator[bytes]:
+    with file.open() as stream:
+        block = stream.read(2**16).lstrip()
+        wide = b"\0" in block[:4]
+        while block:
+            yield block if wide else block.translate(_CONTROLS_AS_SPACES)
+            block = stream.read(2**16)
+
+
+def _sound(parser: "etree.XMLPullParser") -> Iterator[Element]:
+    """Yield what has been parsed, unless libxml2 dropped an entity from it and went on."""
+    for fault in parser.feed_error_log:
+        if "ENTITY" in fault.type_name and fault.level < etree.ErrorLevels.FATAL:
+            raise _malformed(fault.message, fault.line)
+    for _, element in parser.read_events():
+        yield element
+
+
+def _malformed(cause: str, line: int | None) -> Unreadable:
+    return Unreadable(f"the XML is malformed or breaks off ({cause.strip()})", f"line {line or 1}")
