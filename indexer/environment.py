@@ -13,7 +13,7 @@ import platformdirs
 
 from keyco.errors import KeycoError
 
-MIN_SECRET_KEY_LENGTH = 50
+SECRET_KEY_BYTES = 50
 
 
 def data_folder() -> Path:
@@ -41,7 +41,7 @@ def secret_key(home: Path) -> str:
 
 def _generate_key(path: Path) -> None:
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as file:
-        file.write(secrets.token_urlsafe(MIN_SECRET_KEY_LENGTH))
+        file.write(secrets.token_urlsafe(SECRET_KEY_BYTES))
         file.flush()
         os.fsync(file.fileno())
         # Of several first starts, one links its whole key into place, and all read that one.
@@ -53,10 +53,11 @@ def public_url() -> SplitResult | None:
     text = os.environ.get("KEYCO_PUBLIC_URL")
     if not text:
         return None
-    url = urlsplit(text.rstrip("/").lower())
-    if url.scheme not in ("http", "https") or not url.hostname or url.path:
-        raise KeycoError("KEYCO_PUBLIC_URL must look like https://keyco.example.org, with no path")
-    return url
+    with suppress(ValueError):
+        url = urlsplit(text.strip().rstrip("/").lower())
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0 and not url.path:
+            return url
+    raise KeycoError("KEYCO_PUBLIC_URL must look like https://keyco.example.org, with no path")
 
 
 def database(home: Path) -> dj_database_url.DBConfig:
@@ -99,6 +100,13 @@ def queue_url() -> str:
     return url
 
 
+def lease_seconds() -> int:
+    text = os.environ.get("KEYCO_LEASE_SECONDS") or "20"
+    if not text.isdecimal() or int(text) < 2:
+        raise KeycoError("KEYCO_LEASE_SECONDS must be a whole number, 2 or more")
+    return int(text)
+
+
 def _require(module: str, setting: str) -> None:
     if find_spec(module) is None:
         raise KeycoError(f"{setting} needs the package {module}: install keyco[cluster]")
@@ -107,5 +115,6 @@ def _require(module: str, setting: str) -> None:
 def package_folder(name: str) -> Path:
     """Find an installed package without importing it."""
     spec = find_spec(name)
-    assert spec is not None and spec.origin is not None
+    if spec is None or spec.origin is None:
+        raise KeycoError(f"the package {name} is missing: install keyco again")
     return Path(spec.origin).parent

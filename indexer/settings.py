@@ -28,12 +28,15 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "indexer.views.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "indexer.views.middleware.request_log",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "indexer.views.middleware.request_limits",
     "indexer.views.middleware.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -102,6 +105,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+CSRF_FAILURE_VIEW = "indexer.views.errors.stale_form"
 
 # Limits
 MAX_UPLOAD_BYTES = 1024 * 2**20
@@ -109,12 +114,24 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 
 # Jobs
-JOB_HEARTBEAT_SECONDS = 1.0
-JOB_LEASE_SECONDS = 20.0
+JOB_HEARTBEAT_SECONDS = 0.5
+JOB_LEASE_SECONDS = environment.lease_seconds()
 
 # The network
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 PUBLIC_URL = ""
+if _url := environment.public_url():
+    PUBLIC_URL = _url.geturl()
+    ALLOWED_HOSTS.append(_url.netloc.removesuffix(f":{_url.port}"))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    if _url.scheme == "https":
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+        SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+        SECURE_SSL_HOST = _url.netloc
+        SECURE_REDIRECT_EXEMPT = ["^health/?$"]
+        SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        # Entering browsers' preload lists binds a whole institution's domain for years.
+        SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 LOGGING = {
     "version": 1,
@@ -122,5 +139,11 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"indexer": {"level": "INFO"}},
+    "loggers": {
+        "indexer": {"level": "INFO"},
+        # Their warnings repeat what the line for each request says.
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
 }

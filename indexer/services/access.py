@@ -22,3 +22,11 @@ def role_in(user: User | AnonymousUser, domain: Domain) -> Role | None:
         return Role.MANAGER
     membership = Membership.objects.filter(domain=domain, user=user).first()
     return Role(membership.role) if membership else None
+
+
+def set_role(user: User, domain: Domain, role: Role | None) -> None:
+    """Give the user a role in the domain, or with None remove them from it."""
+    if role is None:
+        Membership.objects.filter(domain=domain, user=user).delete()
+    else:
+        Membership.objects.update_or_create(domain=domain, user=user, defaults={"role": role})

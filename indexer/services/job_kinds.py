@@ -23,7 +23,7 @@ JOB_KINDS = {
     "export": JobKind("export_jobs.run_export", _("Export")),
     "train": JobKind("training.run_training", _("Training")),
     "annotate": JobKind("batches.run_annotate", _("Suggestions for the queue")),
-    "annotate_chunk": JobKind("batches.run_annotate_chunk", "", chunk=True),
+    "annotate_chunk": JobKind("annotating.run_annotate_chunk", "", chunk=True),
     "evaluate": JobKind("evaluating.run_evaluation", _("Evaluation")),
     "tune": JobKind("evaluating.run_tuning", _("Tuning of λ")),
 }

@@ -30,10 +30,7 @@ def ensure_schema() -> None:
         if not pending_migrations():
             return
         if connection.vendor == "sqlite" and applied_migrations():
-            path = (
-                settings.HOME / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.keyco"
-            )
-            path.parent.mkdir(mode=0o700, exist_ok=True)
+            path = safety_copy_path("upgrade")
             with replacing(path, private=True) as draft:
                 copy_sqlite(draft)
             logger.info("Upgrading the database. Its present state is saved in %s", path)
@@ -61,12 +58,22 @@ def applied_migrations(alias: str = DEFAULT_DB_ALIAS) -> Migrations:
         return set(cursor.fetchall())
 
 
+def safety_copy_path(before: str) -> Path:
+    """Name a backup that keyco takes by itself."""
+    folder = Path(settings.HOME, "backups")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / f"before-{before}-{timezone.now():%Y%m%d-%H%M%S-%f}.keyco"
+
+
 def copy_sqlite(path: Path) -> None:
     """Copy the SQLite database as it is at one moment, without stopping its writers."""
     connection.ensure_connection()
     with closing(sqlite3.connect(path)) as target:
         connection.connection.backup(target)
         target.execute("PRAGMA journal_mode=DELETE")
+        if any(app == "sessions" for app, _ in applied_migrations()):
+            # A session's key would let the file's reader in as its user.
+            target.executescript("PRAGMA secure_delete=ON; DELETE FROM django_session")
 
 
 @contextmanager

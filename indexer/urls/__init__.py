@@ -9,3 +9,8 @@ urlpatterns = [
     path("", include("indexer.urls.platform")),
     path("v1/", include("indexer.api.urls")),
 ]
+
+handler400 = "indexer.views.errors.bad_request"
+handler403 = "indexer.views.errors.forbidden"
+handler404 = "indexer.views.errors.not_found"
+handler500 = "indexer.views.errors.server_error"

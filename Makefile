@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run install test check
+
+run: install  ## Serve the demo. Options go in ARGS, as in `make run ARGS="--port 8080"`.
+	$(BIN)/keyco serve --demo $(ARGS)
+
+install: .venv/installed  ## Put `keyco` in .venv/bin.
+
+test: .venv/installed-dev  ## Run the tests. pytest's options go in ARGS.
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+
+check: .venv/installed-dev  ## Check style, types, the direction of imports, and the migrations.
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	export KEYCO_HOME=.venv/check-home DATABASE_URL= && \
+		$(BIN)/mypy && $(BIN)/keyco makemigrations --check --dry-run
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "keyco needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed

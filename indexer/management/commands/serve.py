@@ -1,0 +1,121 @@
+import gc
+import ipaddress
+import socket
+from contextlib import nullcontext
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.urls import reverse
+
+from indexer.management.base import KeycoCommand
+from indexer.management.embedded_worker import EmbeddedWorker
+from indexer.services.accounts import first_admin_link
+from keyco.errors import KeycoError
+
+THREADS = 8
+
+
+class Command(KeycoCommand):
+    help = "Run the site on a production server, with a worker for its jobs."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="load two demonstration domains")
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument(
+            "--port", type=int, default=8000, help="default: %(default)s; 0 takes any free port"
+        )
+        parser.add_argument(
+            "--proxy",
+            default="127.0.0.1",
+            metavar="ADDRESS",
+            help="with an https KEYCO_PUBLIC_URL, the proxy's address (default: %(default)s)",
+        )
+        parser.add_argument(
+            "--no-worker", action="store_true", help="leave jobs to `keyco worker` processes"
+        )
+
+    def handle(
+        self, *, demo: bool, host: str, port: int, proxy: str, no_worker: bool, **options: Any
+    ) -> None:
+        # Early visitors wait at the socket until the models are loaded.
+        with _listen(host, port) as listener:
+            if demo:
+                from indexer.services.demo import load_demo
+
+                self.say("Loading the demo…")
+                load_demo()
+            self._warm_up()
+            self._open_to_network(listener)
+            with nullcontext() if no_worker else EmbeddedWorker():
+                self._announce(listener)
+                connection.close()
+                _serve(listener, proxy)
+
+    def _warm_up(self) -> None:
+        from indexer.services.live_models import load_models
+        from indexer.views.graph import warm_up
+
+        self.say("Loading the models…")
+        load_models()
+        warm_up()
+        reverse("home")  # Imports every view.
+        # Or each full collection would walk all of it again, in the middle of a request.
+        gc.freeze()
+
+    def _open_to_network(self, listener: socket.socket) -> None:
+        address = ipaddress.ip_address(listener.getsockname()[0])
+        if address.is_loopback:
+            settings.ALLOWED_HOSTS.append(str(address))
+        elif not settings.PUBLIC_URL:
+            # The names by which a network knows this machine can't be told from here.
+            settings.ALLOWED_HOSTS.append("*")
+            self.say("This is plain HTTP. For HTTPS, use a proxy and set KEYCO_PUBLIC_URL.")
+
+    def _announce(self, listener: socket.socket) -> None:
+        host, port = listener.getsockname()[:2]
+        if ipaddress.ip_address(host).is_unspecified:
+            host = socket.gethostname()
+        site = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        self.say(f"Data folder: {settings.HOME}")
+        text = f"keyco is at {site}/ (Ctrl+C stops it)"
+        if link := first_admin_link(site):
+            text += f"\nCreate the first admin with this one-time link:\n\n  {link}\n\n"
+        self.stdout.write(text)
+        self.stdout.flush()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if not 0 <= port < 2**16:
+        raise KeycoError("--port must be between 0 and 65535")
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise KeycoError(f"can't listen on {host}:{port}: {cause}; try --port or --host") from error
+
+
+def _serve(listener: socket.socket, proxy: str) -> None:
+    import waitress
+
+    behind_proxy: dict[str, Any] = {}
+    if settings.PUBLIC_URL.startswith("https:"):
+        behind_proxy = {
+            "url_scheme": "https",
+            "trusted_proxy": proxy,
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+        }
+    waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=THREADS,
+        ident="keyco",
+        # A browser keeps six connections open, and the default is 100.
+        connection_limit=900,
+        asyncore_use_poll=True,
+        max_request_body_size=settings.MAX_UPLOAD_BYTES,
+        **behind_proxy,
+    ).run()

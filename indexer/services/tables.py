@@ -1,0 +1,74 @@
+"""Copying every table between SQLite and PostgreSQL, value for value."""
+
+from collections.abc import Iterator
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
+from django.core.management.color import no_style
+from django.db import connection, connections
+from django.db.models import Model
+
+# Few, because a row may hold a megabyte.
+ROWS_IN_MEMORY = 200
+
+
+def _models() -> list[type[Model]]:
+    return [User, *apps.get_app_config("indexer").get_models(include_auto_created=True)]
+
+
+def empty_tables() -> None:
+    tables = [model._meta.db_table for model in [*_models(), Session]]
+    connection.ops.execute_sql_flush(
+        connection.ops.sql_flush(no_style(), tables, allow_cascade=True)
+    )
+
+
+def copy_tables(source: str, target: str) -> None:
+    """Fill the empty tables of one connection from another. Call this in a transaction."""
+    for model in _models():
+        _insert(model, _rows(model, source, target), target)
+        if model._meta.auto_field is not None:
+            _copy_last_id(model._meta.db_table, source, target)
+
+
+def _rows(model: type[Model], source: str, target: str) -> Iterator[list[object]]:
+    fields, database = model._meta.concrete_fields, connections[target]
+    rows = model._base_manager.using(source).order_by("pk")
+    for row in rows.values_list(*(field.attname for field in fields)).iterator(ROWS_IN_MEMORY):
+        yield [
+            field.get_db_prep_save(value, database)
+            for field, value in zip(fields, row, strict=True)
+        ]
+
+
+def _insert(model: type[Model], rows: Iterator[list[object]], target: str) -> None:
+    """Write past the ORM, which would be slower and would renew `auto_now_add` dates."""
+    database = connections[target]
+    columns = [database.ops.quote_name(str(field.column)) for field in model._meta.concrete_fields]
+    table = f"{database.ops.quote_name(model._meta.db_table)} ({', '.join(columns)})"
+    with database.cursor() as cursor, database.wrap_database_errors:
+        if database.vendor == "sqlite":
+            marks = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)  # type: ignore[arg-type]
+        else:
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+
+
+def _copy_last_id(table: str, source: str, target: str) -> None:
+    """Keep the ids of deleted rows from being used again: reviews still name them."""
+    with connections[source].cursor() as reading, connections[target].cursor() as writing:
+        if connections[source].vendor == "sqlite":
+            reading.execute("SELECT seq FROM sqlite_sequence WHERE name = %s AND seq > 0", [table])
+            for (last,) in reading.fetchall():
+                writing.execute(
+                    "SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last]
+                )
+        else:
+            reading.execute("SELECT nextval(pg_get_serial_sequence(%s, 'id'))", [table])
+            writing.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            writing.execute(
+                "INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, *reading.fetchone()]
+            )
