@@ -38,12 +38,16 @@ class Keyphrase:
     note: str = ""
     notation: str = ""
     broader: tuple[str, ...] = ()
-    """URIs, as are `related` and `successor`. Narrower keyphrases name this one as broader."""
+    """Handles, as are `related` and `successor`. Narrower keyphrases name this one as broader."""
     related: tuple[str, ...] = ()
     deprecated: bool = False
     successor: str = ""
     excluded: bool = False
     """Kept on its records, but never suggested."""
+    proposed: bool = False
+    """Added by an indexer and not approved yet, so not suggested in a closed domain."""
+    listed: bool = True
+    """Otherwise it only exists while a record carries it."""
     id: int | None = None
     """A database's number for it, which outlives a change of label."""
 
@@ -51,3 +55,13 @@ class Keyphrase:
     def key(self) -> str:
         """Its identity: the URI, or else the label however it is spelled."""
         return self.uri or label_key(self.label)
+
+    @property
+    def handle(self) -> str:
+        """What others refer to it by: its key, unless a database has numbered it."""
+        return self.key if self.id is None else handle_of(self.id)
+
+
+def handle_of(keyphrase_id: int) -> str:
+    """Return the handle of a database's keyphrase. No key starts with a space."""
+    return f" {keyphrase_id}"

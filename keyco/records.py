@@ -8,6 +8,7 @@ from keyco.keyphrases import Keyphrase
 
 MAX_RECORD_LENGTH = 500_000
 MAX_ID_LENGTH = 500
+MAX_KEYPHRASES = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,10 @@ class Record:
         if (length := len(self.title) + len(self.abstract)) > MAX_RECORD_LENGTH:
             raise KeycoError(
                 f"record {self.id} has {length:,} characters; the limit is {MAX_RECORD_LENGTH:,}"
+            )
+        if (count := len(self.keyphrases)) > MAX_KEYPHRASES:
+            raise KeycoError(
+                f"record {self.id} has {count:,} keyphrases; the limit is {MAX_KEYPHRASES}"
             )
 
     @property

@@ -36,6 +36,12 @@ class Ranking:
     expected_f1: float | None = None
     """From 0 to 1. Only a method whose scores are probabilities can tell."""
 
+    def as_json(self) -> list[dict[str, str | float | None]]:
+        return [
+            {"label": each.label, "kind": each.kind, "score": each.score, "uri": each.uri or None}
+            for each in self.suggestions
+        ]
+
 
 @dataclass(frozen=True, slots=True)
 class Neighbour:

@@ -31,7 +31,7 @@ class Training(models.Model):
     """The weights that one run of `train` fixed."""
 
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="trainings")
-    revision = models.PositiveBigIntegerField()
+    stamp = models.UUIDField(default=uuid.uuid4)
     record_count = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
     weights = models.BinaryField()

@@ -1,0 +1,1 @@
+"""Topics, the domain graph, the unified graph of both, and the walks over them."""

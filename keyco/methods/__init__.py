@@ -1,0 +1,64 @@
+"""The methods. Each is a function of a query, and yields suggestions, best first."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice, takewhile
+
+from keyco.errors import KeycoError
+from keyco.learning.model import DomainModel
+from keyco.learning.query import Query
+from keyco.methods import kea, learned, textrank, topiccorank, topicrank
+from keyco.methods.explanation import explain
+from keyco.methods.options import Options
+from keyco.methods.statistical import frequency, mutual_information, random, tfidf, transition_point
+from keyco.records import Record
+from keyco.suggestions import Ranking, Suggestion
+
+__all__ = ["DEFAULT_METHOD", "METHODS", "Options", "explain", "method_named", "suggest"]
+
+Method = Callable[[Query, Options], Iterable[Suggestion]]
+
+METHODS: dict[str, Method] = {
+    "learned": learned.rank,
+    "topiccorank": topiccorank.rank,
+    "topiccorank-extract": topiccorank.extract,
+    "topiccorank-assign": topiccorank.assign,
+    "topicrank": topicrank.rank,
+    "textrank": textrank.rank,
+    "kea++": kea.rank,
+    "tfidf": tfidf.rank,
+    "frequency": frequency.rank,
+    "transition-point": transition_point.rank,
+    "mutual-information": mutual_information.rank,
+    "random": random.rank,
+}
+DEFAULT_METHOD = "learned"
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise KeycoError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
+    return METHODS[name]
+
+
+def suggest(
+    model: DomainModel,
+    record: Record,
+    *,
+    method: str = DEFAULT_METHOD,
+    limit: int = 10,
+    threshold: float = 0.0,
+    options: Options | None = None,
+    leave_out: str | None = None,
+) -> Ranking:
+    """Return the best suggestions for the record's text. Its own keyphrases are never read.
+
+    The indexed record with the id `leave_out` does not count; by default, nor does one with this
+    record's id and text.
+    """
+    ranked = method_named(method)(Query(model, record, leave_out), options or Options())
+    allowed = (each for each in ranked if each.keyphrase or not model.closed)
+    good = takewhile(lambda each: not threshold or each.score >= threshold, allowed)
+    suggestions = tuple(islice(good, limit))
+    if isinstance(ranked, learned.Suggestions):
+        return Ranking(suggestions, ranked.ranked.expected_f1(len(suggestions)))
+    return Ranking(suggestions)

@@ -1,0 +1,1 @@
+"""From a record's characters to its sentences, tokens, tags, terms and candidates."""

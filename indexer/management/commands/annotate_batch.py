@@ -1,0 +1,119 @@
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from indexer.management.base import output_file
+from indexer.management.transfers import TransferCommand, add_read_options, read_options
+from indexer.models import Domain
+from indexer.services.annotating import Annotated, Request, annotate_here, annotate_on_queue
+from indexer.services.batches import pending_records, storing
+from indexer.services.domains import find_domain
+from keyco.errors import KeycoError
+from keyco.formats import RECORD_FORMATS, Refusal, read, write_suggestions
+from keyco.formats.writing import format_for, opened_target
+from keyco.methods import DEFAULT_METHOD, METHODS, method_named
+from keyco.progress import Progress, silent
+from keyco.records import Record
+
+SUGGESTIONS = "suggestions"
+
+
+class Command(TransferCommand):
+    help = (
+        "Suggest keyphrases for the records of files, which are not stored. Without files, "
+        "for the domain's pending records, and store them for the review."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        writable = ", ".join(name for name, each in RECORD_FORMATS.items() if each.writable)
+        add = parser.add_argument
+        add("domain", help="the domain's short name")
+        add("paths", nargs="*", type=Path, metavar="path", help="a file, a folder or an archive")
+        add("--method", default=DEFAULT_METHOD, help=", ".join(METHODS))
+        add("--limit", type=_positive, default=10, help="suggestions per record (default: 10)")
+        add("--threshold", type=_score, default=0.0, help="the lowest score to keep")
+        add("--output", default="-", metavar="FILE", help="instead of standard output")
+        add("--format", dest="output_format", help=f"{SUGGESTIONS} (the default), {writable}")
+        where = parser.add_mutually_exclusive_group()
+        where.add_argument("--jobs", type=_positive, default=1, help="processes on this machine")
+        where.add_argument("--queue", action="store_true", help="let the workers do it")
+        add_read_options(parser, format_option="--input-format")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        domain = find_domain(options["domain"])
+        method_named(options["method"])
+        request = Request(options["method"], options["limit"], options["threshold"])
+        name, format = str(options["output"]), _output_format(options)
+        if any(Path(name).resolve() == Path(path).resolve() for path in options["paths"]):
+            raise KeycoError(f"{name} is an input: the output would replace it")
+        self.refusals: list[Refusal] = []
+        with self.progress("Annotating") as progress, output_file(name) as file:
+            annotated = self._annotated(domain, request, options, progress)
+            if format == SUGGESTIONS:
+                _write_lines(annotated, file, name)
+            else:
+                self.refusals += write_suggestions(
+                    annotated, file, format, filename=name, language=domain.language
+                )
+        self.refuse(self.refusals)
+
+    def _annotated(
+        self, domain: Domain, request: Request, options: Any, progress: Progress
+    ) -> Annotated:
+        from_files = bool(options["paths"])
+        records = self._read(domain, options) if from_files else pending_records(domain, silent)
+        if options["queue"]:
+            idle = "No worker is taking the batch yet: is `keyco worker` or `keyco serve` running?"
+            annotated = annotate_on_queue(domain, records, request, lambda: self.say(idle))
+        else:
+            annotated = annotate_here(domain, records, request, options["jobs"])
+        if not from_files:
+            annotated = storing(domain, annotated, request.method)
+        total = None if from_files else domain.records.filter(status="pending").count()
+        for done, pair in enumerate(annotated, 1):
+            yield pair
+            progress(done, total)
+
+    def _read(self, domain: Domain, options: Any) -> Iterator[Record]:
+        usable = False
+        for entry in read(options["paths"], read_options(options, domain.language)):
+            if isinstance(entry, Refusal):
+                self.refusals.append(entry)
+            else:
+                usable = True
+                yield entry.record
+        if not usable:
+            raise KeycoError(str(self.refusals[0]) if self.refusals else "the files hold no record")
+
+
+def _output_format(options: Any) -> str:
+    """A name such as `out.mrc` asks for its format; any other gets the suggestions."""
+    name, format = str(options["output"]), options["output_format"]
+    others = [each for each in RECORD_FORMATS.values() if each.writable and each.name != "jsonl"]
+    bare = name.lower() if name.lower().endswith(".tar.gz") else name.lower().removesuffix(".gz")
+    if format == SUGGESTIONS or not (format or any(bare.endswith(f.extensions) for f in others)):
+        return SUGGESTIONS
+    return format_for(name, format or "")
+
+
+def _write_lines(annotated: Annotated, file: IO[bytes], name: str) -> None:
+    with opened_target(file, SUGGESTIONS, name, "") as target:
+        for record, ranking in annotated:
+            line: dict[str, object] = {"id": record.id, "suggestions": ranking.as_json()}
+            if ranking.expected_f1 is not None:
+                line["expected_f1"] = ranking.expected_f1
+            target.stream.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
+    return int(text)
+
+
+def _score(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+    return float(text)

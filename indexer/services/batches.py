@@ -1,0 +1,47 @@
+"""Suggestions for a domain's pending records, stored for their review."""
+
+from collections.abc import Iterator
+
+import keyco.records
+from indexer.models import Domain, Job, Record, StoredSuggestions
+from indexer.services.annotating import Annotated, Request, annotate_here
+from indexer.services.bulk import batches, locked, update_rows
+from indexer.services.exporting import stored_records
+from keyco.progress import Progress
+from keyco.suggestions import Ranking
+
+_BATCH = 200
+
+
+def pending_records(domain: Domain, progress: Progress) -> Iterator[keyco.records.Record]:
+    return stored_records(domain, Record.Status.PENDING, progress)
+
+
+def storing(domain: Domain, annotated: Annotated, method: str) -> Annotated:
+    """Pass the rankings on, and store those whose record has not changed meanwhile."""
+    for batch in batches(annotated, _BATCH):
+        _store(domain, {(record.id, record.digest): ranking for record, ranking in batch}, method)
+        yield from batch
+
+
+def run_annotate(job: Job, progress: Progress) -> dict[str, int]:
+    request = Request()
+    annotated = annotate_here(job.domain, pending_records(job.domain, progress), request)
+    return {"records": sum(1 for _ in storing(job.domain, annotated, request.method))}
+
+
+def _store(domain: Domain, rankings: dict[tuple[str, str], Ranking], method: str) -> None:
+    with locked(domain):
+        rows = domain.records.filter(identifier__in=[identifier for identifier, _ in rankings])
+        by_pk = {
+            pk: rankings[name, digest]
+            for pk, status, name, digest in rows.values_list("pk", "status", "identifier", "digest")
+            if status == Record.Status.PENDING and (name, digest) in rankings
+        }
+        StoredSuggestions.objects.filter(pk__in=by_pk).delete()
+        StoredSuggestions.objects.bulk_create(
+            StoredSuggestions(record_id=pk, method=method, suggestions=ranking.as_json())
+            for pk, ranking in by_pk.items()
+        )
+        known = [(r.expected_f1, pk) for pk, r in by_pk.items() if r.expected_f1 is not None]
+        update_rows(Record, ["expected_f1"], known)

@@ -1,0 +1,68 @@
+"""Refitting a domain's weights and ranker: on request, and as the domain grows."""
+
+import io
+from uuid import uuid4
+
+from django.db import transaction
+
+import keyco.learning.storage
+import keyco.learning.training
+from indexer.models import Domain, Job, Record, Training
+from indexer.services.changes import log_changes
+from indexer.services.jobs import start_job
+from indexer.services.live_models import latest_change
+from indexer.services.model_cache import Checkpoint, clear_cache, write_cache
+from indexer.services.training_data import indexed_records, keyphrases_of
+from keyco.progress import Progress, silent
+
+GROWTH = 0.2
+MIN_GROWTH = 10
+
+
+def train(domain: Domain, progress: Progress = silent) -> Training:
+    """Fit and store a new training. Suggestions rest on the last one until then."""
+    revision, stamp = latest_change(domain)
+    model = keyco.learning.training.train(
+        indexed_records(domain),
+        language=domain.language,
+        vocabulary=keyphrases_of(domain),
+        progress=progress,
+    )
+    weights = io.BytesIO()
+    keyco.learning.storage.save(
+        keyco.learning.storage.Training(model.weights, model.ranker), weights
+    )
+    training = Training(
+        domain=domain, stamp=uuid4(), record_count=len(model), weights=weights.getvalue()
+    )
+    checkpoint = Checkpoint(model, training.stamp)
+    checkpoint.move_to(revision, stamp)
+    # The cache comes first, so that no process on this machine has to rebuild the model.
+    write_cache(domain, checkpoint)
+    with transaction.atomic():
+        log_changes(domain)
+        domain.trainings.all().delete()
+        training.save()
+    clear_cache(domain, keep=checkpoint)
+    return training
+
+
+def train_if_grown(domain: Domain) -> None:
+    """Start training in the background, if the domain has grown enough since the last time."""
+    if (
+        _has_grown(domain)
+        and not domain.jobs.filter(kind="train", status__in=Job.UNFINISHED).exists()
+    ):
+        start_job("train", domain)
+
+
+def run_training(job: Job, progress: Progress) -> dict[str, int]:
+    return {"records": train(job.domain, progress).record_count}
+
+
+def _has_grown(domain: Domain) -> bool:
+    trained_on = domain.trainings.values_list("record_count", flat=True).last() or 0
+    # A record without keyphrases teaches nothing, and would make training due for ever.
+    indexed = domain.records.filter(status=Record.Status.INDEXED)
+    enough = trained_on + max(MIN_GROWTH, GROWTH * trained_on)
+    return indexed.count() >= enough and indexed.filter(indexing__position=0).count() >= enough

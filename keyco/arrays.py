@@ -1,0 +1,80 @@
+"""The few array idioms that the hot path is written in."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Entries = NDArray[Any]
+"""An array of any type, often one with named fields."""
+
+
+def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Return, for every position in the given ranges, the range's number and the position."""
+    owners = np.arange(len(starts)).repeat(lengths)
+    return owners, np.arange(len(owners)) + (starts - offsets(lengths)).take(owners)
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Return where each range starts when they are laid end to end."""
+    return lengths.cumsum() - lengths
+
+
+def sums(groups: Ints, values: Floats | Ints | Flags, size: int) -> Floats:
+    """Return the sum of the values in each of `size` groups."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def maxima(groups: Ints, values: Floats, size: int) -> Floats:
+    """Return the largest value in each of `size` groups, and at least zero."""
+    largest = np.zeros(size, values.dtype)
+    np.maximum.at(largest, groups, values)
+    return largest
+
+
+def find(ordered: Ints, keys: Ints) -> tuple[Ints, Flags]:
+    """Return each key's position among the ordered ones, and whether it is really there."""
+    if not len(ordered):
+        return np.zeros(len(keys), np.intp), np.zeros(len(keys), np.bool_)
+    positions = np.minimum(ordered.searchsorted(keys), len(ordered) - 1)
+    return positions, ordered.take(positions) == keys
+
+
+def look_up(ordered: Ints, values: Entries, keys: Ints) -> Entries:
+    """Return the value that goes with each key, and zero for a key that is not there."""
+    positions, found = find(ordered, keys)
+    return values.take(positions) * found if len(ordered) else positions
+
+
+def firsts(ordered: Ints) -> Flags:
+    """Mark the first of each run of equal keys."""
+    first = np.ones(len(ordered), np.bool_)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return first
+
+
+def distinct(keys: Ints) -> Ints:
+    """Return the keys in order, once each: on short arrays, much faster than `np.unique`."""
+    ordered = np.sort(keys)
+    return ordered[firsts(ordered)]
+
+
+def grouped(keys: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct keys in order, and each key's position among them."""
+    unique = distinct(keys)
+    return unique, unique.searchsorted(keys)
+
+
+def best(scores: Floats, count: int, tiebreak: Ints) -> Ints:
+    """Return the positions of the highest positive scores, best first.
+
+    Ties go by `tiebreak`, never by position, which depends on the order of learning.
+    """
+    chosen = (scores > 0).nonzero()[0]
+    if len(chosen) > count:
+        values = scores.take(chosen)
+        chosen = chosen[values >= np.partition(values, -count)[-count]]
+    return chosen.take(np.lexsort((tiebreak[chosen], -scores.take(chosen)))[:count])

@@ -1,0 +1,31 @@
+"""Evidence from TopicCoRank, run on the unified graph of the text and the shortlist."""
+
+import numpy as np
+
+from keyco.arrays import Floats, maxima
+from keyco.graphs.coranking import Lambdas, corank
+from keyco.graphs.edges import Edges
+from keyco.learning.evidence.scales import standing
+from keyco.learning.shortlist import Shortlist
+
+_STEPS = 12
+
+
+def graph(shortlist: Shortlist) -> list[Floats]:
+    """A keyphrase's own score, and the score and size of the topic that an item belongs to."""
+    topics, size = shortlist.query.topics, shortlist.size
+    edges = Edges.of_matrix(shortlist.shared_records)
+    unified = shortlist.query.unified_graph(shortlist.keyphrases, edges)
+    # The paper's λ, not the domain's: tuning those must not shift what the ranker was fitted on.
+    scores = corank(unified, Lambdas(), _STEPS)
+    items, runs = shortlist.occurrences
+    ends = topics.candidates.starts + topics.candidates.lengths
+    candidate = ends.searchsorted(runs.starts, "right")
+    inside = np.append(topics.candidates.starts, 1 << 30).take(candidate) <= runs.starts
+    items, topic = items[inside], topics.of_candidate.take(candidate[inside])
+    sizes = np.bincount(topics.of_candidate)
+    return [
+        *standing(shortlist.padded(scores[len(topics) :])),
+        *standing(maxima(items, scores.take(topic), size)),
+        maxima(items, np.log1p(sizes.take(topic)), size),
+    ]

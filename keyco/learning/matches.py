@@ -1,0 +1,56 @@
+"""Where a text holds the labels of a vocabulary: by stems, whatever stop words come between."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from keyco.arrays import Flags, Ints
+from keyco.learning.vocabulary import Vocabulary
+from keyco.text.analysis import Analysis, Runs
+from keyco.text.terms import phrase_hashes
+
+
+class Matches(NamedTuple):
+    """In the text's order."""
+
+    runs: Runs
+    labels: Ints
+    keyphrases: Ints
+
+    def where(self, kept: Flags | Ints) -> "Matches":
+        return Matches(self.runs.where(kept), self.labels[kept], self.keyphrases[kept])
+
+    def likeness(self, analysis: Analysis, vocabulary: Vocabulary) -> Flags:
+        """Return four rows of ways in which each match is like its label, beyond the stems.
+
+        It has the same letters; the same but for accents and plurals; no more stop words; and the
+        label had no qualifier to leave off.
+        """
+        runs, labels = self.runs, vocabulary.labels.values.take(self.labels)
+        tokens = analysis.term_tokens
+        widths = tokens.take(runs.starts + runs.lengths - 1) - tokens.take(runs.starts) + 1
+        return np.array(
+            [
+                phrase_hashes(analysis.terms["form"], *runs) == labels["form"],
+                phrase_hashes(analysis.terms["singular"], *runs) == labels["singular"],
+                widths <= runs.lengths + labels["stop_words"],
+                ~labels["shortened"],
+            ]
+        )
+
+
+def find_matches(analysis: Analysis, vocabulary: Vocabulary) -> Matches:
+    windows, labels = vocabulary.by_phrase.find(analysis.window_hashes)
+    rows = vocabulary.labels.values.take(labels)
+    matches = Matches(
+        analysis.windows.where(windows), labels, vocabulary.standing_for(rows["keyphrase"])
+    )
+    order = np.lexsort((rows["form"], rows["shortened"], windows))
+    return matches.where(order[rows["current"][order]])
+
+
+def longest(runs: Runs) -> Runs:
+    """Return the runs that do not lie inside another."""
+    runs = runs.where(np.lexsort((-runs.lengths, runs.starts)))
+    ends = runs.starts + runs.lengths
+    return runs.where(ends > np.maximum.accumulate(np.append(0, ends))[:-1])

@@ -1,0 +1,124 @@
+"""A domain's model: a pure function of its training, its vocabulary and its indexed records."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+
+from keyco.arrays import Ints, distinct
+from keyco.graphs.coranking import Lambdas
+from keyco.graphs.domain import DomainGraph
+from keyco.keyphrases import Keyphrase
+from keyco.learning.habits import habit_keys
+from keyco.learning.index import Counted, RecordIndex, count
+from keyco.learning.ranker import Ranker, bundled_ranker
+from keyco.learning.spellings import resolve
+from keyco.learning.vocabulary import Vocabulary
+from keyco.learning.weights import Weights
+from keyco.progress import Progress, silent
+from keyco.records import Record
+from keyco.tables import Stored, Tally
+from keyco.text.terms import lexicon
+
+_CHUNK = 20_000
+
+
+class DomainModel(Stored):
+    """Suggesting only reads it. Whoever shares it between threads locks it while it changes."""
+
+    STATE = ("weights", "ranker", "vocabulary", "records", "graph", "habits")
+
+    def __init__(
+        self, language: str, weights: Weights | None = None, ranker: Ranker | None = None
+    ) -> None:
+        lexicon(language)  # Refuses an unknown language now, not at the first record.
+        self.language = language
+        self.version = 0
+        """Raised by every change, for whoever keeps something worked out from the model."""
+        self.closed = False
+        self.lambdas = Lambdas()
+        self.weights = weights or Weights()
+        self.ranker = ranker or bundled_ranker()
+        self.vocabulary = Vocabulary(language, self.weights)
+        self.records = RecordIndex(self.weights)
+        self.graph = DomainGraph()
+        self.habits = Tally(np.uint32)
+
+    @classmethod
+    def build(
+        cls,
+        records: Iterable[Record] = (),
+        *,
+        language: str,
+        vocabulary: Iterable[Keyphrase] = (),
+        progress: Progress = silent,
+    ) -> "DomainModel":
+        """Index the records that have keyphrases. The ranker is the bundled one."""
+        counted = []
+        for record in records:
+            if record.keyphrases:
+                counted.append(count(record, language))
+                progress(len(counted), None)
+        model = cls(language, Weights([record.features for record in counted]))
+        model.put_keyphrases(vocabulary)
+        model.add_counted(counted, lambda *_: progress(len(counted), None))
+        return model
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.records.present.values))
+
+    def put_keyphrases(self, keyphrases: Iterable[Keyphrase]) -> None:
+        """Add keyphrases to the vocabulary, or replace those with the same handles."""
+        keyphrases = list({each.handle: each for each in keyphrases}.values())
+        if not keyphrases:
+            return
+        numbers = self.vocabulary.find([each.handle for each in keyphrases])
+        # A record's habits depend on its keyphrases' labels.
+        rows = self.records.rows_with(numbers[numbers >= 0])
+        self._count_habits(rows, -1)
+        self.vocabulary.put(keyphrases)
+        self.version += 1
+        self._count_habits(rows, 1)
+        self.graph.grow(len(self.vocabulary))
+
+    def add(self, records: Iterable[Record]) -> None:
+        """Learn from the records, in place of any with the same ids."""
+        self.add_counted(count(record, self.language) for record in records)
+
+    def remove(self, ids: Iterable[str]) -> None:
+        """Forget the records, exactly."""
+        rows = self.records.rows_of(list(ids))
+        self._count(rows, -1)
+        self.records.present.values[rows] = False
+
+    def add_counted(self, records: Iterable[Counted], progress: Progress = silent) -> None:
+        records = iter(records)
+        while chunk := list({each.id: each for each in islice(records, _CHUNK)}.values()):
+            self.remove(record.id for record in chunk)
+            if chunk := [record for record in chunk if record.keyphrases]:
+                self._count(self.records.add(chunk, self._indexings(chunk)), 1)
+            progress(len(self), None)
+
+    def _indexings(self, records: Sequence[Counted]) -> list[Ints]:
+        """Return each record's keyphrases by number, adding new ones to the vocabulary."""
+        named = list(chain.from_iterable(record.keyphrases for record in records))
+        handles, new = resolve(named, self.vocabulary, self.graph.uses.values)
+        self.put_keyphrases(replace(each, listed=False) for each in new)
+        numbers = self.vocabulary.standing_for(self.vocabulary.number(handles))
+        self.graph.grow(len(self.vocabulary))
+        ends = np.cumsum([len(record.keyphrases) for record in records])
+        return [distinct(each) for each in np.split(numbers, ends[:-1])]
+
+    def _count(self, rows: Ints, step: int) -> None:
+        self.version += 1
+        if len(rows):
+            self.graph.count([self.records.keyphrases[row] for row in rows], step)
+        self._count_habits(rows, step)
+
+    def _count_habits(self, rows: Ints, step: int) -> None:
+        if len(rows):
+            self.habits.count(np.concatenate([self.habits_of(row) for row in rows]), step)
+
+    def habits_of(self, row: int) -> Ints:
+        return habit_keys(self.records.stems[row], self.records.keyphrases[row], self.vocabulary)

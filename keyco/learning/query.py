@@ -1,0 +1,152 @@
+"""One record put to a model. Each part is worked out when a method first needs it."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from keyco.arrays import Flags, Floats, Ints
+from keyco.graphs.domain import Snapshot
+from keyco.graphs.edges import Edges
+from keyco.graphs.topics import Topics, find_topics, shared_sentences
+from keyco.graphs.unified import UnifiedGraph, unify
+from keyco.learning.matches import Matches, find_matches, longest
+from keyco.learning.model import DomainModel
+from keyco.records import Record
+from keyco.suggestions import Span
+from keyco.tables import Tally
+from keyco.text.analysis import Analysis, analyse
+from keyco.text.terms import checksum
+
+
+class Query:
+    """The model's counts, as they are without the record that is left out.
+
+    That is the record named by `leave_out`, or else one with this record's id and text.
+    """
+
+    def __init__(self, model: DomainModel, record: Record, leave_out: str | None = None) -> None:
+        self.model, self.record = model, record
+        rows = model.records.rows_of([record.id if leave_out is None else leave_out])
+        if leave_out is None and len(rows):
+            rows = rows[model.records.digests.values[rows] == checksum(record.digest)]
+        self.left_out: Ints = rows
+        """The row of that record, if there is one."""
+        self.left_out_keyphrases: Ints = (
+            model.records.keyphrases[rows[0]] if len(rows) else np.zeros(0, np.int32)
+        )
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analyse(self.record, self.model.language)
+
+    @cached_property
+    def records(self) -> int:
+        """How many indexed records count."""
+        return len(self.model) - len(self.left_out)
+
+    @cached_property
+    def uses(self) -> Ints:
+        """How many of them carry each keyphrase."""
+        uses = self.model.graph.uses.values.copy()
+        uses[self.left_out_keyphrases] -= 1
+        return uses
+
+    def exists(self, keyphrases: Ints | int) -> Flags:
+        listed = self.model.vocabulary.keyphrases.values["listed"]
+        exists: Flags = listed[keyphrases] | (self.uses[keyphrases] > 0)
+        return exists
+
+    def suggestible(self, keyphrases: Ints | int) -> Flags:
+        table = self.model.vocabulary.keyphrases.values
+        allowed: Flags = self.exists(keyphrases) & table["usable"][keyphrases]
+        return allowed & ~table["proposed"][keyphrases] if self.model.closed else allowed
+
+    def habits(self, keys: Ints) -> Ints:
+        counts = self.model.habits[keys]
+        return counts - self._own_habits[keys] if len(self.left_out) else counts
+
+    @cached_property
+    def _own_habits(self) -> Tally:
+        own = Tally(np.uint32)
+        own.count(self.model.habits_of(self.left_out[0]))
+        return own
+
+    @cached_property
+    def matches(self) -> Matches:
+        """Where the text holds a label of a keyphrase, even of one that may not be suggested."""
+        matches = find_matches(self.analysis, self.model.vocabulary)
+        return matches.where(self.exists(matches.keyphrases))
+
+    @cached_property
+    def topics(self) -> Topics:
+        """Without a tagger, the candidates are the longest matches with the vocabulary."""
+        analysis = self.analysis
+        candidates = analysis.candidates if analysis.is_tagged else longest(self.matches.runs)
+        return find_topics(analysis, candidates)
+
+    @cached_property
+    def keyphrase_spans(self) -> dict[int, tuple[Span, ...]]:
+        """Where the text holds each keyphrase. Of two labels at one place, the longer counts."""
+        ends: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        spans = self.analysis.spans(self.matches.runs)
+        for keyphrase, (start, end) in zip(self.matches.keyphrases.tolist(), spans, strict=True):
+            ends[keyphrase][start] = end
+        return {keyphrase: tuple(found.items()) for keyphrase, found in ends.items()}
+
+    @cached_property
+    def links(self) -> tuple[Ints, Matches]:
+        """The matches that are whole candidates, and those candidates."""
+        candidates, runs = self.topics.candidates, self.matches.runs
+        at_term = np.full(len(self.analysis.terms), -1)
+        at_term[candidates.starts] = np.arange(len(candidates.starts))
+        found = at_term[runs.starts]
+        equal = np.append(candidates.lengths, 0)[found] == runs.lengths
+        return found[equal], self.matches.where(equal)
+
+    def spelled(self, candidate: int) -> int | None:
+        """Return the keyphrase with the candidate's stems; of several, the one spelled most alike."""
+        candidates, matches = self.links
+        found = matches.where(candidates == candidate)
+        if not len(found.labels):
+            return None
+        identities = self.model.vocabulary.keyphrases.values["identity"][found.keyphrases]
+        differences = ~found.likeness(self.analysis, self.model.vocabulary)
+        return int(found.keyphrases[np.lexsort((identities, *differences[::-1]))[0]])
+
+    def topics_at(self, spans: Iterable[Span]) -> list[int]:
+        """Return the topics of the candidates that overlap the spans."""
+        starts, ends, topics = self._candidate_spans
+        found = (
+            topics[bisect_right(ends, start) : bisect_left(starts, end)] for start, end in spans
+        )
+        return list(dict.fromkeys(chain.from_iterable(found)))
+
+    @cached_property
+    def _candidate_spans(self) -> tuple[list[int], list[int], list[int]]:
+        spans = self.analysis.spans(self.topics.candidates)
+        return [s for s, _ in spans], [e for _, e in spans], self.topics.of_candidate.tolist()
+
+    def shared_records(self, keyphrases: Ints) -> Floats:
+        """Return how many records each two of these keyphrases share."""
+        return self.model.graph.among(keyphrases, self.left_out_keyphrases)
+
+    @cached_property
+    def domain_graph(self) -> Snapshot:
+        """The whole of it: every keyphrase that exists."""
+        numbers = np.arange(len(self.model.vocabulary))
+        return self.model.graph.snapshot(numbers[self.exists(numbers)], self.left_out_keyphrases)
+
+    def unified_graph(self, keyphrases: Ints, edges: Edges) -> UnifiedGraph:
+        """Join the text's topics to these keyphrases, whose edges go by position among them."""
+        candidates, matches = self.links
+        topics, linked = self.topics.of_candidate[candidates], matches.keyphrases
+        positions = np.full(len(self.model.vocabulary), -1)
+        positions[keyphrases] = np.arange(len(keyphrases))
+        present = positions[linked] >= 0
+        topic_edges = shared_sentences(self.analysis, self.topics)
+        links = topics[present], positions[linked[present]]
+        return unify(len(self.topics), topic_edges, len(keyphrases), edges, links)

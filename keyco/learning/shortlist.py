@@ -1,0 +1,157 @@
+"""The keyphrases and phrases that the ranker gets to see for one record."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from keyco.arrays import Entries, Flags, Floats, Ints, best, firsts, spread
+from keyco.learning.phrases import best_phrases
+from keyco.learning.query import Query
+from keyco.learning.sources import Sources
+from keyco.text.analysis import Runs
+
+KEYPHRASES = 110
+
+
+class Occurrences(NamedTuple):
+    """Where the text holds the items, item by item."""
+
+    items: Ints
+    runs: Runs
+
+
+class Words(NamedTuple):
+    """The content words of the items, item by item. A keyphrase has its best-covered label's."""
+
+    items: Ints
+    terms: Entries
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """Its items are the keyphrases, then the phrases."""
+
+    query: Query
+    sources: Sources
+    keyphrases: Ints
+    positions: Ints
+    """Each keyphrase of the vocabulary's position here; `size` if it has none."""
+    size: int
+    occurrences: Occurrences
+    words: Words
+
+    def padded(self, values: Floats | Ints | Flags) -> Floats:
+        """Extend a value for each keyphrase with a zero for each phrase."""
+        padded = np.zeros(self.size)
+        padded[: len(values)] = values
+        return padded
+
+    @cached_property
+    def uses(self) -> Floats:
+        return self.padded(self.query.uses.take(self.keyphrases))
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often the text holds each item."""
+        return np.bincount(self.occurrences.items, minlength=self.size)
+
+    @cached_property
+    def shared_records(self) -> Floats:
+        """How many records each two keyphrases share: the domain graph among them."""
+        return self.query.shared_records(self.keyphrases)
+
+    def runs_of(self, item: int) -> Runs:
+        first, after = self.occurrences.items.searchsorted([item, item + 1])
+        return Runs(*(part[first:after] for part in self.occurrences.runs))
+
+
+def make_shortlist(query: Query, *, fitting: bool = False) -> Shortlist:
+    sources = Sources(query, fitting=fitting)
+    keyphrases = _best_keyphrases(sources)
+    phrases, phrase_runs = _phrases(query)
+    size = len(keyphrases) + int(phrases.max(initial=-1)) + 1
+    positions = np.full(len(query.model.vocabulary), size)
+    positions[keyphrases] = np.arange(len(keyphrases))
+    held = _held_keyphrases(query, positions, size)
+    occurrences = Occurrences(
+        np.concatenate([held.items, len(keyphrases) + phrases]),
+        Runs(*map(np.concatenate, zip(held.runs, phrase_runs, strict=True))),
+    )
+    label_words = _label_words(sources, keyphrases, positions)
+    owners, terms = spread(*phrase_runs.where(firsts(phrases)))
+    words = Words(
+        np.concatenate([label_words.items, len(keyphrases) + owners]),
+        np.frombuffer(
+            label_words.terms.tobytes() + query.analysis.terms.take(terms).tobytes(),
+            label_words.terms.dtype,
+        ),
+    )
+    return Shortlist(query, sources, keyphrases, positions, size, occurrences, words)
+
+
+def _best_keyphrases(sources: Sources) -> Ints:
+    """Blend the sources roughly: all that counts here is not to miss a good keyphrase."""
+    query = sources.query
+    if not len(query.topics) and not len(query.matches.labels) and query.analysis.is_tagged:
+        return np.zeros(0, np.intp)  # The text is about nothing.
+    wording, association = sources.wording, sources.association
+    # The domain's commonest keyphrases are worth a look whatever the text says.
+    common = query.uses > query.records / 30
+    met = ((association > 0.02 * association.max(initial=0)) | (wording > 0) | common).nonzero()[0]
+    met = met[query.suggestible(met)]
+    uses, wording = query.uses.take(met), wording.take(met)
+    held = np.zeros(len(query.uses), np.bool_)
+    held[query.matches.keyphrases] = True
+    votes = _relative(np.maximum(sources.regression.take(met), 0))
+    votes += _relative(association.take(met)) + _relative(
+        sources.profile.take(met) / (uses + 1) ** 0.7
+    )
+    merit = (
+        votes * (1 + 3 * wording**2)
+        + 0.5 * wording**3
+        + 0.3 * held.take(met)
+        + uses / (query.records + 20)
+    )
+    identities = query.model.vocabulary.keyphrases.values["identity"][met]
+    return met.take(best(merit.round(9) + 1e-6, KEYPHRASES, identities))
+
+
+def _relative(scores: Floats) -> Floats:
+    return scores / scores.max(initial=1e-9)
+
+
+def _phrases(query: Query) -> tuple[Ints, Runs]:
+    """A phrase that spells a keyphrase is that keyphrase, even an excluded one."""
+    labels = query.model.vocabulary.labels.values.take(query.matches.labels)
+    numbers, runs = best_phrases(query.analysis, labels["phrase"][~labels["shortened"]])
+    allowed = np.full(len(numbers), not query.model.closed)
+    return numbers[allowed], runs.where(allowed)
+
+
+def _held_keyphrases(query: Query, positions: Ints, size: int) -> Occurrences:
+    """Keep one occurrence for each keyphrase and place: the longest."""
+    matches = query.matches
+    items = positions.take(matches.keyphrases)
+    places = items * len(query.analysis.terms) + matches.runs.starts
+    order = np.lexsort((-matches.runs.lengths, places))
+    order = order[firsts(places.take(order)) & (items.take(order) < size)]
+    return Occurrences(items.take(order), matches.runs.where(order))
+
+
+def _label_words(sources: Sources, keyphrases: Ints, positions: Ints) -> Words:
+    vocabulary = sources.query.model.vocabulary
+    rows = vocabulary.keyphrases.values.take(keyphrases)
+    chosen = np.append(np.where(rows["labels"] > 0, rows["first_label"], -1), -1)
+    labels, owners, shares = sources.coverage
+    items = np.minimum(positions.take(owners), len(keyphrases))
+    described = vocabulary.labels.values.take(labels)
+    order = np.lexsort(
+        (described["form"], -(shares - 0.3 * described["shortened"]).round(6), items)
+    )
+    order = order[firsts(items.take(order))]
+    chosen[items.take(order)] = labels.take(order)
+    labelled = (chosen[:-1] >= 0).nonzero()[0]
+    owners, terms = vocabulary.words.gather(chosen.take(labelled))
+    return Words(labelled.take(owners), terms)

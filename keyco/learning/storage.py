@@ -1,0 +1,63 @@
+"""Models on disk, as NumPy arrays with checksums. Nothing is pickled."""
+
+import hashlib
+import zipfile
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import Stemmer
+
+import keyco
+from keyco.arrays import Entries
+from keyco.errors import KeycoError
+from keyco.learning.ranker import Ranker, bundled_ranker
+from keyco.learning.weights import Weights
+from keyco.tables import Stored
+from keyco.text.resources import stop_words
+
+
+class Training(Stored):
+    """What training fixes, and adding a record leaves alone."""
+
+    STATE = ("weights", "ranker")
+
+    def __init__(self, weights: Weights | None = None, ranker: Ranker | None = None) -> None:
+        self.weights, self.ranker = weights or Weights(), ranker or Ranker()
+
+
+def save(stored: Stored, file: IO[bytes]) -> None:
+    np.savez(file, allow_pickle=False, **dict(stored.arrays()))
+
+
+def load(stored: Stored, file: IO[bytes]) -> None:
+    """Fill a new object from what `save` wrote."""
+    try:
+        with np.load(file) as archive:
+            arrays: Mapping[str, Entries] = archive
+            stored.restore(arrays)
+    except (EOFError, KeyError, NotImplementedError, ValueError, zipfile.BadZipFile) as error:
+        raise KeycoError(f"the saved model is damaged: {error}") from error
+
+
+def read_training(file: IO[bytes]) -> Training:
+    """Return a saved training. A ranker fitted on an earlier release's evidence is replaced."""
+    training, bundled = Training(), bundled_ranker()
+    load(training, file)
+    return (
+        training if training.ranker.descends_from(bundled) else Training(training.weights, bundled)
+    )
+
+
+@cache
+def edition(language: str) -> str:
+    """Return a fingerprint of the code and data that a saved model's arrays depend on."""
+    library = Path(keyco.__file__).parent
+    digest = hashlib.blake2b(digest_size=6)
+    for pattern in "*.py", "text/*.py", "graphs/*.py", "learning/*.py", "learning/*.npz":
+        for path in sorted(library.glob(pattern)):
+            digest.update(path.read_bytes())
+    digest.update(" ".join([Stemmer.version(), *sorted(stop_words(language))]).encode())
+    return digest.hexdigest()

@@ -1,0 +1,173 @@
+"""Arrays that take one more record cheaply, however large they are, and save without pickle."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from keyco.arrays import Entries, Ints, firsts, look_up, spread
+
+
+class Stored:
+    """Something whose whole state is the arrays, or other stored things, that `STATE` names."""
+
+    STATE: ClassVar[tuple[str, ...]]
+
+    def arrays(self, prefix: str = "") -> Iterator[tuple[str, Entries]]:
+        for name in self.STATE:
+            part = getattr(self, name)
+            if isinstance(part, Stored):
+                yield from part.arrays(f"{prefix}{name}.")
+            else:
+                yield prefix + name, part
+
+    def restore(self, arrays: Mapping[str, Entries], prefix: str = "") -> None:
+        for name in self.STATE:
+            part = getattr(self, name, None)
+            if isinstance(part, Stored):
+                part.restore(arrays, f"{prefix}{name}.")
+            else:
+                setattr(self, name, arrays[prefix + name])
+
+
+class Column(Stored):
+    """An array that grows at its end."""
+
+    STATE = ("values",)
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self.values: Entries = np.zeros(0, dtype)
+        self._room = self.values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def extend(self, values: Entries) -> None:
+        used, needed = len(self.values), len(self.values) + len(values)
+        if needed > len(self._room):
+            # Memory that is never written to costs nothing.
+            self._room = np.empty(2 * needed, self.values.dtype)
+            self._room[:used] = self.values
+        self._room[used:needed] = values
+        self.values = self._room[:needed]
+
+
+class Rows(Stored):
+    """Numbered rows of any length, which are only ever added."""
+
+    STATE = ("bounds", "entries")
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self.bounds = Column(np.int64)
+        self.bounds.extend(np.zeros(1))
+        self.entries = Column(dtype)
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, row: int) -> Entries:
+        return self.entries.values[self.bounds.values[row] : self.bounds.values[row + 1]]
+
+    def extend(self, entries: Entries, lengths: Ints | Sequence[int]) -> None:
+        self.bounds.extend(len(self.entries) + np.cumsum(lengths))
+        self.entries.extend(entries)
+
+    def append(self, rows: Sequence[Entries]) -> None:
+        if rows:
+            dtype = self.entries.values.dtype
+            joined = b"".join(row.astype(dtype, copy=False).tobytes() for row in rows)
+            self.extend(np.frombuffer(joined, dtype), [len(row) for row in rows])
+
+    def gather(self, rows: Ints) -> tuple[Ints, Entries]:
+        """Return the entries of these rows, each with its row's position in `rows`."""
+        starts = self.bounds.values.take(rows)
+        owners, positions = spread(starts, self.bounds.values.take(rows + 1) - starts)
+        return owners, self.entries.values.take(positions)
+
+
+class Strings(Rows):
+    """Numbered strings, decoded only when they are asked for."""
+
+    def __init__(self) -> None:
+        super().__init__(np.uint8)
+
+    def add(self, strings: Sequence[str]) -> None:
+        encoded = [string.encode(errors="surrogatepass") for string in strings]
+        self.extend(np.frombuffer(b"".join(encoded), np.uint8), [len(each) for each in encoded])
+
+    def text(self, row: int) -> str:
+        return self[row].tobytes().decode(errors="surrogatepass")
+
+
+class Postings(Stored):
+    """Values found by key. New ones wait in a short run, so that the long one is rarely copied."""
+
+    STATE = ("keys", "values", "new_keys", "new_values")
+    SHORT = 50_000
+
+    def __init__(self, key_type: DTypeLike, value_type: DTypeLike) -> None:
+        self.keys = self.new_keys = np.zeros(0, key_type)
+        self.values = self.new_values = np.zeros(0, value_type)
+
+    def add(self, keys: Ints, values: Entries) -> None:
+        order = keys.argsort()
+        keys, values = self._merged(self.new_keys, self.new_values, keys[order], values[order])
+        if len(keys) > self.SHORT or len(self.keys) < self.SHORT:
+            self.keys, self.values = self._merged(self.keys, self.values, keys, values)
+            keys, values = keys[:0].copy(), values[:0].copy()
+        self.new_keys, self.new_values = keys, values
+
+    def between(self, lows: Ints, highs: Ints) -> tuple[Ints, Ints, Entries]:
+        """Return the entries in each closed range of keys: its number, their keys and values."""
+        found = []
+        for keys, values in self._runs():
+            starts = keys.searchsorted(lows)
+            owners, positions = spread(starts, keys.searchsorted(highs, "right") - starts)
+            found.append((owners, keys.take(positions), values.take(positions)))
+        if len(found) == 1:
+            return found[0]
+        owners, keys, values = map(np.concatenate, zip(*found, strict=True))
+        return owners, keys, values
+
+    def find(self, keys: Ints) -> tuple[Ints, Entries]:
+        """Return the values of these keys, each with its key's position in `keys`."""
+        owners, _, values = self.between(keys, keys)
+        return owners, values
+
+    def _runs(self) -> Iterator[tuple[Ints, Entries]]:
+        yield self.keys, self.values
+        if len(self.new_keys):
+            yield self.new_keys, self.new_values
+
+    def _merged(
+        self, keys: Ints, values: Entries, more_keys: Ints, more_values: Entries
+    ) -> tuple[Entries, Entries]:
+        if not len(keys):
+            return more_keys, more_values.astype(values.dtype, copy=False)
+        places = keys.searchsorted(more_keys)
+        return np.insert(keys, places, more_keys), np.insert(values, places, more_values)
+
+
+class Tally(Postings):
+    """A count for each key. Adding -1 exactly undoes adding 1."""
+
+    def __init__(self, key_type: DTypeLike) -> None:
+        super().__init__(key_type, np.int32)
+
+    def count(self, keys: Ints, step: int = 1) -> None:
+        ordered = np.sort(keys)
+        starts = firsts(ordered).nonzero()[0]
+        self.add(ordered[starts], step * np.diff(starts, append=len(keys)))
+
+    def __getitem__(self, keys: Ints) -> Ints:
+        counts = [look_up(*run, keys) for run in self._runs()]
+        return sum(counts[1:], counts[0])
+
+    def _merged(
+        self, keys: Ints, values: Entries, more_keys: Ints, more_values: Entries
+    ) -> tuple[Entries, Entries]:
+        keys, values = super()._merged(keys, values, more_keys, more_values)
+        starts = firsts(keys).nonzero()[0]
+        totals = np.add.reduceat(values, starts, dtype=np.int32)
+        return keys[starts[totals != 0]], totals[totals != 0]

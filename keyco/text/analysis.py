@@ -1,0 +1,133 @@
+"""One record's text, analysed once for every method."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from keyco.arrays import Entries, Flags, Ints, spread
+from keyco.keyphrases import tidy
+from keyco.records import Record
+from keyco.suggestions import Span
+from keyco.text.tagging import Tag, tagger_for
+from keyco.text.terms import lexicon, phrase_hashes
+from keyco.text.tokens import BREAK, number_sentences, tokenize, tokenize_with_offsets
+
+MAX_CANDIDATE_TOKENS = 12
+MAX_PHRASE_TERMS = 8
+MAX_WORD_LENGTH = 80
+
+
+class Runs(NamedTuple):
+    """Runs of consecutive terms."""
+
+    starts: Ints
+    lengths: Ints
+
+    def where(self, kept: Flags | Ints) -> "Runs":
+        return Runs(self.starts[kept], self.lengths[kept])
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Arrays with an entry for each token, then arrays with an entry for each term."""
+
+    text: str
+    language: str
+    tokens: list[str]
+    starts: Ints
+    ends: Ints
+    sentences: Ints
+    tags: Ints
+    terms: Entries
+    """Content words and punctuation; stop words are left out."""
+    term_tokens: Ints
+    title_terms: int
+
+    @property
+    def is_tagged(self) -> bool:
+        """Without a tagger every word counts as a noun, and nothing can be extracted."""
+        return tagger_for(self.language) is not None
+
+    @cached_property
+    def nominal(self) -> Flags:
+        """Which tokens are nouns or adjectives, and no stop words."""
+        nominal = np.zeros(len(self.tokens), np.bool_)
+        nominal[self.term_tokens] = self.is_tagged
+        return nominal & (self.tags <= Tag.ADJECTIVE) & (self.ends - self.starts <= MAX_WORD_LENGTH)
+
+    @cached_property
+    def candidates(self) -> Runs:
+        """The longest runs of nouns and adjectives."""
+        edges = np.diff(self.nominal, prepend=False, append=False).nonzero()[0]
+        firsts, afters = edges[::2], edges[1::2]
+        # Anything longer is a list without punctuation, not a phrase.
+        afters = np.minimum(afters, firsts + MAX_CANDIDATE_TOKENS)
+        starts = self.term_tokens.searchsorted(firsts)
+        return Runs(starts, self.term_tokens.searchsorted(afters) - starts)
+
+    @cached_property
+    def windows(self) -> Runs:
+        """Every run that no punctuation parts, up to the length of a long label."""
+        positions = np.arange(len(self.terms))
+        stops = np.append((self.terms["stem"] == 0).nonzero()[0], len(positions))
+        room = np.minimum(stops[stops.searchsorted(positions)] - positions, MAX_PHRASE_TERMS)
+        return Runs(*spread(np.ones(len(room), np.intp), room))
+
+    @cached_property
+    def window_hashes(self) -> Ints:
+        return phrase_hashes(self.terms["stem"], *self.windows)
+
+    def spans(self, runs: Runs) -> list[Span]:
+        """Return where the runs stand in the text."""
+        starts = self.starts[self.term_tokens[runs.starts]]
+        ends = self.ends[self.term_tokens[runs.starts + runs.lengths - 1]]
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    def label(self, span: Span) -> str:
+        return tidy(self.text[span[0] : span[1]].replace("\u00ad", ""))
+
+    def sentence_at(self, offset: int) -> Span:
+        """Return the span of the sentence that holds a token's offset."""
+        sentence = self.sentences[self.starts.searchsorted(offset, "right") - 1]
+        first, after = self.sentences.searchsorted([sentence, sentence + 1])
+        last = after - 1 - (self.tokens[after - 1] == BREAK)
+        return int(self.starts[first]), int(self.ends[last])
+
+
+def analyse(record: Record, language: str) -> Analysis:
+    words = lexicon(language)
+    tokens, starts, ends = tokenize_with_offsets(_joined(record), language)
+    terms = words.terms(tokens)
+    term_tokens = terms["opens"].cumsum(dtype=np.intp) - 1
+    tagger = tagger_for(language)
+    tags = tagger.tag(tokens) if tagger else np.full(len(tokens), Tag.NOUN)
+    tags[term_tokens[terms["stem"] == 0]] = Tag.PUNCTUATION
+    kept = (terms["stop"] == 0).nonzero()[0]
+    term_tokens = term_tokens.take(kept)
+    return Analysis(
+        text=record.text,
+        language=language,
+        tokens=tokens,
+        starts=starts,
+        ends=ends,
+        sentences=number_sentences(tokens, language),
+        tags=tags,
+        terms=terms.take(kept),
+        term_tokens=term_tokens,
+        title_terms=int(term_tokens.searchsorted(starts.searchsorted(len(record.title)))),
+    )
+
+
+def content_terms(record: Record, language: str) -> tuple[Entries, int]:
+    """Return an analysis's `terms` and `title_terms` alone, which need no tagging."""
+    tokens = tokenize(_joined(record), language)
+    terms = lexicon(language).terms(tokens)
+    kept = (terms["stop"] == 0).nonzero()[0]
+    title_end = terms["opens"].nonzero()[0][tokens.index(BREAK)]
+    return terms.take(kept), int(kept.searchsorted(title_end))
+
+
+def _joined(record: Record) -> str:
+    return record.title.replace(BREAK, " ") + BREAK + record.abstract

@@ -1,0 +1,160 @@
+"""Terms: a text's content words as numbers, which is all that matching and counting see.
+
+The numbers are checksums, so they are the same in every process, whatever was read first.
+"""
+
+import re
+import struct
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from functools import cache
+from typing import TypeVar
+from zlib import crc32
+
+import numpy as np
+from Stemmer import Stemmer
+
+from keyco.arrays import Entries, Ints, offsets, spread
+from keyco.errors import KeycoError
+from keyco.keyphrases import fold, label_key
+from keyco.text.languages import LANGUAGES
+from keyco.text.resources import stop_words
+
+TERM = np.dtype(
+    [
+        ("stem", "<u8"),  # zero for punctuation
+        ("singular", "<u4"),  # without accents or a plural ending
+        ("form", "<u4"),  # as written, but for its case
+        ("prefix", "<u4"),
+        ("suffix", "<u4"),  # where a compound has its head
+        ("letters", "<u2"),
+        ("case", "<u2"),
+        ("stop", "<u2"),
+        ("opens", "<u2"),  # the first term of its token: `web-based` has two
+    ]
+)
+
+_PACK = struct.Struct("<Q4I4H").pack
+_PUNCTUATION = _PACK(0, 0, 0, 0, 0, 0, 0, 0, 1)
+_JOINTS = re.compile(r"[-/](?:[dlDL]')?")
+_PLURAL_ENDINGS = {"fr": "(?<=...)e?[sx]?$", "de": "(?<=....)(?:en|es|e|n|s)$"}
+_PLURAL_ENDING = "(?<=...)(?:ies|y|e?s|e)$"
+_SHORTEST_PART = 4
+_MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(64, dtype=np.uint64)
+
+T = TypeVar("T")
+
+
+class Case(IntEnum):
+    LOWER = 0
+    CAPITALISED = 1
+    UPPER = 2
+    DIGITS = 3
+
+
+class Memo(dict[str, T]):
+    """Remembers what a function of a word returned. Faster than `lru_cache`, and bounded too."""
+
+    def __init__(self, compute: Callable[[str], T]) -> None:
+        self._compute = compute
+
+    def __missing__(self, word: str) -> T:
+        if len(self) >= 200_000:
+            self.clear()
+        value = self[word] = self._compute(word)
+        return value
+
+
+def checksum(text: str) -> int:
+    """Return 64 bits, of which the low 32 serve alone where a rare collision does no harm."""
+    data = text.encode(errors="replace")
+    return crc32(data) | crc32(data[::-1]) << 32
+
+
+def checksums(texts: Iterable[str]) -> Ints:
+    return np.fromiter(map(checksum, texts), np.uint64)
+
+
+def case_of(word: str) -> Case:
+    if word.islower():
+        return Case.LOWER
+    if word[0].isdigit():
+        return Case.DIGITS
+    if word[1:] != word[1:].lower():
+        return Case.UPPER
+    return Case.CAPITALISED if word[0].isupper() else Case.LOWER
+
+
+def phrase_hashes(values: Ints, starts: Ints, lengths: Ints) -> Ints:
+    """Return one number for each run of values. That of a single value is the value."""
+    owners, positions = spread(starts, lengths)
+    multipliers = _MULTIPLIERS.take(positions - starts.take(owners), mode="wrap")
+    hashes: Ints = np.add.reduceat(values.take(positions) * multipliers, offsets(lengths))
+    return hashes
+
+
+def pair_hashes(firsts: Ints, seconds: Ints) -> Ints:
+    """Return one 32-bit number for each pair of 32-bit stems."""
+    return firsts * np.uint32(0x9E3779B1) + seconds
+
+
+def bigrams(stems: Ints) -> Ints:
+    """Return the hashes of neighbouring 32-bit stems that no punctuation parts."""
+    return pair_hashes(stems[:-1], stems[1:])[np.minimum(stems[:-1], stems[1:]) > 0]
+
+
+class Lexicon:
+    """What one language makes of each token, worked out once."""
+
+    def __init__(self, language: str) -> None:
+        if language not in LANGUAGES:
+            choices = ", ".join(LANGUAGES)
+            raise KeycoError(f"no stemmer for the language {language!r}; choose from {choices}")
+        self._stemmer = Stemmer(LANGUAGES[language], 0)
+        self._stop_words = stop_words(language) | {"&"}
+        self._plural = re.compile(_PLURAL_ENDINGS.get(language, _PLURAL_ENDING))
+        self._terms = Memo(self._pack_terms)
+        self._parts = Memo(self._pack_parts)
+
+    def stem(self, word: str) -> str:
+        """Return a word's Snowball stem, without accents."""
+        letters = label_key(word).replace("\u00ad", "").encode(errors="replace").decode()
+        return fold(self._stemmer.stemWord(letters))
+
+    def terms(self, tokens: Iterable[str]) -> Entries:
+        """Return at least one term for each token, stop words and punctuation included."""
+        return np.frombuffer(b"".join(map(self._terms.__getitem__, tokens)), TERM)
+
+    def parts(self, tokens: Iterable[str]) -> Ints:
+        """Return the stems that long words begin or end with: `Holz` and `Schutz` in a compound."""
+        return np.frombuffer(b"".join(map(self._parts.__getitem__, tokens)), np.uint32)
+
+    def _pack_terms(self, token: str) -> bytes:
+        if not token[0].isalnum() and token != "&":
+            return _PUNCTUATION
+        words = filter(None, _JOINTS.split(token))
+        return b"".join(self._pack_term(word, at == 0) for at, word in enumerate(words))
+
+    def _pack_term(self, word: str, opens: bool) -> bytes:
+        form, stem, case = label_key(word), self.stem(word), case_of(word)
+        folded = fold(form)
+        return _PACK(
+            checksum(stem) or 1,
+            crc32(self._plural.sub("", folded).encode()),
+            crc32(form.encode()),
+            crc32(f"{folded[:5]}*".encode()),
+            crc32(f"*{stem[-5:]}".encode()),
+            min(len(word), 100),
+            case,
+            form in self._stop_words,
+            opens,
+        )
+
+    def _pack_parts(self, token: str) -> bytes:
+        stem = self.stem(token[-60:]).encode() if len(token) > _SHORTEST_PART + 1 else b""
+        sizes = range(_SHORTEST_PART, len(stem))
+        parts = [crc32(stem[:size]) for size in sizes] + [crc32(stem[-size:]) for size in sizes]
+        return struct.pack(f"={len(parts)}I", *parts)
+
+
+lexicon = cache(Lexicon)

@@ -1,0 +1,118 @@
+"""Training a tagger, and listing stop words, from a Universal Dependencies treebank."""
+
+import gzip
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import pycrfsuite
+
+from keyco.errors import KeycoError
+from keyco.keyphrases import label_key
+from keyco.text.tagging import Tag, Tagger, features
+
+_TAGS = {
+    "NOUN": Tag.NOUN,
+    "PROPN": Tag.PROPER_NOUN,
+    "ADJ": Tag.ADJECTIVE,
+    "NUM": Tag.NUMBER,
+    "VERB": Tag.VERB,
+    "AUX": Tag.VERB,
+    "ADP": Tag.PREPOSITION,
+    "DET": Tag.DETERMINER,
+    "CCONJ": Tag.CONJUNCTION,
+    "PUNCT": Tag.PUNCTUATION,
+}
+_CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
+_COLUMNS = 10
+
+
+class Word(NamedTuple):
+    form: str
+    universal_tag: str
+    tag: Tag
+
+
+Sentence = list[Word]
+
+
+def read_treebank(path: Path) -> Iterator[Sentence]:
+    """Yield the sentences of a CoNLL-U file, which may be gzipped."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
+        for filled, block in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
+            rows = [_row(path, number, line) for number, line in block if filled and line[0] != "#"]
+            if rows:
+                yield list(_words(rows))
+
+
+def _row(path: Path, number: int, line: str) -> list[str]:
+    row = line.split("\t")
+    if len(row) != _COLUMNS or not row[0][:1].isdigit() or not row[1].strip():
+        raise KeycoError(f"{path}, line {number}: not a CoNLL-U line of {_COLUMNS} columns")
+    return row
+
+
+def _words(rows: list[list[str]]) -> Iterator[Word]:
+    """Yield words as they are written: a fused one, such as `du`, takes its first part's tag."""
+    heads = {row[6] for row in rows}
+    fused_form, fused_end = "", ""
+    for number, form, _, universal, _, traits, head, relation, *_ in rows:
+        if "-" in number:
+            fused_form, fused_end = form, number.partition("-")[2]
+        elif "." not in number:
+            tag = _TAGS.get(universal, Tag.OTHER)
+            if universal == "VERB" and ("VerbForm=Part" in traits or "VerbForm=Ger" in traits):
+                # `applied` in `applied linguistics` belongs to the phrase, as an adjective does.
+                is_bare = relation == "acl" and number not in heads and head != "0"
+                tag = Tag.ADJECTIVE if relation == "amod" or is_bare else Tag.PARTICIPLE
+            if fused_form or not fused_end:
+                yield Word((fused_form or form).replace("’", "'"), universal, tag)
+            fused_form, fused_end = "", "" if number == fused_end else fused_end
+
+
+def train_tagger(sentences: Sequence[Sentence], language: str, folder: Path) -> Tagger:
+    """Write the language's tagger and stop words into the folder."""
+    if not sentences:
+        raise KeycoError("the treebank holds no sentence")
+    trainer = pycrfsuite.Trainer(
+        params={"c1": 0.08, "c2": 0.02, "max_iterations": 100}, verbose=False
+    )
+    for number, sentence in enumerate(sentences):
+        forms, tags = [word.form for word in sentence], [f"{word.tag:d}" for word in sentence]
+        trainer.append(features(forms), tags)
+        # Catalogues hold titles in capitals, which treebanks hardly do.
+        if recase := {0: str.upper, 1: str.capitalize}.get(number % 12):
+            trainer.append(features([recase(form) for form in forms]), tags)
+    folder.mkdir(parents=True, exist_ok=True)
+    words = "".join(f"{word}\n" for word in _closed_class_words(sentences))
+    (folder / f"{language}.stopwords").write_text(words, "utf-8")
+    trainer.train(str(folder / f"{language}.crfsuite"))
+    return Tagger(folder / f"{language}.crfsuite")
+
+
+def _closed_class_words(sentences: Iterable[Sentence]) -> list[str]:
+    """List the words that are mostly of a closed class, and hardly ever a noun as `or` is."""
+    tags: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in sentences:
+        for word in sentence:
+            tags[label_key(word.form)][word.universal_tag] += 1
+    return sorted(
+        word
+        for word, seen in tags.items()
+        if word.replace("'", "").isalpha()
+        and sum(seen[tag] for tag in _CLOSED_CLASSES) >= max(2, seen.total() / 2)
+        and seen["NOUN"] + seen["PROPN"] < seen.total() / 10
+    )
+
+
+def candidate_accuracy(tagger: Tagger, sentences: Iterable[Sentence]) -> float:
+    """Return the share of words that it rightly tells as a noun or adjective, or as neither."""
+    verdicts = [
+        (found <= Tag.ADJECTIVE) == (word.tag <= Tag.ADJECTIVE)
+        for sentence in sentences
+        for found, word in zip(tagger.tag([w.form for w in sentence]), sentence, strict=True)
+    ]
+    return float(sum(verdicts) / max(1, len(verdicts)))
