@@ -33,6 +33,7 @@ def habits(shortlist: Shortlist) -> list[Floats]:
     texts = 1 / np.where(lengths > 0, rarity, 1) - 1
     identities = query.model.vocabulary.keyphrases.values["identity"][shortlist.keyphrases]
     chosen = shortlist.padded(query.habits(keys_of(Habit.CHOSEN, identities)))
+    chosen = np.minimum(chosen, uses)  # Two habits may share a key.
     word_rates, pair_rates = _rate(taken, held), _rate(pair_taken, pair_held)
     return [
         np.arange(size) < len(shortlist.keyphrases),
