@@ -10,15 +10,22 @@ from keyco.formats.plain_text import title_and_abstract
 
 
 def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
-    for number, line in file.lines():
-        text, tab, uris = line.partition("\t")
+    for number, line in enumerate(file.raw_lines(), 1):
         try:
-            if not tab:
-                raise KeycoError("it has no tab after its text")
-            scheme = Scheme("uris", listed_uris(uris))
-            yield Draft(f"line {number}", "", *title_and_abstract(text), schemes=[scheme])
+            if line.strip():
+                yield _draft(line, f"line {number}")
         except KeycoError as error:
             yield file.refusal(f"line {number}", error)
+
+
+def _draft(line: str, position: str) -> Draft:
+    text, tab, uris = line.partition("\t")
+    if not tab:
+        raise KeycoError("it has no tab after its text")
+    if line.endswith((" ", "\t")):
+        raise KeycoError("the file breaks off in this line")
+    scheme = Scheme("uris", listed_uris(uris))
+    return Draft(position, "", *title_and_abstract(text), schemes=[scheme])
 
 
 def listed_uris(text: str) -> list[Subject]:

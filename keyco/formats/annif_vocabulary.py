@@ -1,5 +1,6 @@
 """Annif's vocabularies: TSV (URI, label, notation), and CSV with `uri` and `label_LANGUAGE`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
@@ -7,7 +8,7 @@ from keyco.errors import KeycoError
 from keyco.formats import label_list
 from keyco.formats.columns import plain
 from keyco.formats.delimited import SEPARATORS, rows
-from keyco.formats.drafts import is_uri
+from keyco.formats.drafts import as_uri, is_uri
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.multilingual import in_language
@@ -16,10 +17,11 @@ from keyco.formats.vocabularies import Concept
 from keyco.keyphrases import Keyphrase
 
 _TSV_COLUMNS = ("uri", "label", "notation")
+_BRACKETED = re.compile(r"<\w+:[^\s>]+>")
 
 
 def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
-    for separator in SEPARATORS:
+    for separator in sorted(SEPARATORS):  # The tab first, since labels hold commas
         if table := _table(file, separator):
             return _concepts(*table, file, options.language)
     if all(len(row.cells) < 2 for s in ",;\t" for row in islice(rows(file, s), 1)):
@@ -34,8 +36,10 @@ def _table(file: File, separator: str) -> tuple[Sequence[str], Iterator[Row]] | 
         names = [name.strip().lower() for name in row.cells]
         if "uri" in names and any(_label_language(name) is not None for name in names):
             return names, filled
-        if separator == "\t" and len(names) > 1 and is_uri(names[0].strip("<>")):
+        if len(names) > 1 and (as_uri(names[0]) or _BRACKETED.fullmatch(names[0])):
             return _TSV_COLUMNS, chain([row], filled)
+        if len(names) == 2 and as_uri(names[1]):
+            return ("label", "uri"), chain([row], filled)
     return None
 
 

@@ -23,6 +23,7 @@ _NAMES = {
     "uris": "uris subjecturis",
     "language": "language languages langue lang sprache languageoforiginaldocument la",
 }
+_LONGEST_NAME = 60
 _KEYWORD_LIKE = re.compile(r"keyw|keyph|mots?cle|index|subject|sujet|descript[eo]u?r|tags|terms")
 _WITH_LANGUAGE = re.compile(r"(.+?)[\W_]+([^\W_]+)\W*")
 
@@ -73,6 +74,8 @@ def _usual(found: Sequence[str], role: str, language: str) -> str:
     names = _NAMES[role].split()
     ranked = []
     for place, name in enumerate(found):
+        if len(name) > _LONGEST_NAME:
+            continue
         stem, tag = unnumbered(name) if role == "keyphrases" else plain(name), ""
         if stem not in names and (match := _WITH_LANGUAGE.fullmatch(name)):
             stem, tag = plain(match[1]), known_language(match[2])

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from keyco.errors import KeycoError
 from keyco.formats.drafts import Draft, Scheme, Subject, labelled
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
-from keyco.formats.folders import listing
 from keyco.formats.outputs import Output, Target, file_name
 from keyco.formats.plain_text import title_and_abstract
 
@@ -16,7 +16,8 @@ _REF = re.compile(r"ref(\.(txt|tsv|csv))?|.+\.ref", re.IGNORECASE)
 
 
 def recognises(file: File) -> bool:
-    return bool(_REF.fullmatch(file.path.name)) and (file.path.parent / "txt").is_dir()
+    name = file.path.name
+    return name == "ref" or (bool(_REF.fullmatch(name)) and (file.path.parent / "txt").is_dir())
 
 
 def is_companion(path: Path) -> bool:
@@ -33,10 +34,12 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
         return
     if not (folder := file.path.parent / "txt").is_dir():
         raise Unreadable("there is no txt folder beside it")
-    texts = {path.stem: path for path in listing(folder) if path.suffix.lower() == ".txt"}
+    texts = {
+        normalize("NFC", path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))
+    }
     subjects: dict[str, list[Subject]] = {}
     for number, line in file.lines():
-        name, labels = _ref_line(line)
+        name, labels = _ref_line(normalize("NFC", line))
         identifier = name if name in texts else name.removesuffix(".txt").removesuffix(".pre")
         if identifier in texts:
             subjects.setdefault(identifier, []).extend(labelled(labels))
@@ -87,4 +90,7 @@ def _parts(output: Output) -> tuple[str, str, str]:
     joined = ";".join(labels)
     # The closing semicolon keeps a label's own quotes from passing for a spreadsheet's.
     line = f"{name}\t{joined};\n" if joined.startswith('"') else f"{name}\t{joined}\n"
-    return name, f"{' '.join(record.title.split())}\n{record.abstract}\n", line
+    title = " ".join(record.title.split())
+    # Only a single line after an empty one is known to be an abstract without a title.
+    abstract = record.abstract if title else " ".join(record.abstract.split())
+    return name, f"{title}\n{abstract}\n", line

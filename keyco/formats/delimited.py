@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from keyco.formats.drafts import Draft
-from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import MAX_LINE_LENGTH, File
 from keyco.formats.formulas import guarded
 from keyco.formats.outputs import Output, Target
@@ -28,8 +28,6 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
 
 def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
-    if "\0" in file.head[:1000]:
-        raise Unreadable("it is not a text file")
     separator = max(SEPARATORS, key=lambda each: _quality(file, each, options))
     return read_rows(rows(file, separator), file, options)
 

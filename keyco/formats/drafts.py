@@ -33,7 +33,7 @@ class Scheme:
     language: str = ""
     """The language of its headings, where the scheme has one."""
     family: str = ""
-    """Schemes of one family count as one scheme."""
+    """Schemes of one family, such as `inist-francis` and `inist-pascal`, count as one."""
 
 
 @dataclass(slots=True)
@@ -72,7 +72,10 @@ class Draft:
         )
 
 
-known_language = lru_cache(maxsize=256)(language_code)
+@lru_cache(maxsize=256)
+def known_language(name: str) -> str:
+    """Return the code of the first language that a field names, as in `English; French`."""
+    return language_code(re.split(r"[;,./(\s]", name.strip())[0])
 
 
 def clean(text: str) -> str:

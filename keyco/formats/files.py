@@ -16,6 +16,8 @@ from keyco.records import MAX_RECORD_LENGTH
 MAX_LINE_LENGTH = 16_000_000
 
 _HEAD_SIZE = 256 * 1024
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+_DOCUMENT = re.compile(r"\s*(%PDF|\{\\rtf|<(\?xml|!doctype|html))", re.IGNORECASE)
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 
 
@@ -48,6 +50,12 @@ class File:
         return data.decode("utf-16" if wide else "utf-8-sig", "replace")
 
     @property
+    def is_text(self) -> bool:
+        """Whether it is plain text, which may hold a stray control character but no markup."""
+        controls = len(_CONTROL.findall(self.head))
+        return controls <= 2 + len(self.head) // 100 and not _DOCUMENT.match(self.head)
+
+    @property
     def bytes_read(self) -> int:
         """How far its reader has come."""
         if self._stream is None or self._stream.closed:
@@ -60,6 +68,8 @@ class File:
 
     def open_text(self, newline: str | None = None) -> TextIO:
         """Open it in its encoding. A stray byte becomes a surrogate, which spoils one record."""
+        if not self.is_text:
+            raise Unreadable("it is not plain text")
         self._stream = stream = self.path.open(
             encoding=self._encoding, errors="surrogateescape", newline=newline
         )
@@ -98,8 +108,6 @@ class File:
 
 def _bounded(text: str, position: str) -> str:
     if len(text) > MAX_LINE_LENGTH:
-        raise Unreadable(
-            f"it has over {MAX_LINE_LENGTH:,} characters; a record's limit is {MAX_RECORD_LENGTH:,}",
-            position,
-        )
+        limit = f"a record's limit is {MAX_RECORD_LENGTH:,}"
+        raise Unreadable(f"it has over {MAX_LINE_LENGTH:,} characters; {limit}", position)
     return text

@@ -18,7 +18,7 @@ _CLUTTER = re.compile(
 )
 
 
-def listing(folder: Path) -> list[Path]:
+def _listing(folder: Path) -> list[Path]:
     """Return what a folder holds, in order, without hidden files, notices and folder links."""
     paths = (path for path in folder.iterdir() if not _CLUTTER.fullmatch(path.name))
     return sorted(path for path in paths if not (path.is_symlink() and path.is_dir()))
@@ -47,9 +47,10 @@ class _Search:
     ) -> Iterator[File | Refusal]:
         try:
             if file.path.is_dir():
-                for path in listing(file.path):
+                for path in _listing(file.path):
                     if not self.is_companion(path):
-                        member = File(f"{file.name.rstrip('/')}/{path.name}", path)
+                        name = path.name.encode(errors="replace").decode()
+                        member = File(f"{file.name.rstrip('/')}/{name}", path)
                         yield from self.visit(member, allowance, depth)
             elif file.path.exists() and not file.path.is_file():
                 raise Unreadable("it is a pipe or a device; save it to a file first")

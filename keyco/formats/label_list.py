@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from keyco.formats.columns import plain
-from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.formulas import unguarded
 from keyco.formats.vocabularies import Concept
@@ -16,8 +16,6 @@ _HEADINGS = (
 
 
 def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
-    if "\0" in file.head:
-        raise Unreadable("it is not a text file")
     from_spreadsheet = file.suffix in (".csv", ".tsv")
     for count, (number, line) in enumerate(file.lines()):
         label = _unquoted(line.strip())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from keyco.formats.drafts import Draft, Scheme, Subject, as_uri
-from keyco.formats.entries import ReadOptions, Unreadable
+from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 
 MAX_TITLE_LENGTH = 1000
@@ -21,8 +21,6 @@ def is_companion(path: Path) -> bool:
 
 
 def read(file: File, options: ReadOptions) -> Iterator[Draft]:
-    if "\0" in file.head:
-        raise Unreadable("it is not a text file")
     schemes = []
     if companion := _subject_file(file):
         subjects = [_subject(line) for _, line in companion.lines()]
@@ -31,11 +29,10 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft]:
 
 
 def title_and_abstract(text: str) -> tuple[str, str]:
-    """Take the first line as the title, unless it is too long to be one."""
+    """Take the first line as the title, unless it is the only one and too long for that."""
     title, _, abstract = text.strip().partition("\n")
-    return (
-        ("", text.strip()) if len(title) > MAX_TITLE_LENGTH else (title.strip(), abstract.strip())
-    )
+    untitled = len(title) > MAX_TITLE_LENGTH and not abstract
+    return ("", title) if untitled else (title.strip(), abstract.strip())
 
 
 def _subject_file(file: File) -> File | None:

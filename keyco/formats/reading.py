@@ -85,7 +85,7 @@ def _entries(file: File, options: ReadOptions) -> Iterator[Entry | Refusal]:
         yield file.refusal("", error)
         return
     for item, scheme in with_scheme(_drafts(file, name, options), options):
-        yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name)
+        yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name, options)
 
 
 def _drafts(file: File, name: str, options: ReadOptions) -> Iterator[Draft | Refusal]:
@@ -103,9 +103,11 @@ def _drafts(file: File, name: str, options: ReadOptions) -> Iterator[Draft | Ref
             yield file.refusal("", f"read as {RECORD_FORMATS[name].title}, it holds no record")
 
 
-def _entry(draft: Draft, chosen: str, file: File, name: str) -> Entry | Refusal:
+def _entry(
+    draft: Draft, chosen: str, file: File, name: str, options: ReadOptions
+) -> Entry | Refusal:
     place = Place(draft.file or file.name, draft.position)
-    scheme = matching(draft, chosen)
+    scheme = matching(draft, chosen, picked=bool(options.subjects))
     try:
         record = draft.finish(scheme.subjects if scheme else (), scheme.name if scheme else chosen)
     except KeycoError as error:

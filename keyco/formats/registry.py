@@ -64,7 +64,7 @@ RECORD_FORMATS = _by_name(
     Format("dc", "Dublin Core", "dublin_core", _DUBLIN_CORE),
     Format("marc21", "MARC 21 (ISO 2709)", "marc", _ISO_2709, (".mrc", ".marc", ".iso"), True),
     Format("unimarc", "UNIMARC (ISO 2709)", "marc", _ISO_2709, (".mrc", ".iso", ".uni"), True),
-    Format("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY +- ", (".ris",)),
+    Format("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY\s{1,3}[-–]", (".ris",)),
     Format("annif-tsv", "Annif TSV", "annif", _ANNIF_TSV),
     Format("csv", "CSV", "delimited", _header("[,;]"), (".csv",), True),
     Format("tsv", "TSV", "delimited", _header(r"\t"), (".tsv", ".tab"), True),
@@ -74,11 +74,13 @@ RECORD_FORMATS = _by_name(
     Format("text", "Plain text", "plain_text", "", (".txt",), has_companions=True),
 )
 
+_TURTLE = r"(\s*+#.*+\n)*+\s*+((?i:@?prefix\s+[\w.-]*:\s*|@?base\s+)<|<\S+> +(a|<\S+>) )"
+
 VOCABULARY_FORMATS = _by_name(
     Format("skos-rdfxml", "SKOS (RDF/XML)", "skos", _xml("RDF"), (".rdf", ".xml", ".skos"), True),
-    Format("skos-turtle", "SKOS (Turtle)", "skos", r"(?s:.*?)skos/core#", (".ttl", ".nt"), True),
-    Format("annif-tsv", "Annif TSV", "annif_vocabulary", r'\s*"?<?\w+:[^\s,;]+\t', (".tsv",)),
-    Format("annif-csv", "Annif CSV", "annif_vocabulary", r'(?i)\W*uri"?[,;\t]', (".csv",)),
+    Format("skos-turtle", "SKOS (Turtle)", "skos", _TURTLE, (".ttl", ".nt"), True),
+    Format("annif-tsv", "Annif TSV", "annif_vocabulary", r"\s*<\w+:[^\s>]+>\t", (".tsv",)),
+    Format("annif-csv", "Annif CSV", "annif_vocabulary", r"(?i)\W*uri\W.*\blabel_", (".csv",)),
     Format("list", "List of labels", "label_list", "", (".txt", ".lst", ".list", "")),
 )
 
@@ -94,11 +96,21 @@ def recognise(file: File, formats: Mapping[str, Format]) -> Format:
     for each in formats.values():
         if each.has_companions and each.module.recognises(file):
             return each
-    for each in formats.values():
-        if each.signature and re.match(each.signature, file.head):
-            return each
-    if "\0" not in file.head and not re.match(r"\s*<[?!\w][^\t]*>", file.head[:200]):
+    if signed := _signed(file, formats):
+        return signed
+    others = VOCABULARY_FORMATS if formats is RECORD_FORMATS else RECORD_FORMATS
+    if signed := _signed(file, others):
+        content = "records" if others is RECORD_FORMATS else "a vocabulary"
+        raise Unreadable(f"it holds {content} in {signed.title}; import it as such")
+    if file.is_text and file.suffix != ".xml":
         for each in formats.values():
-            if file.suffix in each.extensions and file.suffix != ".xml":
+            if file.suffix in each.extensions:
                 return each
-    raise Unreadable(f"it is in none of these formats: {', '.join(formats)}")
+    raise Unreadable(
+        f"it breaks off, or is in none of these formats: {', '.join(formats)}", "line 1"
+    )
+
+
+def _signed(file: File, formats: Mapping[str, Format]) -> Format | None:
+    signed = (each for each in formats.values() if each.signature)
+    return next((each for each in signed if re.match(each.signature, file.head)), None)

@@ -9,7 +9,7 @@ from keyco.formats.drafts import Draft, Scheme, labelled
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 
-_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9])[ \t\xa0]{1,3}-(?:\s(.*))?$")
+_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–—](?:\s(.*))?$")
 _TAGS = ["TI", "T1", "CT", "BT", "AB", "N2", "KW", "ID", "DO", "AN", "LA"]
 _PARSER = RisParser(
     mapping={tag: tag for tag in ("TY", *_TAGS)}, list_tags=_TAGS, skip_unknown_tags=True

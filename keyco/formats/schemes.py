@@ -47,14 +47,21 @@ def with_scheme(
         yield from ((earlier, chosen) for earlier in waiting)
 
 
-def matching(draft: Draft, chosen: str) -> Scheme | None:
-    """Return the record's scheme of that name or family, however the user spelled it."""
+def matching(draft: Draft, chosen: str, *, picked: bool) -> Scheme | None:
+    """Return the record's subjects in the file's scheme, which the user may have `picked`.
+
+    Subjects that name no scheme go with any: keyco's own exports mix them with named ones.
+    """
     for scheme in draft.schemes:
         if chosen == scheme.name:
             return scheme
-    wanted = fold(chosen)
-    named = (s for s in draft.schemes if wanted and wanted in (fold(s.name), fold(s.family)))
-    return next(named, None)
+    if picked:
+        named = (s for s in draft.schemes if fold(chosen) in (fold(s.name), s.family))
+        return next(named, None)
+    for scheme in _candidates(draft):
+        if UNSPECIFIED in (chosen, scheme.name) or scheme.family == chosen.partition("-")[0]:
+            return scheme
+    return None
 
 
 def _candidates(item: Draft | Refusal) -> list[Scheme]:
@@ -65,4 +72,4 @@ def _candidates(item: Draft | Refusal) -> list[Scheme]:
 def _commonest(items: list[Draft | Refusal], language: str) -> str:
     schemes = [scheme for item in items for scheme in _candidates(item)]
     suitable = [s for s in schemes if not language or s.language in ("", language)]
-    return Counter(s.family or s.name for s in suitable or schemes).most_common(1)[0][0]
+    return Counter(scheme.name for scheme in suitable or schemes).most_common(1)[0][0]

@@ -21,6 +21,7 @@ MACHINE_MADE = "machine_made"
 """The column in which keyco marks a row's keyphrases as suggestions."""
 
 _SAMPLE_ROWS = 200
+_SPREADSHEET_ERRORS = frozenset(("#NAME?", "#NOM?", "#REF!", "#VALUE!", "#VALEUR!", "#N/A"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +117,8 @@ class _Table:
         self._check(row)
         cells = [*row.cells, *[""] * (self.width - len(row.cells))]
         value = {role: unguarded(cells[place]).strip() for role, place in self.places.items()}
+        if errors := _SPREADSHEET_ERRORS.intersection(value.values()):
+            raise KeycoError(f"a cell holds the spreadsheet error {min(errors)}")
         title, abstract = value.get("title", ""), value.get("abstract", "")
         if self.whole_text:
             title, abstract = title_and_abstract(abstract)
@@ -131,7 +134,7 @@ class _Table:
             raise KeycoError(row.fault)
         if any(map(str.strip, row.cells[len(self.columns.found) :])):
             raise KeycoError("it has more cells than the header; is a separator left unquoted?")
-        if row.unended and len(row.cells) < self.width:
+        if row.unended and (len(row.cells) < self.width or row.cells[-1].endswith(("> ", "; "))):
             raise KeycoError("the file breaks off in this row")
 
     def _series(self, name: str) -> list[int]:

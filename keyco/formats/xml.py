@@ -50,11 +50,14 @@ def ended(file: File, tags: Sequence[str] | None) -> Iterator[Element]:
         for block in _blocks(file):
             parser.feed(block)
             yield from _sound(parser)
-        parser.close()
     except etree.XMLSyntaxError as error:
         yield from _sound(parser)
-        cause = error.msg.partition(", line ")[0]
-        raise _malformed(cause, error.lineno) from error
+        raise _malformed(error.msg, error.lineno) from error
+    try:
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        # The events left are for elements that the parser closed itself: parts of records.
+        raise _malformed(error.msg, error.lineno) from error
     yield from _sound(parser)
 
 
@@ -174,5 +177,6 @@ def _sound(parser: "etree.XMLPullParser") -> Iterator[Element]:
         yield element
 
 
-def _malformed(cause: str, line: int | None) -> Unreadable:
-    return Unreadable(f"the XML is malformed or breaks off ({cause.strip()})", f"line {line or 1}")
+def _malformed(message: str, line: int | None) -> Unreadable:
+    cause = message.partition(", line ")[0].strip()
+    return Unreadable(f"the XML is malformed or breaks off ({cause})", f"line {line or 1}")

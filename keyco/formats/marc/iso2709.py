@@ -101,6 +101,10 @@ def _joined(leader: str, fields: Iterable[Field]) -> bytes:
     record.force_utf8 = True
     record.leader = Leader(f"{leader[:10]:10}22{leader[12:20]:8}45{leader[22:24]:2}")
     record.fields = list(fields)
+    for field in record.fields:
+        codes = "".join((*(field.indicators or "  "), *(code for code, _ in field.subfields)))
+        if len(field.tag.encode()) != 3 or len(codes.encode()) != 2 + len(field.subfields):
+            raise KeycoError(f"ISO 2709 cannot hold the tag or the codes of field {field.tag!r}")
     data = record.as_marc()
     if len(data) > MAX_RECORD_BYTES:
         raise KeycoError(

@@ -95,7 +95,7 @@ def _title(field: Field) -> str:
             punctuated = text[0] in ",.;:" or title.endswith(tuple(",;:"))
             gap = " " * (text[0] not in ",.") if punctuated else _TITLE_PUNCTUATION[code]
             title += f"{gap}{text}" if title else text
-    return title
+    return title.rstrip(" ,;:/=")
 
 
 def _parallel(value: str) -> str:

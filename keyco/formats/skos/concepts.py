@@ -1,5 +1,7 @@
 """From SKOS statements to keyphrases in one language."""
 
+import html
+import re
 from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode, Quad
@@ -98,7 +100,8 @@ class Graph:
         for tag, text in (*node.get("scopeNote", ()), *node.get("definition", ())):
             # A note may be a resource of its own.
             notes += self._nodes[text].get("value", []) if text in self._nodes else [(tag, text)]
-        return "\n".join(dict.fromkeys(text for tag, text in notes if language_of(tag) in spoken))
+        texts = (_without_html(text) for tag, text in notes if language_of(tag) in spoken)
+        return "\n".join(dict.fromkeys(texts))
 
     def _keys(self, subject: str, name: str) -> tuple[str, ...]:
         others = (other for _, other in self._nodes[subject].get(name, ()) if other != subject)
@@ -112,6 +115,13 @@ def _is_concept(node: dict[str, Values], *, labelled: bool) -> bool:
     if f"{SKOS}Concept" in types:
         return True
     return labelled and "holds" not in node and not any(t.endswith(_NOT_CONCEPTS) for t in types)
+
+
+def _without_html(note: str) -> str:
+    """Opentheso's editor saves notes as HTML paragraphs."""
+    if not note.startswith("<p>"):
+        return note
+    return html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", note))).strip()
 
 
 def _name(term: object) -> str:

@@ -10,6 +10,7 @@ from keyco.formats.files import File
 from keyco.formats.skos.terms import BASE, RDF
 from keyco.formats.xml import Element
 
+_OF_CONCEPTS = ("{*}prefLabel", "{*}altLabel", "{*}broader", "{*}narrower", "{*}literalForm")
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
@@ -31,7 +32,7 @@ def rdf_xml(file: File) -> Iterator[Quad | Refusal]:
         try:
             yield from _statements(element)
         except SyntaxError as error:
-            if element.find(".//{*}prefLabel") is not None:
+            if next(element.iter(*_OF_CONCEPTS), None) is not None:
                 yield file.refusal(xml.position(element), f"it is not valid RDF ({error.msg})")
 
 
