@@ -1,5 +1,6 @@
 """The `keyco` command. It imports nothing heavy until it knows that there is work to do."""
 
+import gc
 import os
 import sys
 
@@ -11,28 +12,30 @@ usage: keyco COMMAND [OPTIONS]
 A workbench for subject indexers. To look around: keyco serve --demo
 
 The site
-  serve              Run the site, with a worker for its jobs
-  worker             Run jobs, for a site on this or another machine
+  serve                 Run the site, with a worker for its jobs
+  worker                Run jobs, for a site on this or another machine
 
 Records and vocabularies
-  import_records     Read records into a domain, which is created if new
-  import_vocabulary  Read a thesaurus into a domain, which is created if new
-  export_records     Write a domain's records to a file
-  export_vocabulary  Write a domain's vocabulary to a file
+  import_records        Read records into a domain, which is created if new
+  import_vocabulary     Read a thesaurus into a domain, which is created if new
+  export_records        Write a domain's records to a file
+  export_vocabulary     Write a domain's vocabulary to a file
 
 Suggestions
-  annotate_batch     Suggest keyphrases for files of records, or for the queue
-  evaluate           Score methods against indexed records
-  train              Refit a domain's ranker
-  train_tagger       Train a part-of-speech tagger from a treebank
+  annotate_batch        Suggest keyphrases for files of records, or for the queue
+  evaluate              Score methods against indexed records
+  train                 Refit a domain's ranker
+  train_bundled_ranker  Rebuild the ranker that new domains start with
+  tune               Find a domain's best λ for TopicCoRank
+  train_tagger          Train a part-of-speech tagger from a treebank
 
 Administration
-  createsuperuser    Create an admin
-  changepassword     Set a user's password
-  create_token       Print a new API token for a user
-  revoke_token       Revoke a user's API tokens
-  backup             Save all data to one file, while the site runs
-  restore            Load a backup
+  createsuperuser       Create an admin
+  changepassword        Set a user's password
+  create_token          Print a new API token for a user
+  revoke_token          Revoke a user's API tokens
+  backup                Save all data to one file, while the site runs
+  restore               Load a backup
 
 `keyco COMMAND --help` lists a command's options, and `keyco help` Django's own commands too.
 Data lives in your data folder; KEYCO_HOME moves it, and DATABASE_URL selects PostgreSQL.
@@ -48,6 +51,14 @@ def limit_threads() -> None:
         os.environ.setdefault(f"{name}_NUM_THREADS", "1")
 
 
+def prepare_process() -> None:
+    limit_threads()
+    # Imports and batches make many objects and little garbage: look for it less often.
+    gc.set_threshold(50_000)
+    # Not a default: a shell may carry the settings of another Django project.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "indexer.settings"
+
+
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments in ([], ["-h"], ["--help"]):
@@ -61,9 +72,7 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    limit_threads()
-    # Not a default: a shell may carry the settings of another Django project.
-    os.environ["DJANGO_SETTINGS_MODULE"] = "indexer.settings"
+    prepare_process()
     from django.core.management import execute_from_command_line
 
     try:
@@ -73,3 +82,6 @@ def _run(arguments: list[str]) -> None:
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         sys.exit(130)
+    finally:
+        # Spares the interpreter's exit a walk through every object.
+        gc.freeze()

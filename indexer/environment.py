@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo
 
 import dj_database_url
 import platformdirs
@@ -105,6 +106,15 @@ def lease_seconds() -> int:
     if not text.isdecimal() or int(text) < 2:
         raise KeycoError("KEYCO_LEASE_SECONDS must be a whole number, 2 or more")
     return int(text)
+
+
+def time_zone() -> str:
+    """Return the machine's time zone, in which pages show their times."""
+    link = str(Path("/etc/localtime").resolve())
+    try:
+        return ZoneInfo(os.environ.get("TZ") or link.partition("zoneinfo/")[2]).key
+    except (KeyError, ValueError, OSError):
+        return "UTC"
 
 
 def _require(module: str, setting: str) -> None:

@@ -85,7 +85,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [ASSETS / "locale"]
-TIME_ZONE = "UTC"
+TIME_ZONE = environment.time_zone()
 
 # Signing in
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"

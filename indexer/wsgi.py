@@ -1,8 +1,36 @@
-"""The site as a WSGI application."""
+"""The site as a WSGI application, with everything loaded that a first request would wait for."""
 
-import os
+import gc
+import logging
 
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.urls import reverse
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "indexer.settings")
-application = get_wsgi_application()
+from indexer.cli import prepare_process
+
+logger = logging.getLogger(__name__)
+
+
+def _ready_application() -> WSGIHandler:
+    prepare_process()
+    handler = get_wsgi_application()
+    from indexer.services.live_models import load_models
+    from indexer.services.schema import ensure_schema
+    from indexer.views.graph import warm_up
+
+    ensure_schema()
+    try:
+        load_models()
+    except Exception:
+        logger.exception("A domain's model did not load. The rest of the site is served.")
+    warm_up()
+    reverse("home")  # Imports every view.
+    connection.close()
+    # Or each full collection would walk all of it again, in the middle of a request.
+    gc.freeze()
+    return handler
+
+
+application = _ready_application()

@@ -27,6 +27,7 @@ if not url:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]
+TIME_ZONE = "UTC"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise each new test client indexes every static file.
 WHITENOISE_AUTOREFRESH = True

@@ -10,7 +10,7 @@ from django.db import connection, connections
 from django.db.models import Model
 
 # Few, because a row may hold a megabyte.
-ROWS_IN_MEMORY = 200
+ROWS_IN_MEMORY = 100
 
 
 def _models() -> list[type[Model]]:
@@ -18,7 +18,7 @@ def _models() -> list[type[Model]]:
 
 
 def empty_tables() -> None:
-    tables = [model._meta.db_table for model in [*_models(), Session]]
+    tables = [Session._meta.db_table, *(model._meta.db_table for model in _models())]
     connection.ops.execute_sql_flush(
         connection.ops.sql_flush(no_style(), tables, allow_cascade=True)
     )

@@ -1,14 +1,14 @@
-import gc
 import ipaddress
 import socket
 from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.management.base import CommandParser
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
-from django.urls import reverse
+from waitress.server import create_server
 
 from indexer.management.base import KeycoCommand
 from indexer.management.embedded_worker import EmbeddedWorker
@@ -47,23 +47,13 @@ class Command(KeycoCommand):
 
                 self.say("Loading the demo…")
                 load_demo()
-            self._warm_up()
+            self.say("Loading the models…")
+            application = get_internal_wsgi_application()
             self._open_to_network(listener)
             with nullcontext() if no_worker else EmbeddedWorker():
                 self._announce(listener)
                 connection.close()
-                _serve(listener, proxy)
-
-    def _warm_up(self) -> None:
-        from indexer.services.live_models import load_models
-        from indexer.views.graph import warm_up
-
-        self.say("Loading the models…")
-        load_models()
-        warm_up()
-        reverse("home")  # Imports every view.
-        # Or each full collection would walk all of it again, in the middle of a request.
-        gc.freeze()
+                _serve(application, listener, proxy)
 
     def _open_to_network(self, listener: socket.socket) -> None:
         address = ipaddress.ip_address(listener.getsockname()[0])
@@ -98,9 +88,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise KeycoError(f"can't listen on {host}:{port}: {cause}; try --port or --host") from error
 
 
-def _serve(listener: socket.socket, proxy: str) -> None:
-    import waitress
-
+def _serve(application: WSGIHandler, listener: socket.socket, proxy: str) -> None:
     behind_proxy: dict[str, Any] = {}
     if settings.PUBLIC_URL.startswith("https:"):
         behind_proxy = {
@@ -108,8 +96,8 @@ def _serve(listener: socket.socket, proxy: str) -> None:
             "trusted_proxy": proxy,
             "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
         }
-    waitress.create_server(
-        get_wsgi_application(),
+    create_server(
+        application,
         sockets=[listener],
         threads=THREADS,
         ident="keyco",
