@@ -45,7 +45,7 @@ class _FilesField(forms.FileField):
 
 class UploadForm(forms.Form):
     # An empty file is the import's to report, along with the other files' faults.
-    files = _FilesField(label=_("Files"), allow_empty_file=True, max_length=200)
+    uploads = _FilesField(label=_("Files"), allow_empty_file=True, max_length=200)
 
 
 class VocabularyOptionsForm(forms.Form):

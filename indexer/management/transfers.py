@@ -11,10 +11,13 @@ from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, ROLES, Format, ReadOptions, format_for
 
 
-def add_read_options(parser: ArgumentParser) -> None:
+def add_read_options(parser: ArgumentParser, format_option: str = "--format") -> None:
     """Add the options that say how to read files of records."""
     parser.add_argument(
-        "--format", default="", help=f"if it is not recognised: {', '.join(RECORD_FORMATS)}"
+        format_option,
+        dest="format",
+        default="",
+        help=f"if it is not recognised: {', '.join(RECORD_FORMATS)}",
     )
     parser.add_argument(
         "--subjects",

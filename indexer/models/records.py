@@ -29,7 +29,9 @@ class Record(models.Model):
     abstract = models.TextField(blank=True)
     # The text without case or accents, for searching.
     folded = models.TextField(blank=True)
-    keyphrases = models.ManyToManyField(Keyphrase, through="Indexing", related_name="records")
+    keyphrases: "models.ManyToManyField[Keyphrase, Indexing]" = models.ManyToManyField(
+        Keyphrase, through="Indexing", related_name="records"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_record", fields=["domain", "identifier"])]

@@ -43,7 +43,7 @@ def search(
     preferred = Label.objects.filter(keyphrase=OuterRef("pk"), kind=PREFERRED).values("folded")
     by_label = Subquery(preferred).asc(nulls_last=True)
     orders = {"use": [_uses().desc(), by_label], "label": [by_label], "newest": [F("pk").desc()]}
-    return rows.order_by(*orders[order], "pk").values_list("pk", flat=True)  # type: ignore[arg-type]
+    return rows.order_by(*orders[order], "pk").values_list("pk", flat=True)
 
 
 def _uses() -> Subquery:

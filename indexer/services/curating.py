@@ -8,9 +8,15 @@ from django.utils.translation import gettext as _
 from indexer.models import Domain, Keyphrase, Label
 from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
-from indexer.services.keyphrases import add_keyphrases, checked_name, ids_by_key, vocabulary_of
+from indexer.services.keyphrases import (
+    add_keyphrases,
+    add_labels,
+    checked_name,
+    ids_by_key,
+    vocabulary_of,
+)
 from indexer.services.matching import FORMER, FORMER_URI, PREFERRED
-from indexer.services.merging import absorb, log_succession, remember, successors
+from indexer.services.merging import absorb, log_succession, successors
 from indexer.services.spelling import relabel
 from keyco.errors import KeycoError
 from keyco.keyphrases import label_key
@@ -38,7 +44,7 @@ def rename(keyphrase: Keyphrase, label: str) -> None:
         if label_key(name.label) != label_key(keyphrase.label):
             _make_room(keyphrase.domain, name.label)
             keyphrase.labels.filter(kind=FORMER, key=label_key(name.label)).delete()
-            remember(keyphrase, keyphrase.label)
+            _remember(keyphrase, keyphrase.label)
             keyphrase.indexing.update(spelling="", by_label=False)
         keyphrase.key, keyphrase.label, keyphrase.renamed = name.key, name.label, True
         keyphrase.save(update_fields=["key", "renamed"])
@@ -50,8 +56,8 @@ def merge(source: Keyphrase, target: Keyphrase) -> None:
     with _current(source, target):
         _check_other(source, target)
         source.indexing.update(spelling="", by_label=False)
-        remember(target, source.label, source.uri)
-        absorb(source, target)
+        _remember(target, source.label, source.uri)
+        absorb(source.domain, {source.pk: target.pk})
 
 
 def deprecate(keyphrase: Keyphrase, successor: Keyphrase | None) -> None:
@@ -59,7 +65,7 @@ def deprecate(keyphrase: Keyphrase, successor: Keyphrase | None) -> None:
     with _current(keyphrase, *filter(None, [successor])):
         if successor:
             _check_other(keyphrase, successor)
-            if keyphrase.pk in successors(successor):
+            if keyphrase.pk in successors(successor.pk):
                 raise KeycoError(
                     _("“%(label)s” is itself deprecated in favour of this keyphrase.")
                     % {"label": successor}
@@ -115,6 +121,12 @@ def _set_status(keyphrase: Keyphrase, status: str, successor: Keyphrase | None =
         log_succession(keyphrase.domain, [keyphrase.pk])
     else:
         log_changes(keyphrase.domain, keyphrases=[keyphrase.pk])
+
+
+def _remember(keyphrase: Keyphrase, label: str, uri: str = "") -> None:
+    """Let imports that bring this label or URI find the keyphrase."""
+    keyphrase.labels.filter(kind=FORMER, key=label_key(label)).delete()
+    add_labels(keyphrase.domain, [(keyphrase.pk, FORMER, label), (keyphrase.pk, FORMER_URI, uri)])
 
 
 def _check_other(keyphrase: Keyphrase, other: Keyphrase) -> None:

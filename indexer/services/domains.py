@@ -48,6 +48,9 @@ def create_domain(slug: str, language: str, name: str = "") -> Domain:
 
 def delete_domain(domain: Domain) -> None:
     """Delete a domain and all that it holds, in steps that leave other domains their turn."""
+    # It loads NumPy, which the commands that only look up a domain need not wait for.
+    from indexer.services.live_models import forget_model
+
     turns = Turns(domain)
     with turns.take():
         # Nobody is to work in what is left, should this be broken off.
@@ -59,5 +62,6 @@ def delete_domain(domain: Domain) -> None:
         for batch in batches(list(rows.values_list("pk", flat=True)), 1000):
             with turns.take():
                 rows.filter(pk__in=batch).only("pk", "domain").delete()
+    forget_model(domain)
     with turns.take():
         domain.delete()

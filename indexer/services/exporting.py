@@ -26,7 +26,11 @@ def export_records(
 ) -> list[Refusal]:
     """Write the records, or those of one status. Return those that the format cannot hold."""
     records = stored_records(domain, status, progress)
-    return write_records(records, file, format, filename=filename, language=domain.language)
+    bare = domain.records.filter(status=Record.Status.INDEXED, indexing=None)
+    emptied = set(bare.values_list("identifier", flat=True))
+    return write_records(
+        records, file, format, filename=filename, language=domain.language, emptied=emptied
+    )
 
 
 def export_vocabulary(
@@ -87,7 +91,7 @@ def _vocabulary(domain: Domain) -> Iterator[keyco.keyphrases.Keyphrase]:
             broader=tuple(links.get((row.pk, Relation.Kind.BROADER), ())),
             related=tuple(links.get((row.pk, Relation.Kind.RELATED), ())),
             deprecated=row.status == Keyphrase.Status.DEPRECATED,
-            successor=keys.get(row.successor_id, ""),
+            successor=keys.get(row.successor_id or 0, ""),
         )
 
 

@@ -1,15 +1,16 @@
-"""Moving records from one keyphrase to another. Call these inside `bulk.locked`."""
+"""Moving records from some keyphrases to others. Call these inside `bulk.locked`.
 
-from collections.abc import Iterable
+`targets` maps each keyphrase's id to that of the one which takes its place.
+"""
+
+from collections.abc import Iterable, Mapping
 
 from django.db.models import F, Q, QuerySet
 
-from indexer.models import Domain, Indexing, Keyphrase, Record, Relation
-from indexer.services.bulk import batches
+from indexer.models import Domain, Indexing, Keyphrase, Label, Record, Relation
+from indexer.services.bulk import batches, update_rows
 from indexer.services.changes import log_changes
-from indexer.services.keyphrases import add_labels
-from indexer.services.matching import FORMER, FORMER_URI, PREFERRED, SYNONYM
-from keyco.keyphrases import label_key
+from indexer.services.matching import PREFERRED, SYNONYM
 
 
 def log_succession(domain: Domain, keyphrases: Iterable[int]) -> None:
@@ -25,58 +26,82 @@ def log_succession(domain: Domain, keyphrases: Iterable[int]) -> None:
     log_changes(domain, records=sorted(records), keyphrases=sorted(found))
 
 
-def move_uses(uses: QuerySet[Indexing], target: Keyphrase) -> None:
-    """Give `target` the place of these uses on their records."""
-    records = Record.objects.filter(pk__in=uses.values("record"))
-    identifiers = list(records.values_list("identifier", flat=True))
-    records.update(version=F("version") + 1)
-    uses.filter(record__in=target.indexing.values("record")).delete()
-    uses.update(keyphrase=target)
-    log_changes(target.domain, records=identifiers, keyphrases=[target.pk])
-
-
-def absorb(source: Keyphrase, target: Keyphrase) -> None:
-    """Hand a keyphrase's records, other labels and relations to another, and delete it."""
-    log_succession(source.domain, [source.pk])
-    move_uses(source.indexing.all(), target)
-    if source.listed:
-        Keyphrase.objects.filter(pk=target.pk).update(listed=True)
-    others = source.labels.exclude(kind=PREFERRED)
-    held = target.labels.values("key")
-    others.exclude(kind=SYNONYM, key__in=held).update(keyphrase=target)
-    neighbours = _move_relations(source, target)
-    if source.pk in successors(target):
-        # It was deprecated in favour of what it now is.
-        row = Keyphrase.objects.filter(pk=target.pk)
-        row.update(status=source.status, successor=source.successor)
-    source.predecessors.update(successor=target)
-    log_changes(target.domain, keyphrases=[source.pk, target.pk, *neighbours])
-    source.delete()
-
-
-def successors(keyphrase: Keyphrase) -> list[int]:
-    """Return the ids of its successor, of that one's successor, and so on."""
+def successors(keyphrase: int) -> list[int]:
+    """Return a keyphrase's successor, that one's successor, and so on."""
     rows = Keyphrase.objects.values_list("successor", flat=True)
     chain: list[int] = []
-    current = keyphrase.pk
-    while (current := rows.get(pk=current)) is not None and current not in chain:
-        chain.append(current)
+    while (successor := rows.get(pk=keyphrase)) is not None and successor not in chain:
+        chain.append(keyphrase := successor)
     return chain
 
 
-def remember(keyphrase: Keyphrase, label: str, uri: str = "") -> None:
-    """Let imports that bring this label or URI find the keyphrase."""
-    keyphrase.labels.filter(kind=FORMER, key=label_key(label)).delete()
-    add_labels(keyphrase.domain, [(keyphrase.pk, FORMER, label), (keyphrase.pk, FORMER_URI, uri)])
+def release(domain: Domain, targets: Mapping[int, int]) -> None:
+    """Move the records that only a label had tied to these concepts."""
+    uses = Indexing.objects.filter(keyphrase__in=targets, by_label=True)
+    records = uses.order_by().values_list("record__identifier", flat=True).distinct()
+    log_changes(domain, records=records, keyphrases=targets.values())
+    _move_uses(uses, targets)
 
 
-def _move_relations(source: Keyphrase, target: Keyphrase) -> set[int]:
-    links = Relation.objects.filter(Q(source=source) | Q(target=source))
-    swap = {source.pk: target.pk}
+def absorb(domain: Domain, targets: Mapping[int, int]) -> None:
+    """Hand keyphrases' records, other labels and relations to others, and delete them."""
+    sources = Keyphrase.objects.filter(pk__in=targets)
+    log_succession(domain, targets)
+    _move_uses(Indexing.objects.filter(keyphrase__in=targets), targets)
+    _move_labels(targets)
+    _move_predecessors(targets)
+    neighbours = _move_relations(targets)
+    listed = [targets[pk] for pk in sources.filter(listed=True).values_list("pk", flat=True)]
+    Keyphrase.objects.filter(pk__in=listed).update(listed=True)
+    sources.delete()
+    log_changes(domain, keyphrases={*targets.values(), *neighbours})
+
+
+def _move_uses(uses: QuerySet[Indexing], targets: Mapping[int, int]) -> None:
+    records = uses.values("record")
+    Record.objects.filter(pk__in=records).update(version=F("version") + 1)
+    carried = Indexing.objects.filter(record__in=records, keyphrase__in=set(targets.values()))
+    held = set(carried.values_list("record", "keyphrase"))
+    moved, doubles = [], []
+    for pk, record, source in uses.values_list("pk", "record", "keyphrase"):
+        if (record, targets[source]) in held:
+            doubles.append(pk)
+        else:
+            held.add((record, targets[source]))
+            moved.append((targets[source], pk))
+    for batch in batches(doubles):
+        Indexing.objects.filter(pk__in=batch).delete()
+    update_rows(Indexing, ["keyphrase_id"], moved)
+
+
+def _move_labels(targets: Mapping[int, int]) -> None:
+    held = set(Label.objects.filter(keyphrase__in=targets.values()).values_list("keyphrase", "key"))
+    labels = Label.objects.filter(keyphrase__in=targets).exclude(kind=PREFERRED)
     moved = [
-        Relation(source_id=swap.get(start, start), kind=kind, target_id=swap.get(end, end))
+        (targets[source], pk)
+        for pk, source, kind, key in labels.values_list("pk", "keyphrase", "kind", "key")
+        if kind != SYNONYM or (targets[source], key) not in held
+    ]
+    update_rows(Label, ["keyphrase_id"], moved)
+
+
+def _move_predecessors(targets: Mapping[int, int]) -> None:
+    succeeding = Keyphrase.objects.filter(pk__in=targets).exclude(predecessors=None).distinct()
+    for source in succeeding:
+        if source.pk in successors(targets[source.pk]):
+            # The target was deprecated in favour of what it now is.
+            target = Keyphrase.objects.filter(pk=targets[source.pk])
+            target.update(status=source.status, successor=source.successor_id)
+        source.predecessors.update(successor=targets[source.pk])
+
+
+def _move_relations(targets: Mapping[int, int]) -> set[int]:
+    """Return the keyphrases that the moved relations start from."""
+    links = Relation.objects.filter(Q(source__in=targets) | Q(target__in=targets))
+    moved = [
+        Relation(source_id=targets.get(start, start), kind=kind, target_id=targets.get(end, end))
         for start, kind, end in links.values_list("source", "kind", "target")
     ]
     kept = [link for link in moved if link.source_id != link.target_id]
     Relation.objects.bulk_create(kept, ignore_conflicts=True)
-    return {link.source_id for link in kept}
+    return {link.source_id for link in moved}

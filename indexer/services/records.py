@@ -43,7 +43,7 @@ def set_indexing(record: Record, keyphrases: Iterable[Keyphrase], *, status: str
     """Replace a record's keyphrases and status, raise its version, and log the change."""
     with locked(record.domain):
         current = Indexing.objects.filter(record=record)
-        given = {pk: how for pk, *how in current.values_list("keyphrase", "spelling", "by_label")}
+        given = {use.keyphrase_id: (use.spelling, use.by_label) for use in current}
         current.delete()
         uses = []
         for position, keyphrase in enumerate(dict.fromkeys(keyphrases)):

@@ -1,6 +1,6 @@
 """Domains, their vocabularies, and getting data in and out."""
 
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from indexer.views import curation, domains, exports, imports, vocabulary
 
@@ -14,7 +14,7 @@ keyphrase_patterns = [
     path("forget/", curation.forget, name="forget_label"),
 ]
 
-domain_patterns = [
+domain_patterns: list[URLPattern | URLResolver] = [
     path("vocabulary/", vocabulary.vocabulary, name="vocabulary"),
     path("vocabulary/add/", curation.add, name="add_to_vocabulary"),
     path("vocabulary/approve/", curation.approve_several, name="approve_keyphrases"),

@@ -57,7 +57,7 @@ def _upload(request: DomainRequest, domain: Domain, kind: str) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES, auto_id=f"{kind}_%s")
     if not form.is_valid():
         return _page(request, domain, {kind: form})
-    job = start_job(kind, domain, request.user, {"dry_run": True}, form.cleaned_data["files"])
+    job = start_job(kind, domain, request.user, {"dry_run": True}, form.cleaned_data["uploads"])
     return redirect("job", domain.slug, job.pk)
 
 

@@ -117,11 +117,11 @@ class Edition:
 
     def _with_status(self, entry: Entry, concept: Keyphrase) -> Entry:
         if concept.deprecated != entry.stated_deprecated:
-            restored = APPROVED if entry.status == DEPRECATED else entry.status
-            status = DEPRECATED if concept.deprecated else restored
-            entry = entry._replace(
-                status=status, stated_deprecated=concept.deprecated, successor=""
-            )
+            entry = entry._replace(stated_deprecated=concept.deprecated)
+            if concept.deprecated:
+                entry = entry._replace(status=DEPRECATED)
+            elif entry.status == DEPRECATED:
+                entry = entry._replace(status=APPROVED, successor="")
         if entry.status == PROPOSED:
             entry = entry._replace(status=APPROVED)
         successor = self._key_of(concept.successor) if concept.deprecated else ""

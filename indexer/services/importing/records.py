@@ -12,10 +12,11 @@ from pathlib import Path
 
 from indexer.models import Domain
 from indexer.services.bulk import Turns
-from indexer.services.importing.record_plan import Plan, Step, plan_batch
+from indexer.services.importing.record_plan import plan_batch
 from indexer.services.importing.record_writing import write_batch
 from indexer.services.importing.reports import RecordReport
 from indexer.services.importing.staging import Stage
+from indexer.services.importing.tallies import Findings, Tally
 from indexer.services.importing.target import (
     Stages,
     leave_trained,
@@ -26,7 +27,7 @@ from indexer.services.importing.target import (
 )
 from indexer.services.spelling import respell
 from keyco.errors import KeycoError
-from keyco.formats import RECORD_FORMATS, ReadOptions, Refusal, read
+from keyco.formats import Entry, ReadOptions, read
 from keyco.keyphrases import fold
 from keyco.progress import Progress
 
@@ -62,36 +63,25 @@ def _read(
     stages: Stages,
 ) -> RecordReport:
     """Fill the stage, and give a new domain its language."""
-    report = RecordReport()
-    languages, schemes = set(), set()
+    found = Findings()
     with stages("Reading", unit="bytes") as progress:
         for item in read(paths, replace(options, language=domain.language), progress):
-            if isinstance(item, Refusal):
-                report.refusals.append(str(item))
-                continue
-            stage.add(replace(item.record, keyphrases=()) if pending else item.record, item.place)
-            languages.add(item.record.language)
-            _count(report.formats, RECORD_FORMATS[item.format].title)
-            if not pending:
-                schemes.update(item.schemes)
-                if item.subjects and item.record.keyphrases:
-                    _count(report.subjects, item.subjects)
+            found.add(item)
+            if isinstance(item, Entry):
+                record = replace(item.record, keyphrases=()) if pending else item.record
+                stage.add(record, item.place)
+    report = found.report(pending=pending)
     report.refusals += stage.refusals()
+    report.repeats = stage.repeats
     if not stage:
         raise KeycoError(_nothing_usable(report.refusals))
     if not domain.language:
-        domain.language = sole_language(domain, languages - {""})
-        if "" in languages:
+        domain.language = sole_language(domain, found.languages - {""})
+        if "" in found.languages:
             # Such records may hold several languages, and a later import would take this one.
             stage.clear()
             return _read(domain, paths, options, stage, pending, stages)
-    report.other_subjects = sorted(schemes - set(report.subjects))
-    report.repeats = stage.repeats
     return report
-
-
-def _count(counts: dict[str, int], name: str) -> None:
-    counts[name] = counts.get(name, 0) + 1
 
 
 def _nothing_usable(refusals: Sequence[str]) -> str:
@@ -104,7 +94,7 @@ def _nothing_usable(refusals: Sequence[str]) -> str:
 def _store(
     domain: Domain, stage: Stage, report: RecordReport, dry_run: bool, progress: Progress
 ) -> None:
-    turns, tally = Turns(domain), _Tally(domain, report)
+    turns, tally = Turns(domain), Tally(domain, report)
     for arrivals in stage.batches():
         if dry_run:
             plan = plan_batch(domain, arrivals)
@@ -117,43 +107,3 @@ def _store(
         progress(report.added + report.updated + report.unchanged, len(stage))
     if not dry_run:
         respell(domain, turns)
-
-
-class _Tally:
-    """Adds up the batches' plans, to the same report whether or not they were carried out."""
-
-    def __init__(self, domain: Domain, report: RecordReport) -> None:
-        self._domain = domain
-        self._report = report
-        self._seen: set[str] = set()
-        self._labelled: set[str] = set()
-        self._unlabelled: set[str] = set()
-
-    def add(self, plan: Plan) -> None:
-        report = self._report
-        for step in plan.steps:
-            self._add_step(step)
-        new = plan.new.keys() - self._seen
-        self._seen.update(plan.ids, new)
-        self._labelled |= (plan.ids.keys() | plan.new.keys()) - plan.unlabelled
-        self._unlabelled = {*self._unlabelled, *plan.unlabelled} - self._labelled
-        report.keyphrases += len(new)
-        report.proposed += len(new) if self._domain.closed else 0
-        report.offers += len(plan.offers & new)
-        report.unlabelled = len(self._unlabelled)
-
-    def _add_step(self, step: Step) -> None:
-        report, known = self._report, step.stored
-        if known is None:
-            report.added += 1
-            report.queued += not step.uses
-        elif step.changes:
-            report.updated += 1
-        else:
-            report.unchanged += 1
-        if step.uses and known and known.indexed:
-            report.reindexed += 1
-        elif step.uses:
-            report.indexed += 1
-        report.overruled += step.overruled
-        report.foreign += step.arrival.language not in ("", self._domain.language)

@@ -16,6 +16,7 @@ class RecordReport:
     unchanged: int = 0
     refusals: list[str] = field(default_factory=list)
     formats: dict[str, int] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
     subjects: dict[str, int] = field(default_factory=dict)
     """How many records took their keyphrases from each scheme or field."""
     other_subjects: list[str] = field(default_factory=list)
@@ -41,8 +42,9 @@ class RecordReport:
     def facts(self) -> list[tuple[str, str]]:
         return _stated(
             (_("Format"), _tally(self.formats)),
+            (_("Columns"), ", ".join(self.columns)),
             (_("Keyphrases taken from"), _tally(self.subjects)),
-            (_("Other subjects, not taken"), ", ".join(self.other_subjects)),
+            (_("Other subjects that can be chosen instead"), ", ".join(self.other_subjects)),
             (_("Records that become training data"), self.indexed),
             (_("Records that join the queue"), self.queued),
             (_("Records whose keyphrases are replaced"), self.reindexed),

@@ -52,8 +52,6 @@ def mark_training_due(domain: Domain, due: bool = True) -> None:
 def leave_trained(domain: Domain, stages: Stages) -> None:
     """Train the domain if this import changed it, or an earlier one that was broken off did."""
     domain.refresh_from_db()
-    if not __import__("importlib.util").util.find_spec("indexer.services.training"):  # TEMP
-        return
     if domain.training_due or not domain.trainings.exists():
         from indexer.services.training import train
 

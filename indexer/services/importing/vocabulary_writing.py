@@ -1,6 +1,6 @@
 """Carrying out a vocabulary plan in short transactions. A rerun completes a broken-off one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from indexer.models import Domain, Indexing, Keyphrase, Label, Relation
 from indexer.services.bulk import Turns, batches, insert_rows, update_rows
@@ -10,12 +10,13 @@ from indexer.services.importing.target import mark_training_due
 from indexer.services.importing.vocabulary_plan import VocabularyPlan
 from indexer.services.keyphrases import add_labels, ids_by_key
 from indexer.services.matching import PREFERRED
-from indexer.services.merging import absorb, log_succession, move_uses
+from indexer.services.merging import absorb, log_succession, release
 from indexer.services.spelling import respell
 from keyco.keyphrases import label_key
 from keyco.progress import Progress
 
 _BATCH = 2000
+_MOVES = 200
 _NOTHING = Entry("")
 
 Revision = tuple[Entry, Entry]
@@ -42,10 +43,10 @@ def write_vocabulary_plan(domain: Domain, plan: VocabularyPlan, progress: Progre
             done += len(batch)
             progress(done, len(changed) + len(linked))
     absorbed = {key: concept for key, concept in plan.matched.items() if key not in adopted}
-    for moves, move in [(plan.unmatched, _release), (absorbed, absorb)]:
-        for keys in batches(moves.items(), 20):
+    for moves, move in [(plan.unmatched, release), (absorbed, absorb)]:
+        for keys in batches(moves.items(), _MOVES):
             with turns.take():
-                _move(domain, keys, move)
+                move(domain, _by_id(domain, keys))
             progress(done, done)
     respell(domain, turns)
 
@@ -114,14 +115,6 @@ def _write_ties(domain: Domain, revisions: Sequence[Revision], adopted: Mapping[
         log_succession(domain, succeeded)
 
 
-def _move(
-    domain: Domain, keys: Iterable[tuple[str, str]], move: Callable[[Keyphrase, Keyphrase], None]
-) -> None:
-    for source, target in keys:
-        rows = {row.key: row for row in domain.keyphrases.filter(key__in=[source, target])}
-        if len(rows) == 2:
-            move(rows[source], rows[target])
-
-
-def _release(concept: Keyphrase, target: Keyphrase) -> None:
-    move_uses(concept.indexing.filter(by_label=True), target)
+def _by_id(domain: Domain, pairs: Sequence[tuple[str, str]]) -> dict[int, int]:
+    ids = ids_by_key(domain, {key for pair in pairs for key in pair})
+    return {ids[source]: ids[target] for source, target in pairs if source in ids and target in ids}

@@ -51,6 +51,13 @@ def test_an_empty_or_foreign_file_gets_one_line_and_changes_nothing(
             assert every_row() == before
 
 
+def cuts(sample, data):
+    """Choose where to break a file off, but not where that leaves a sound one."""
+    sound = (b"\n", b">", b"> ") if sample.startswith("annif") else (b"\n",)
+    places = random.Random(sample).sample(range(1, len(data.rstrip())), 20)
+    return [cut for cut in places if not data.endswith(sound, 0, cut) and data[cut] != 10][:6]
+
+
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_file_that_breaks_off_stores_whole_records_and_is_completed_later(
     keyco, shared_data, tmp_path, sample
@@ -63,7 +70,7 @@ def test_a_file_that_breaks_off_stores_whole_records_and_is_completed_later(
     keyco("import_records", "whole", path, "--language", "fr")
     texts, keyphrases, *_ = content("whole")
     assert texts
-    for cut in random.Random(sample).sample(range(1, len(data.rstrip())), 6):
+    for cut in cuts(sample, data):
         slug = f"cut{cut}"
         path.write_bytes(data[:cut])
 
@@ -75,9 +82,7 @@ def test_a_file_that_breaks_off_stores_whole_records_and_is_completed_later(
             assert all(
                 len(part) == len(keyphrases[key]) for key, part in part_keyphrases.items()
             ), cut
-        # A cut at the end of a line may leave a sound file.
-        if b"\n" not in data[cut - 1 : cut + 1]:
-            assert str(path) in run.err + run.error, cut
+        assert str(path) in run.err + run.error, cut
         path.write_bytes(data)
         keyco("import_records", slug, path, "--language", "fr")
         assert content(slug) == content("whole"), cut

@@ -111,7 +111,7 @@ def test_json_lines_drops_nothing(keyco, write, tmp_path):
             "abstract": "Pots.",
             "language": "en",
             "keyphrases": ["Z; y", "A"],
-            "uris": ["", f"{EXAMPLE}a"],
+            "uris": [None, f"{EXAMPLE}a"],
         },
     ]
     keyco(

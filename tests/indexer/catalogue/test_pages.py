@@ -43,7 +43,7 @@ def latest(name):
 
 def test_an_import_is_previewed_mapped_and_confirmed(finish):
     table = upload("notices.csv", "N,Quoi,Sur\n1,Les vases,Vase\n2,,Pot\n")
-    page = finish(url("upload_records"), files=table)
+    page = finish(url("upload_records"), uploads=table)
     assert "notices.csv" in page
     assert "Confirm the import" not in page
     mapping = {"id": "N", "title": "Quoi", "keyphrases": "Sur"}
@@ -58,7 +58,7 @@ def test_an_import_is_previewed_mapped_and_confirmed(finish):
 
 
 def test_a_preview_is_confirmed_once(finish, manager, thesaurus):
-    finish(url("upload_vocabulary"), files=upload("t.ttl", thesaurus(a="Vase").read_text()))
+    finish(url("upload_vocabulary"), uploads=upload("t.ttl", thesaurus(a="Vase").read_text()))
     confirm = latest("confirm_import")
     assert vocabulary() == {}
 
@@ -71,7 +71,7 @@ def test_a_preview_is_confirmed_once(finish, manager, thesaurus):
 
 
 def test_an_unusable_file_is_named_with_its_cause(finish):
-    page = finish(url("upload_records"), files=upload("<b>.jsonl", ""))
+    page = finish(url("upload_records"), uploads=upload("<b>.jsonl", ""))
 
     assert ">&lt;b&gt;.jsonl: the file is empty" in page
 
@@ -80,7 +80,7 @@ def test_an_unusable_file_is_named_with_its_cause(finish):
     ("names", "cause"), [([], "required"), (["a", "a"], "Two files are named")]
 )
 def test_an_upload_that_cannot_start_says_why(manager, names, cause):
-    response = manager.post(url("upload_records"), {"files": [upload(n, "x") for n in names]})
+    response = manager.post(url("upload_records"), {"uploads": [upload(n, "x") for n in names]})
 
     assert cause in text(response)
     assert not Job.objects.exists()
