@@ -1,4 +1,6 @@
-"""Indexers' decisions."""
+"""Indexers' decisions: finished, under way, or put off."""
+
+import uuid
 
 from django.conf import settings
 from django.db import models
@@ -6,7 +8,7 @@ from django.utils import timezone
 
 from indexer.models.records import Record
 
-__all__ = ["Review"]
+__all__ = ["Claim", "Draft", "Review", "Skip"]
 
 
 class Review(models.Model):
@@ -27,6 +29,71 @@ class Review(models.Model):
     shown = models.JSONField(default=list)
     # The record's keyphrases afterwards: [{"label", "keyphrase": id, "suggested": bool}]
     chosen = models.JSONField(default=list)
+    # Its keyphrases beforehand, which an undo puts back: [{"label", "keyphrase": id}]
+    previous = models.JSONField(default=list)
+    # The draft that it was made from, so that sending one twice counts once.
+    draft_id = models.UUIDField(null=True, unique=True)
 
     def __str__(self) -> str:
         return f"{self.record} by {self.username}"
+
+    @property
+    def changes(self) -> list[tuple[str, str]]:
+        """Each label from before or after, as "kept", "added" or "removed"."""
+        before, after = ([each["label"] for each in side] for side in (self.previous, self.chosen))
+        return [
+            *((label, "kept" if label in before else "added") for label in after),
+            *((label, "removed") for label in before if label not in after),
+        ]
+
+
+class Draft(models.Model):
+    """One indexer's choices on one record, saved at each click. It is not training data."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    record = models.ForeignKey(Record, models.CASCADE, related_name="drafts", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="drafts")
+    # The version of the record that the indexer saw.
+    version = models.PositiveIntegerField()
+    edited = models.BooleanField(default=False)
+    method = models.CharField(max_length=32, blank=True)
+    # As in a review, without the verdicts.
+    shown = models.JSONField(default=list)
+    # The fields of each `services.choices.Choice`.
+    choices = models.JSONField(default=list)
+    seconds = models.FloatField(default=0)
+    active_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_draft", fields=["record", "user"])]
+
+    def __str__(self) -> str:
+        return f"{self.user}'s draft of {self.record}"
+
+    @property
+    def stale(self) -> bool:
+        return self.version != self.record.version
+
+
+class Claim(models.Model):
+    """Keeps a pending record from being handed to anyone else, until it expires."""
+
+    record = models.OneToOneField(Record, models.CASCADE, primary_key=True, related_name="claim")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="claims")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.user} on {self.record}"
+
+
+class Skip(models.Model):
+    """Puts a record at the end of one indexer's queue."""
+
+    record = models.ForeignKey(Record, models.CASCADE, related_name="skips", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="skips")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_skip", fields=["record", "user"])]
+
+    def __str__(self) -> str:
+        return f"{self.user} skipped {self.record}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django import template
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from indexer.models import Domain, Record, Role
@@ -41,10 +41,7 @@ def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
     pending = domain.records.filter(status=Record.Status.PENDING).count()
     tabs = []
     for name, label in sections.items():
-        try:
-            url = reverse(name, args=[domain.slug])
-        except NoReverseMatch:
-            continue
+        url = reverse(name, args=[domain.slug])
         count = pending if name == "queue" else None
         tabs.append(Tab(label, url, request.path.startswith(url), count))
     return tabs

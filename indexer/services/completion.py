@@ -1,0 +1,94 @@
+"""What the vocabulary offers for the words that an indexer has typed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Case, Count, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce, Length
+
+from indexer.models import Domain, Indexing, Keyphrase, Label
+from indexer.services.keyphrases import vocabulary_of
+from indexer.services.suggesting import similar_keyphrases
+from keyco.keyphrases import fold, label_key, tidy
+
+LIMIT = 8
+MAX_WORDS = 12
+# Fewer letters than this are found in the middle of too many words to mean anything.
+SHORTEST_INFIX = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    label: str
+    keyphrase: int
+    uses: int
+    found_as: str
+    """The synonym or former label that matched, if its own label did not."""
+    notation: str
+    """Or else its URI, where that is all that tells it from a homonym."""
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    offers: list[Offer]
+    new_phrase: str
+    """The words as typed, if they may become a keyphrase."""
+    certain: bool
+    """There is only one thing that the words can mean."""
+
+
+def complete(domain: Domain, typed: str) -> Completion:
+    """Return the keyphrases that are those words, then the close ones, then those holding them."""
+    if not (folded := fold(typed)):
+        return Completion([], "", certain=False)
+    matches = _matches(domain, folded)
+    same = [match for match in matches if fold(match[1]) == folded]
+    same.sort(key=lambda match: label_key(match[1]) != label_key(typed))
+    close = [(each.id, "") for each in similar_keyphrases(domain, typed) if each.id is not None]
+    offers = _offers(domain, [*same, *close, *matches])
+    exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
+    offers = [*exact, *(offer for offer in offers if offer not in exact)]
+    new_phrase = "" if exact or domain.closed else tidy(typed)
+    return Completion(offers, new_phrase, len(exact) == 1 or bool(new_phrase and not offers))
+
+
+def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
+    """Return the labels that hold every word: whole labels first, then at the start of a word."""
+    words = folded.split()[:MAX_WORDS]
+    starts_a_word = Q(folded__startswith=words[0])
+    for separator in " '-(":
+        starts_a_word |= Q(folded__contains=separator + words[0])
+    labels = Label.objects.filter(*(Q(folded__contains=word) for word in words), domain=domain)
+    if len(folded) < SHORTEST_INFIX:
+        labels = labels.filter(folded__startswith=folded)
+    ranked = labels.alias(
+        closeness=Case(When(folded=folded, then=0), When(starts_a_word, then=1), default=2),
+        uses=_uses("keyphrase"),
+    ).order_by("closeness", "-uses", Length("folded"), "id")
+    # Several labels may lead to one keyphrase, or to one that cannot be offered.
+    return list(ranked.values_list("keyphrase", "text")[: 5 * LIMIT])
+
+
+def _uses(field: str) -> Coalesce:
+    uses = Indexing.objects.filter(keyphrase=OuterRef(field)).values("keyphrase")
+    return Coalesce(Subquery(uses.annotate(count=Count("*")).values("count")), 0)
+
+
+def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:
+    ids = [pk for pk, _ in matches]
+    successors = Keyphrase.objects.filter(pk__in=ids).values("successor")
+    wanted = vocabulary_of(domain).filter(Q(pk__in=ids) | Q(pk__in=successors))
+    rows = {row.pk: row for row in wanted.annotate(uses=_uses("pk"))}
+    refused = {Keyphrase.Status.DEPRECATED, *([Keyphrase.Status.PROPOSED] * domain.closed)}
+    found: dict[int, str] = {}
+    for pk, text in matches:
+        row = rows.get(rows[pk].successor_id or pk) if pk in rows else None
+        if row and row.label and row.status not in refused:
+            found.setdefault(row.pk, "" if text == row.label else text)
+    best = [rows[pk] for pk in list(found)[:LIMIT]]
+    return [Offer(row.label, row.pk, row.uses, found[row.pk], _mark(row, best)) for row in best]
+
+
+def _mark(row: Keyphrase, others: Iterable[Keyphrase]) -> str:
+    homonym = any(other.label == row.label for other in others if other != row)
+    return row.notation or (row.uri if homonym else "")

@@ -1,0 +1,86 @@
+// The keyboard. Letters go by what they type and digits by where they are, so that both work on
+// AZERTY, whose top row types digits only with Shift.
+
+import { clear, input, reword } from "./adding.js";
+import { current, move, moveTo, returnToList, rows, showWhy } from "./focus.js";
+import { toggle } from "./verdicts.js";
+
+const singleKeys = document.getElementById("single-keys");
+const find = (selector) => document.querySelector(selector);
+const press = (selector) => () => find(selector)?.click();
+
+function decide(verdict) {
+  if (!current) return;
+  toggle(current, verdict);
+  move(1);
+}
+
+function acceptNumber(digit) {
+  const row = rows.find((row) => row.dataset.number === digit);
+  if (!row) return;
+  toggle(row, "accepted");
+  moveTo(row);
+}
+
+/** In a row of chips, go to the next one. Elsewhere, go to the first row of a list. */
+function sideways(step, list) {
+  const chips = [...document.querySelectorAll("#tray button")];
+  const place = chips.indexOf(document.activeElement);
+  if (place < 0) moveTo(find(`${list} .suggestion`));
+  else chips[place + step]?.focus();
+}
+
+function escape() {
+  if (document.activeElement === input) clear();
+  else if (find("#enlarge[aria-pressed=true]")) find("#enlarge").click();
+  else showWhy(false);
+  returnToList();
+}
+
+const ACTIONS = {
+  arrowdown: () => move(1),
+  arrowup: () => move(-1),
+  arrowright: () => sideways(1, "#extracted"),
+  arrowleft: () => sideways(-1, "#assigned"),
+  j: () => move(1),
+  k: () => move(-1),
+  a: () => decide("accepted"),
+  x: () => decide("rejected"),
+  e: () => current && reword(current),
+  n: () => input.focus(),
+  "+": () => input.focus(),
+  c: () => find("#tray button")?.focus(),
+  w: () => showWhy(),
+  g: press("#enlarge"),
+  l: press("#list-vertices"),
+  m: press("#more"),
+  t: press("#other-method"),
+  s: press("#skip"),
+  u: press("#undo"),
+  r: press("#retry"),
+  "?": press("#help"),
+};
+
+function actionFor({ key, code, target, ctrlKey, metaKey, altKey, repeat }) {
+  if (find("dialog[open]")) return null;
+  if (key === "Enter" && (ctrlKey || metaKey)) return repeat ? null : press("#finish");
+  if (key === "Escape") return escape;
+  if (ctrlKey || metaKey || altKey || target.matches("input, textarea, select")) return null;
+  const moves = /^(Arrow|[jk]$)/.test(key);
+  if ((repeat && !moves) || (key.length === 1 && !singleKeys.checked)) return null;
+  if (key === "Enter" || key === " ") return target === current ? ACTIONS.a : null;
+  // Arrows scroll a pane that has more than it shows.
+  if (key.startsWith("Arrow") && target.matches("div") && target.scrollHeight > target.clientHeight) return null;
+  const digit = /^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1];
+  return ACTIONS[key.toLowerCase()] ?? (digit && (() => acceptNumber(digit)));
+}
+
+document.addEventListener("keydown", (event) => {
+  const action = actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  action();
+});
+
+singleKeys.checked = localStorage.getItem("single-keys") !== "false";
+singleKeys.addEventListener("change", () => localStorage.setItem("single-keys", singleKeys.checked));
