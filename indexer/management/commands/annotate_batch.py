@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from indexer.management.base import output_file
+from indexer.management.method_options import add_method_options, method_options
 from indexer.management.transfers import TransferCommand, add_read_options, read_options
 from indexer.models import Domain
 from indexer.services.annotating import Annotated, Request, annotate_here, annotate_on_queue
@@ -40,11 +41,14 @@ class Command(TransferCommand):
         where.add_argument("--jobs", type=_positive, default=1, help="processes on this machine")
         where.add_argument("--queue", action="store_true", help="let the workers do it")
         add_read_options(parser, format_option="--input-format")
+        add_method_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         domain = find_domain(options["domain"])
         method_named(options["method"])
-        request = Request(options["method"], options["limit"], options["threshold"])
+        request = Request(
+            options["method"], options["limit"], options["threshold"], method_options(options)
+        )
         name, format = str(options["output"]), _output_format(options)
         if any(Path(name).resolve() == Path(path).resolve() for path in options["paths"]):
             raise KeycoError(f"{name} is an input: the output would replace it")

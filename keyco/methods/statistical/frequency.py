@@ -1,0 +1,13 @@
+"""Popova's ranking by the mean frequency of a candidate's words in the record."""
+
+from collections.abc import Iterator
+
+from keyco.learning.query import Query
+from keyco.methods.options import Options
+from keyco.methods.statistical.candidates import Candidates
+from keyco.suggestions import Suggestion
+
+
+def rank(query: Query, options: Options) -> Iterator[Suggestion]:
+    candidates = Candidates(query, options)
+    return candidates.ranked_by(candidates.mean(candidates.frequency))

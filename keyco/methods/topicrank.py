@@ -1,0 +1,37 @@
+"""TopicRank: Bougouin, Boudin and Daille, Graph-Based Topic Ranking for Keyphrase Extraction, 2013.
+
+The text's topics form a complete graph, in which two topics are close if their candidates are.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from keyco.arrays import spread
+from keyco.graphs.edges import Edges
+from keyco.graphs.pagerank import pagerank
+from keyco.learning.query import Query
+from keyco.methods.options import Options
+from keyco.methods.wording import topic_suggestion
+from keyco.suggestions import Suggestion
+
+REACH = 200
+"""A candidate is linked to this many after it: all of an abstract, but not all of a book."""
+
+
+def rank(query: Query, options: Options) -> Iterator[Suggestion]:
+    scores = pagerank(topic_graph(query), len(query.topics))
+    for topic in (-scores).argsort(kind="stable"):
+        yield topic_suggestion(query, topic, scores[topic])
+
+
+def topic_graph(query: Query) -> Edges:
+    """w(a, b) = Σ 1 / |p − q|, over the positions p of a's candidates and q of b's."""
+    topics = query.topics.of_candidate
+    positions = query.analysis.term_tokens[query.topics.candidates.starts]
+    following = np.arange(1, len(topics) + 1)
+    earlier, later = spread(following, np.minimum(len(topics) - following, REACH))
+    distances = positions[later] - positions[earlier]
+    apart = (topics[earlier] != topics[later]) & (distances > 0)
+    edges = Edges(topics[earlier[apart]], topics[later[apart]], 1 / distances[apart])
+    return edges.joined(edges.reversed())
