@@ -1,0 +1,1 @@
+"""Measuring methods against known keyphrases. `scoring.evaluate` is the way in."""

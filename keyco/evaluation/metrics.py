@@ -7,9 +7,12 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
+from keyco.errors import KeycoError
 from keyco.evaluation.matching import match_key, stem_run
 from keyco.records import Record
 from keyco.suggestions import Ranking
+
+MAX_LIMIT = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +57,7 @@ class Reference:
     def __init__(self, record: Record, language: str) -> None:
         self._language = language
         self._text = stem_run(record.title, language) + stem_run(record.abstract, language)
-        phrases = (_phrase(each.label, language) for each in record.keyphrases if each.label)
+        phrases = (_phrase(each.label, language) for each in record.keyphrases)
         self._wanted = list({phrase.key: phrase for phrase in phrases}.values())
         self._present, self._absent = self._split(self._wanted)
 
@@ -90,11 +93,13 @@ class Reference:
         return present, absent
 
 
-def average(scores: Iterable[Scores | None]) -> Scores | None:
-    """Return the macro average of the records that have scores, if any has."""
-    rows = [each for each in scores if each is not None]
-    if not rows:
-        return None
+def check_limit(limit: int) -> None:
+    if not 1 <= limit <= MAX_LIMIT:
+        raise KeycoError(f"the limit goes from 1 to {MAX_LIMIT:,}, not {limit}")
+
+
+def average(rows: Sequence[Scores]) -> Scores:
+    """Return the macro average, in which every record weighs the same."""
     return Scores(*(fmean(getattr(row, field.name) for row in rows) for field in fields(Scores)))
 
 
@@ -135,7 +140,7 @@ def _gain(hits: Iterable[bool]) -> float:
 
 
 def _count_included(ranked: Sequence[_Phrase], wanted: Sequence[_Phrase]) -> int:
-    """Pair equal phrases, then each other suggestion with the first keyphrase that it nests with."""
+    """Pair equal phrases, then each other suggestion with the first keyphrase it nests with."""
     suggested = {phrase.key for phrase in ranked}
     unpaired = [phrase.run for phrase in wanted if phrase.key not in suggested]
     for phrase, hit in zip(ranked, _hits(ranked, wanted), strict=True):

@@ -68,10 +68,9 @@ def test_a_phrase_does_not_run_from_the_title_into_the_abstract():
     assert judge(["dog food"], [], 5, title="The dog", abstract="Food matters.").present is None
 
 
-def test_the_average_skips_records_without_such_keyphrases():
-    right, wrong = judge(["cat"], ["cat"], 1), judge(["cat"], ["dog"], 1)
-    assert average([right.overall, None, wrong.overall]).f1 == 0.5
-    assert average([None]) is None
+def test_every_record_weighs_the_same_in_the_average():
+    right, wrong = judge(["cat"], ["cat"], 1), judge(["cat", "mouse", "bird"], ["dog"], 1)
+    assert average([right.overall, wrong.overall]).recall == 0.5
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -1,0 +1,89 @@
+"""What TopicCoRank's two λ do to its F1, and which values suit a domain."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+
+from keyco.evaluation.held_out import Case, HeldOut, sample
+from keyco.evaluation.metrics import check_limit
+from keyco.evaluation.results import AtLambda, Sweeps
+from keyco.graphs.coranking import Lambdas
+from keyco.learning.model import DomainModel
+from keyco.learning.query import Query
+from keyco.methods import Method, Options
+from keyco.methods.topiccorank import assign, extract, rank
+from keyco.progress import Progress, silent
+from keyco.records import Record
+
+SWEEP = tuple(step / 10 for step in range(11))
+GRID = (0.1, 0.3, 0.5, 0.7, 0.9)
+MAX_RECORDS = 300
+"""Each is co-ranked dozens of times."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    records: int
+    limit: int
+    before: Lambdas
+    f1_before: float
+    best: Lambdas
+    f1: float
+
+
+_Trial = tuple[Method, Lambdas]
+
+
+def sweep(model: DomainModel, cases: Sequence[Case], limit: int, progress: Progress) -> Sweeps:
+    """Move each λ from 0 to 1, while the other stays as the model has it."""
+    topics = {value: model.lambdas._replace(topics=value) for value in SWEEP}
+    keyphrases = {value: model.lambdas._replace(keyphrases=value) for value in SWEEP}
+    trials = [
+        *product([rank, extract], topics.values()),
+        *product([rank, assign], keyphrases.values()),
+    ]
+    f1 = _f1_of(trials, model, cases, limit, progress)
+    return Sweeps(
+        len(cases),
+        tuple(AtLambda(at, f1[rank, each], f1[extract, each]) for at, each in topics.items()),
+        tuple(AtLambda(at, f1[rank, each], f1[assign, each]) for at, each in keyphrases.items()),
+    )
+
+
+def tune(
+    model: DomainModel, training: Iterable[Record], *, limit: int = 10, progress: Progress = silent
+) -> Tuning:
+    """Find the pair of λ with the best F1 on the model's own records, each left out in turn.
+
+    The model is not changed. Its present values win a tie.
+    """
+    check_limit(limit)
+    training = [record for record in training if record.keyphrases]
+    held_out = HeldOut(model, sample(training, MAX_RECORDS), training)
+    before = model.lambdas
+    pairs = [before, *(Lambdas(*pair) for pair in product(GRID, GRID))]
+    f1 = _f1_of(product([rank], pairs), held_out.index, held_out.cases, limit, progress)
+    best = max(pairs, key=lambda pair: round(f1[rank, pair], 9))
+    return Tuning(len(held_out.cases), limit, before, f1[rank, before], best, f1[rank, best])
+
+
+def _f1_of(
+    trials: Iterable[_Trial],
+    model: DomainModel,
+    cases: Sequence[Case],
+    limit: int,
+    progress: Progress,
+) -> dict[_Trial, float]:
+    # Shares everything with the model but the λ, which others may be reading.
+    tried = copy.copy(model)
+    totals = dict.fromkeys(trials, 0.0)
+    for done, case in enumerate(cases, 1):
+        # One query for all the trials, since it keeps the analysis and the graph.
+        query = Query(tried, case.record, case.leave_out)
+        for method, lambdas in totals:
+            tried.lambdas = lambdas
+            allowed = (e.label for e in method(query, Options()) if e.keyphrase or not model.closed)
+            totals[method, lambdas] += case.reference.f1(list(islice(allowed, limit)), limit)
+        progress(done, len(cases))
+    return {trial: total / len(cases) for trial, total in totals.items()}

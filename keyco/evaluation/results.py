@@ -1,0 +1,65 @@
+"""What an evaluation found. Every score is a share, from 0 to 1."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from keyco.evaluation.curves import AtLimit, AtThreshold, by_threshold, precision_recall
+from keyco.evaluation.metrics import Outcome, Scores, average
+from keyco.evaluation.significance import Comparison
+
+
+@dataclass(frozen=True, slots=True)
+class MethodResult:
+    overall: Scores
+    present: Scores | None
+    absent: Scores | None
+    curve: tuple[AtLimit, ...]
+    thresholds: tuple[AtThreshold, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AtLambda:
+    """F1 with one λ at `value`, and the other as the model has it."""
+
+    value: float
+    f1: float
+    """Of `topiccorank`."""
+    own_f1: float
+    """Of the variant that takes only this λ's kind of vertex."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sweeps:
+    records: int
+    topics: tuple[AtLambda, ...]
+    keyphrases: tuple[AtLambda, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    records: int
+    cross_validated: int
+    """How many of them are among the model's own training records."""
+    limit: int
+    absent_share: float
+    """Of all the reference keyphrases, those that their record's text does not hold."""
+    methods: dict[str, MethodResult]
+    comparisons: tuple[Comparison, ...]
+    sweeps: Sweeps | None = None
+
+    @property
+    def ranked(self) -> list[tuple[str, MethodResult]]:
+        """The methods, best F1 first."""
+        return sorted(self.methods.items(), key=lambda item: (-item[1].overall.f1, item[0]))
+
+
+def sum_up(outcomes: Sequence[Outcome], limit: int) -> MethodResult:
+    present = [outcome.present for outcome in outcomes if outcome.present]
+    absent = [outcome.absent for outcome in outcomes if outcome.absent]
+    return MethodResult(
+        overall=average([outcome.overall for outcome in outcomes]),
+        present=average(present) if present else None,
+        absent=average(absent) if absent else None,
+        curve=precision_recall(outcomes),
+        thresholds=by_threshold(outcomes, limit),
+    )

@@ -1,0 +1,96 @@
+"""Scoring methods on records whose keyphrases are known."""
+
+from collections.abc import Iterable, Sequence
+
+from keyco.evaluation import lambdas
+from keyco.evaluation.held_out import Case, HeldOut, sample
+from keyco.evaluation.metrics import Outcome, check_limit
+from keyco.evaluation.results import Evaluation, sum_up
+from keyco.evaluation.significance import compare
+from keyco.learning.model import DomainModel
+from keyco.methods import DEFAULT_METHOD, Options, method_named, suggest
+from keyco.progress import Progress, silent
+from keyco.records import Record
+
+DEPTH = 50
+"""Suggestions taken for each record: the curves and the split by presence look past the limit."""
+MAX_CROSS_VALIDATED = 2000
+
+
+def evaluate(
+    model: DomainModel,
+    records: Iterable[Record] | None = None,
+    *,
+    training: Iterable[Record] = (),
+    methods: Sequence[str] = (DEFAULT_METHOD,),
+    limit: int = 10,
+    options: Options | None = None,
+    sweeps: bool = False,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Score the methods on `records`, or else by cross-validation on a sample of `training`.
+
+    `training` are the model's own records. They are read only if some of them are to be scored.
+    """
+    methods = list(dict.fromkeys(methods))
+    for method in methods:
+        method_named(method)
+    check_limit(limit)
+    if records is None:
+        training = [record for record in training if record.keyphrases]
+        records = sample(training, MAX_CROSS_VALIDATED)
+    held_out = HeldOut(model, records, training)
+    cases = held_out.cases
+    swept = _swept(cases) if sweeps else []
+    steps = _Steps(progress, len(methods) * len(cases) + len(swept))
+    outcomes = {method: _outcomes(held_out, method, limit, options, steps) for method in methods}
+    absent = sum(case.reference.absent_count for case in cases)
+    return Evaluation(
+        records=len(cases),
+        cross_validated=len(held_out.known),
+        limit=limit,
+        absent_share=absent / sum(len(case.reference) for case in cases),
+        methods={method: sum_up(each, limit) for method, each in outcomes.items()},
+        comparisons=compare({m: [o.overall.f1 for o in each] for m, each in outcomes.items()}),
+        sweeps=lambdas.sweep(held_out.index, swept, limit, steps.advance) if swept else None,
+    )
+
+
+def _swept(cases: Sequence[Case]) -> list[Case]:
+    return sorted(cases, key=lambda case: case.record.digest)[: lambdas.MAX_RECORDS]
+
+
+class _Steps:
+    """One count for the whole evaluation, whatever its parts report."""
+
+    def __init__(self, progress: Progress, total: int) -> None:
+        self._progress, self._done, self._total = progress, 0, total
+
+    def advance(self, *_: object) -> None:
+        self._done += 1
+        self.wait()
+
+    def wait(self, *_: object) -> None:
+        self._progress(self._done, self._total)
+
+
+def _outcomes(
+    held_out: HeldOut, method: str, limit: int, options: Options | None, steps: _Steps
+) -> list[Outcome]:
+    """Return an outcome for each case, in their order."""
+    has_ranker = method == "learned"
+    groups = held_out.folds(steps.wait) if has_ranker else [(held_out.index, held_out.cases)]
+    outcomes = {}
+    for model, cases in groups:
+        for case in cases:
+            ranking = suggest(
+                model,
+                case.record,
+                method=method,
+                limit=max(limit, DEPTH, len(case.reference)),
+                options=options,
+                leave_out=case.leave_out,
+            )
+            outcomes[case] = case.reference.judge(ranking, limit)
+            steps.advance()
+    return [outcomes[case] for case in held_out.cases]
