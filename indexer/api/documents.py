@@ -1,0 +1,71 @@
+"""Between Annif's documents and subjects, and keyco's records and keyphrases."""
+
+from dataclasses import dataclass, replace
+
+from ninja.errors import HttpError
+
+from indexer.api.schemas import IndexedDocument, Subject
+from keyco.formats.minted_uris import mint, minted_label
+from keyco.keyphrases import Keyphrase
+from keyco.records import MAX_RECORD_LENGTH, Record
+from keyco.suggestions import Suggestion
+from keyco.text.tokens import number_sentences, tokenize_with_offsets
+
+MAX_TITLE_LENGTH = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """A document as a record."""
+
+    record: Record
+    shift: int
+    """Where the document's text starts in the record's."""
+
+    def result(self, suggestion: Suggestion) -> dict[str, object]:
+        return {
+            "uri": suggestion.uri or mint(suggestion.label),
+            "label": suggestion.label,
+            "notation": (suggestion.keyphrase and suggestion.keyphrase.notation) or None,
+            "score": suggestion.score,
+            "kind": suggestion.kind,
+            "offsets": [
+                (start - self.shift, end - self.shift)
+                for start, end in suggestion.spans
+                if start >= self.shift
+            ],
+        }
+
+
+def submit(text: str, title: str, language: str) -> Submission:
+    """Make a record of a text. Without a title, its first line or sentence serves as one."""
+    if len(title) + len(text) > MAX_RECORD_LENGTH:
+        raise HttpError(413, f"A document can have up to {MAX_RECORD_LENGTH:,} characters.")
+    text, title = text.replace("\0", " "), title.replace("\0", " ")
+    if not title and (end := _title_end(text, language)):
+        # The record's line break takes the place of the white space, so that no offset moves.
+        return Submission(Record("", text[:end], text[end + 1 :]), 0)
+    return Submission(Record("", title, text), len(title) + 1)
+
+
+def _title_end(text: str, language: str) -> int:
+    """Return the offset of the white space after the title, or 0 if no title stands out."""
+    head = text[:MAX_TITLE_LENGTH]
+    if "\n" in head:
+        return head.index("\n")
+    tokens, _, ends = tokenize_with_offsets(head, language)
+    length = int((number_sentences(tokens, language) == 0).sum())
+    if length == len(tokens):
+        return len(text) if text == head else 0
+    end = int(ends[length - 1])
+    return end if text[end].isspace() else 0
+
+
+def indexed_record(document: IndexedDocument, language: str) -> Record:
+    record = submit(document.text, document.metadata.get("title", ""), language).record
+    return replace(record, id=record.digest, keyphrases=tuple(map(_keyphrase, document.subjects)))
+
+
+def _keyphrase(subject: Subject) -> Keyphrase:
+    label = minted_label(subject.uri)
+    return Keyphrase(label) if label else Keyphrase(subject.label or "", subject.uri)

@@ -1,0 +1,88 @@
+"""Suggesting and learning."""
+
+from django.http import HttpResponse, JsonResponse
+from ninja import Body, Form, Query, Router
+from ninja.errors import HttpError
+
+from indexer.api import schemas
+from indexer.api.access import TokenRequest, find_project
+from indexer.api.documents import indexed_record, submit
+from indexer.api.problems import documented
+from indexer.models import Domain
+from indexer.services import suggesting
+from indexer.services.learning import learn_records
+from keyco.text.languages import language_code
+
+ERRORS = documented(400, 404, 413)
+
+router = Router(tags=["Indexing"])
+
+
+@router.post(
+    "/projects/{project_id}/suggest", response=schemas.SuggestionResultList, openapi_extra=ERRORS
+)
+def suggest(
+    request: TokenRequest, project_id: str, form: Form[schemas.SuggestForm]
+) -> HttpResponse:
+    """Suggest keyphrases for one text, best first."""
+    domain = _project_for(request, project_id, form)
+    # A ready response: ninja would take longer to check the results than keyco to find them.
+    return JsonResponse({"results": _results(domain, form.text, form.metadata_title, form)})
+
+
+@router.post(
+    "/projects/{project_id}/suggest-batch",
+    response=list[schemas.BatchSuggestionResult],
+    openapi_extra=ERRORS,
+)
+def suggest_batch(
+    request: TokenRequest,
+    project_id: str,
+    batch: Body[schemas.Batch],
+    selection: Query[schemas.Selection],
+) -> HttpResponse:
+    """Suggest keyphrases for up to 32 documents."""
+    domain = _project_for(request, project_id, selection)
+    answers = [
+        {
+            "document_id": each.document_id,
+            "results": _results(domain, each.text, each.metadata.get("title", ""), selection),
+        }
+        for each in batch.documents
+    ]
+    return JsonResponse(answers, safe=False)
+
+
+@router.post("/projects/{project_id}/learn", response={204: None}, openapi_extra=ERRORS)
+def learn(
+    request: TokenRequest, project_id: str, documents: Body[list[schemas.IndexedDocument]]
+) -> HttpResponse:
+    """Store up to 1,000 indexed documents. They count from the next request on."""
+    domain = find_project(request, project_id)
+    if len(documents) > schemas.MAX_LEARNED:
+        raise HttpError(413, f"A request can teach up to {schemas.MAX_LEARNED:,} documents.")
+    records = (indexed_record(document, domain.language) for document in documents)
+    # As in Annif, a document without text or subjects has nothing to teach, and is no error.
+    learn_records(domain, request.auth, [r for r in records if r.keyphrases and r.text.strip()])
+    return HttpResponse(status=204)
+
+
+def _project_for(request: TokenRequest, project_id: str, selection: schemas.Selection) -> Domain:
+    domain = find_project(request, project_id)
+    if selection.language and language_code(selection.language) != domain.language:
+        raise HttpError(400, f'language "{selection.language}" not supported by vocabulary')
+    return domain
+
+
+def _results(
+    domain: Domain, text: str, title: str, selection: schemas.Selection
+) -> list[dict[str, object]]:
+    submission = submit(text, title, domain.language)
+    ranking = suggesting.suggest(
+        domain,
+        submission.record,
+        method="learned",
+        limit=selection.limit,
+        threshold=selection.threshold,
+    )
+    return [submission.result(suggestion) for suggestion in ranking.suggestions]

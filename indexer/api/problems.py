@@ -1,0 +1,50 @@
+"""Errors as `application/problem+json` (RFC 9457)."""
+
+import logging
+from http import HTTPStatus
+
+from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from indexer.api.schemas import Problem
+from keyco.errors import KeycoError
+
+MEDIA_TYPE = "application/problem+json"
+
+logger = logging.getLogger(__name__)
+
+
+def problem(status: int, detail: str) -> HttpResponse:
+    title = HTTPStatus(status).phrase
+    body = {"type": "about:blank", "title": title, "status": status, "detail": detail}
+    return JsonResponse(body, status=status, content_type=MEDIA_TYPE)
+
+
+def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    match error:
+        case AuthenticationError():
+            response = problem(401, "Send an API token, as `Bearer` or as the Basic password.")
+            response["WWW-Authenticate"] = 'Bearer, Basic realm="keyco"'
+            return response
+        case HttpError():
+            return problem(error.status_code, error.message)
+        case ValidationError():
+            first = error.errors[0]
+            return problem(400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        case KeycoError() | BadRequest() | SuspiciousOperation() | MultiPartParserError():
+            return problem(400, str(error))
+    logger.exception("%s %s failed", request.method, request.path)
+    return problem(500, "The server's log has the cause.")
+
+
+def documented(*statuses: int) -> dict[str, object]:
+    """Return the OpenAPI description of an operation's errors."""
+    content = {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
+    return {
+        "responses": {
+            status: {"description": HTTPStatus(status).phrase, "content": content}
+            for status in (401, *statuses)
+        }
+    }

@@ -1,0 +1,106 @@
+"""What the API takes and gives. The names are those of Annif's OpenAPI file."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from ninja import Field, Schema
+
+MAX_BATCH = 32
+MAX_LEARNED = 1000
+
+Limit = Annotated[int, Field(ge=0, le=2**31 - 1, description="The most results to return.")]
+Threshold = Annotated[float, Field(ge=0, le=1, description="The lowest score to return.")]
+# Any constraint also makes pydantic refuse half a surrogate pair, which no database can store.
+Text = Annotated[str, Field(min_length=0)]
+
+
+class ApiInfo(Schema):
+    title: str
+    version: str
+
+
+class Vocabulary(Schema):
+    vocab_id: str
+    languages: list[str]
+    size: int
+    loaded: bool
+
+
+class VocabularyList(Schema):
+    vocabs: list[Vocabulary]
+
+
+class ProjectBackend(Schema):
+    backend_id: str
+
+
+class Project(Schema):
+    project_id: str
+    name: str
+    language: str
+    backend: ProjectBackend
+    vocab: Vocabulary
+    vocab_language: str
+    is_trained: bool
+    modification_time: datetime
+    metadata_fields: list[str]
+
+
+class ProjectList(Schema):
+    projects: list[Project]
+
+
+class Selection(Schema):
+    limit: Limit = 10
+    threshold: Threshold = 0.0
+    language: Text = Field("", description="The language of the labels: the project's own.")
+
+
+class SuggestForm(Selection):
+    text: Text
+    metadata_title: Text = Field("", description="Without it, the text's first sentence.")
+
+
+class Document(Schema):
+    text: Text
+    document_id: Text | None = None
+    metadata: dict[str, Text] = Field({}, description="Only `title` is read.")
+
+
+class Batch(Schema):
+    documents: list[Document] = Field(max_length=MAX_BATCH)
+
+
+class Subject(Schema):
+    uri: Text
+    label: Text | None = None
+
+
+class IndexedDocument(Schema):
+    text: Text = ""
+    metadata: dict[str, Text] = Field({}, description="Only `title` is read.")
+    subjects: list[Subject] = []
+
+
+class SuggestionResult(Schema):
+    uri: str
+    label: str
+    notation: str | None
+    score: float = Field(description="The probability that an indexer would choose it.")
+    kind: Literal["assigned", "extracted"]
+    offsets: list[tuple[int, int]] = Field(description="Where `text` holds it, in code points.")
+
+
+class SuggestionResultList(Schema):
+    results: list[SuggestionResult]
+
+
+class BatchSuggestionResult(SuggestionResultList):
+    document_id: str | None
+
+
+class Problem(Schema):
+    type: str
+    title: str
+    status: int
+    detail: str
