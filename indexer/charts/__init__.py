@@ -1,0 +1,1 @@
+"""The charts of the Quality page and of the evaluation report: SVG, drawn on the server."""

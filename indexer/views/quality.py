@@ -1,0 +1,42 @@
+"""The Quality page, and the jobs that measure and tune a domain."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from indexer.charts.evaluations import evaluation_charts
+from indexer.charts.reviews import review_charts
+from indexer.models import Domain, Role
+from indexer.services.evaluating import job_under_way, latest_evaluation, start_once
+from indexer.services.job_files import outputs
+from indexer.services.quality import quality_of
+from indexer.views.access import DomainRequest, domain_view
+
+
+@domain_view(Role.INDEXER)
+@require_safe
+def quality(request: DomainRequest, domain: Domain) -> HttpResponse:
+    context: dict[str, object] = {"domain": domain, "running": job_under_way("evaluate", domain)}
+    if reviewed := quality_of(domain):
+        context |= {"quality": reviewed, "review_charts": review_charts(reviewed)}
+    if latest := latest_evaluation(domain):
+        job, evaluation = latest
+        context |= {
+            "evaluation": evaluation,
+            "evaluation_charts": evaluation_charts(evaluation),
+            "evaluated_at": job.finished_at,
+            "report": outputs(job).first(),
+        }
+    return render(request, "research/quality.html", context)
+
+
+@domain_view(Role.MANAGER)
+@require_POST
+def evaluate(request: DomainRequest, domain: Domain) -> HttpResponse:
+    return redirect("job", domain.slug, start_once("evaluate", domain, request.user).pk)
+
+
+@domain_view(Role.MANAGER)
+@require_POST
+def tune(request: DomainRequest, domain: Domain) -> HttpResponse:
+    return redirect("job", domain.slug, start_once("tune", domain, request.user).pk)
