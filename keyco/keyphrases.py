@@ -1,15 +1,13 @@
 """Keyphrases, and what makes two of them the same."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
 MAX_LABEL_LENGTH = 500
 
-_APOSTROPHES = str.maketrans("’ʼ‘", "'''")
-_UNACCENTED = {
-    **dict.fromkeys(range(0x300, 0x370)),
-    **str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l"}),
-}
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LETTERS = ("œ", "oe"), ("æ", "ae"), ("ø", "o"), ("ł", "l")
 
 
 def tidy(label: str) -> str:
@@ -19,13 +17,18 @@ def tidy(label: str) -> str:
 
 def label_key(label: str) -> str:
     """Return what two spellings of one label share. Accents count: `côte` is not `côté`."""
-    return tidy(label).casefold().translate(_APOSTROPHES)
+    return tidy(label).casefold().replace("’", "'").replace("ʼ", "'").replace("‘", "'")
 
 
 def fold(text: str) -> str:
     """Return text without case or accents, for searching and matching, never for identity."""
     key = label_key(text)
-    return key if key.isascii() else unicodedata.normalize("NFKD", key).translate(_UNACCENTED)
+    if key.isascii():
+        return key
+    key = _ACCENTS.sub("", unicodedata.normalize("NFKD", key))
+    for letter, plain in _LETTERS:
+        key = key.replace(letter, plain)
+    return key
 
 
 @dataclass(frozen=True, slots=True)

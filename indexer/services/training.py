@@ -4,10 +4,11 @@ import io
 from uuid import uuid4
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 import keyco.learning.storage
 import keyco.learning.training
-from indexer.models import Domain, Job, Record, Training
+from indexer.models import Domain, Indexing, Job, Record, Training
 from indexer.services.changes import log_changes
 from indexer.services.jobs import start_job
 from indexer.services.live_models import latest_change
@@ -64,5 +65,6 @@ def _has_grown(domain: Domain) -> bool:
     trained_on = domain.trainings.values_list("record_count", flat=True).last() or 0
     # A record without keyphrases teaches nothing, and would make training due for ever.
     indexed = domain.records.filter(status=Record.Status.INDEXED)
+    uses = Indexing.objects.filter(record=OuterRef("pk"))
     enough = trained_on + max(MIN_GROWTH, GROWTH * trained_on)
-    return indexed.count() >= enough and indexed.filter(indexing__position=0).count() >= enough
+    return indexed.count() >= enough and indexed.filter(Exists(uses)).count() >= enough

@@ -10,7 +10,6 @@ from typing import IO
 import numpy as np
 import Stemmer
 
-import keyco
 from keyco.arrays import Entries
 from keyco.errors import KeycoError
 from keyco.learning.ranker import Ranker, bundled_ranker
@@ -54,7 +53,7 @@ def read_training(file: IO[bytes]) -> Training:
 @cache
 def edition(language: str) -> str:
     """Return a fingerprint of the code and data that a saved model's arrays depend on."""
-    library = Path(keyco.__file__).parent
+    library = Path(__file__).parents[1]
     digest = hashlib.blake2b(digest_size=6)
     for pattern in "*.py", "text/*.py", "graphs/*.py", "learning/*.py", "learning/*.npz":
         for path in sorted(library.glob(pattern)):

@@ -25,8 +25,11 @@ class Scores(NamedTuple):
 
 
 def rank(query: Query, options: Options) -> Iterator[Suggestion]:
+    return best_of_both(query, score(query))
+
+
+def best_of_both(query: Query, scores: Scores) -> Iterator[Suggestion]:
     """Both kinds together. A phrase that ranks both ways comes once, as assigned."""
-    scores = score(query)
     topics = (topic_or_keyphrase(query, t, scores.topics[t]) for t in topic_order(scores))
     listed = set()
     for each in heapq.merge(best_keyphrases(query, scores), filter(None, topics), key=_worse):
