@@ -8,22 +8,25 @@ from keyco.formats.entries import ROLES, Columns, ReadOptions
 from keyco.formats.schemes import names_a_machine, names_authors
 from keyco.keyphrases import fold
 
+HEADER_WITHIN = 30
+"""How many rows may hold the header, after a title or notes."""
+
 # For each role, the usual names as `plain` spells them, the likeliest first.
 _NAMES = {
     "id": "id identifier identifiant recordid documentid docid idnotice halid halids key cle ppn"
-    " eid utuniquewosid pmid doi doiids numero numeronotice numerodenotice no n reference ref",
+    " eid utuniquewosid pmid doi doiids numero numeronotice numerodenotice reference",
     "title": "title titles titre titres titel documenttitle articletitle titredudocument"
-    " titredelarticle intitule ti",
+    " titredelarticle intitule",
     "abstract": "abstract abstracts resume resumes abstractnote summary zusammenfassung"
-    " description text texte ab",
+    " description text texte",
     "keyphrases": "keyphrases keyphrase keywords keyword motscles motcle motscle motcles motsclefs"
     " motclef termescles descripteurs descripteur descriptors descriptor subjects subject sujets"
     " sujet subjectheadings subjectterms indexkeywords indexterms indexation vedettes"
-    " vedettesmatiere matieres manualtags tags meshterms schlagworter schlagworte kw",
+    " vedettesmatiere matieres manualtags tags meshterms schlagworter schlagworte",
     "uris": "uris subjecturis",
-    "language": "language languages langue lang sprache languageoforiginaldocument la",
+    "language": "language languages langue lang sprache languageoforiginaldocument",
 }
-_LONGEST_NAME = 60
+_LONGEST_NAME = 80
 _KEYWORD_LIKE = re.compile(r"keyw|keyph|mots?cle|index|subject|sujet|descript[eo]u?r|tags|terms")
 _WITH_LANGUAGE = re.compile(r"(.+?)[\W_]+([^\W_]+)\W*")
 
@@ -36,6 +39,45 @@ def plain(name: str) -> str:
 def unnumbered(name: str) -> str:
     """Return what `Mot-clé 1` and `Mot-clé 2` share."""
     return plain(name).rstrip("0123456789") or name
+
+
+def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[int, Columns]:
+    """Return the row that reads best as a header, or else the fullest, with its columns."""
+    headers = [understand(row, options) for row in rows[:HEADER_WITHIN]]
+    # A record's own words, such as the keyphrase `Texte`, must not make it pass for a header.
+    plausible = [
+        columns
+        if not place or _is_surely_a_header(columns, options)
+        else Columns(columns.found, {})
+        for place, columns in enumerate(headers)
+    ]
+    best = max(enumerate(plausible), key=lambda pair: header_quality(pair[1]), default=None)
+    return best or (0, Columns((), {}))
+
+
+def _is_surely_a_header(columns: Columns, options: ReadOptions) -> bool:
+    named = any(column(columns.found, name) for name in options.columns.values())
+    return named or (len(columns.mapping) > 1 and max(map(len, columns.found)) <= _LONGEST_NAME)
+
+
+def header_quality(columns: Columns) -> tuple[int, int]:
+    if {"title", "abstract"} & set(columns.mapping):
+        return len(columns.mapping), 0
+    return 0, sum(map(bool, columns.found))
+
+
+def mapping_problem(columns: Columns, options: ReadOptions) -> str:
+    """Say why no record can be read under this header, if so."""
+    names = ", ".join(name[:40] for name in columns.found[:40] if name)
+    for name in options.columns.values():
+        if name and not column(columns.found, name):
+            return f"there is no column {name!r}; the columns are: {names}"
+    if not header_quality(columns)[0]:
+        return f"no title or abstract column among: {names}; name it with --column title=NAME"
+    for role, name in columns.mapping.items():
+        if role != "keyphrases" and columns.found.count(name) > 1:
+            return f"several columns are named {name!r}; rename all but one"
+    return ""
 
 
 def understand(header: Sequence[str], options: ReadOptions) -> Columns:

@@ -5,20 +5,14 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from keyco.formats.cell_lists import joined
+from keyco.formats.columns import HEADER_WITHIN, find_header, header_quality
 from keyco.formats.drafts import Draft
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import MAX_LINE_LENGTH, File
 from keyco.formats.formulas import guarded
 from keyco.formats.outputs import Output, Target
-from keyco.formats.tables import (
-    HEADER_WITHIN,
-    MACHINE_MADE,
-    Row,
-    find_header,
-    header_quality,
-    joined,
-    read_rows,
-)
+from keyco.formats.tables import MACHINE_MADE, Row, read_rows
 
 SEPARATORS = ",;\t|"
 
@@ -65,7 +59,7 @@ def _cells(output: Output, language: str) -> tuple[str, ...]:
 
 def _quality(file: File, separator: str, options: ReadOptions) -> tuple[int, int]:
     filled = (row for row in _parsed(file.raw_lines(newline=""), separator) if any(row.cells))
-    columns = find_header(list(islice(filled, HEADER_WITHIN)), options)[1]
+    columns = find_header([row.cells for row in islice(filled, HEADER_WITHIN)], options)[1]
     return header_quality(columns)
 
 
@@ -83,9 +77,12 @@ def _parsed(lines: Iterable[str], separator: str, *, literal: bool = False) -> I
             first, last = first or line, line
             yield line.lstrip("\ufeff").rstrip("\x1a")
 
-    quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
     reader = csv.reader(
-        remembered(), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
+        remembered(),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+        strict=True,
+        skipinitialspace=True,
     )
     while True:
         start, cells, fault = reader.line_num + 1, [], ""

@@ -1,5 +1,6 @@
 """A file to read, as bytes or as text."""
 
+import math
 import posixpath
 import re
 from collections.abc import Iterator
@@ -16,9 +17,10 @@ from keyco.records import MAX_RECORD_LENGTH
 MAX_LINE_LENGTH = 16_000_000
 
 _HEAD_SIZE = 256 * 1024
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _DOCUMENT = re.compile(r"\s*(%PDF|\{\\rtf|<(\?xml|!doctype|html))", re.IGNORECASE)
-_UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_UTF8_LETTERS = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|([\xc4-\xef][\x80-\xbf]{1,2}){2}")
 
 
 @dataclass
@@ -46,7 +48,7 @@ class File:
         """Its beginning, good enough to recognise a format by."""
         with self.path.open("rb") as stream:
             data = stream.read(_HEAD_SIZE)
-        wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        wide = data.startswith(_UTF16_MARKS)
         return data.decode("utf-16" if wide else "utf-8-sig", "replace")
 
     @property
@@ -100,10 +102,14 @@ class File:
         with self.path.open("rb") as stream:
             while sample.isascii() and (block := stream.read(_HEAD_SIZE)):
                 sample = block
+        if sample.startswith(_UTF16_MARKS):
+            return "utf-16"
         # UTF-8 with one damaged or cut character must not pass for Windows text.
-        rivals = [] if _UTF8_LETTER.search(sample) else ["utf_16", "cp1252"]
-        match = from_bytes(sample, cp_isolation=["utf_8", *rivals], threshold=1.0).best()
-        return match.encoding if match and match.encoding in rivals else "utf-8-sig"
+        if sample.isascii() or _UTF8_LETTERS.search(sample):
+            return "utf-8-sig"
+        # No threshold: whatever is valid UTF-8 is UTF-8, however odd it looks.
+        fitting = from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=math.inf)
+        return "cp1252" if [match.encoding for match in fitting] == ["cp1252"] else "utf-8-sig"
 
 
 def _bounded(text: str, position: str) -> str:

@@ -82,7 +82,7 @@ def _entries(file: File, options: ReadOptions) -> Iterator[Entry | Refusal]:
             raise Unreadable("the file is empty")
         name = options.format or recognise(file, RECORD_FORMATS).name
     except Unreadable as error:
-        yield file.refusal("", error)
+        yield file.refusal(error.position, error)
         return
     for item, scheme in with_scheme(_drafts(file, name, options), options):
         yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name, options)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rispy import RisParser
+from rispy import RisParser  # type: ignore[import-untyped]
 
 from keyco.formats.drafts import Draft, Scheme, labelled
 from keyco.formats.entries import ReadOptions, Refusal

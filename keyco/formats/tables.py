@@ -1,22 +1,18 @@
 """Rows of cells as records, for CSV, TSV and Excel alike."""
 
-import csv
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from keyco.errors import KeycoError
-from keyco.formats.annif import listed_uris
-from keyco.formats.columns import column, keyword_columns, plain, understand, unnumbered
-from keyco.formats.drafts import Draft, Scheme, Subject
+from keyco.formats.cell_lists import paired, split
+from keyco.formats.columns import find_header, keyword_columns, mapping_problem, plain, unnumbered
+from keyco.formats.drafts import Draft, Scheme
 from keyco.formats.entries import Columns, Place, ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.formulas import unguarded
 from keyco.formats.plain_text import title_and_abstract
 
-HEADER_WITHIN = 30
-"""How many rows may hold the header, after a title or notes."""
 MACHINE_MADE = "machine_made"
 """The column in which keyco marks a row's keyphrases as suggestions."""
 
@@ -35,28 +31,16 @@ class Row:
     """The file stops in this row, with no line break."""
 
 
-def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, Columns]:
-    """Return the row that reads best as a header, or else the fullest, with its columns."""
-    headers = [understand(row.cells, options) for row in rows[:HEADER_WITHIN]]
-    if not headers:
-        return 0, Columns((), {})
-    return max(enumerate(headers), key=lambda pair: header_quality(pair[1]))
-
-
-def header_quality(columns: Columns) -> tuple[int, int]:
-    if {"title", "abstract"} & set(columns.mapping):
-        return len(columns.mapping), 0
-    return 0, sum(map(bool, columns.found))
-
-
 def read_rows(rows: Iterable[Row], file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
     filled = (row for row in rows if row.fault or any(map(str.strip, row.cells)))
     sample = list(islice(filled, _SAMPLE_ROWS))
     if not sample:
         return
-    start, columns = find_header(sample, options)
-    if problem := sample[start].fault or _mapping_problem(columns, options):
-        yield Refusal(Place(file.name, sample[start].position), problem, columns)
+    start, columns = find_header([row.cells for row in sample], options)
+    problem = sample[start].fault or mapping_problem(columns, options)
+    if problem or start == len(sample) - 1:
+        place = Place(file.name, sample[start].position)
+        yield Refusal(place, problem or "there is no row under the header", columns)
         return
     table = _Table(columns, sample[start + 1 :])
     for row in chain(sample[start + 1 :], filled):
@@ -66,39 +50,6 @@ def read_rows(rows: Iterable[Row], file: File, options: ReadOptions) -> Iterator
                 yield table.draft(row)
             except KeycoError as error:
                 yield file.refusal(row.position, error)
-
-
-def joined(items: Iterable[str]) -> str:
-    """Put a list in one cell. An item that holds a semicolon or starts with a quote is quoted."""
-    return "; ".join(
-        '"{}"'.format(item.replace('"', '""')) if re.search('^"|;', item) else item
-        for item in items
-    )
-
-
-def _split(cell: str, separator: str) -> list[str]:
-    items = []
-    for line in filter(None, cell.splitlines()):
-        try:
-            items += next(
-                csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
-            )
-        except csv.Error:
-            items += line.split(separator)
-    return items
-
-
-def _mapping_problem(columns: Columns, options: ReadOptions) -> str:
-    names = ", ".join(name[:40] for name in columns.found[:40] if name)
-    for name in options.columns.values():
-        if name and not column(columns.found, name):
-            return f"there is no column {name!r}; the columns are: {names}"
-    if not header_quality(columns)[0]:
-        return f"no title or abstract column among: {names}; name it with --column title=NAME"
-    for role, name in columns.mapping.items():
-        if role != "keyphrases" and columns.found.count(name) > 1:
-            return f"several columns are named {name!r}; rename all but one"
-    return ""
 
 
 class _Table:
@@ -157,22 +108,11 @@ class _Table:
     def _schemes(self, cells: Sequence[str], uris: str) -> list[Scheme]:
         main = self.columns.mapping.get("keyphrases", "")
         schemes = (
-            [] if main or not uris else [Scheme(self.columns.mapping["uris"], _paired([], uris))]
+            [] if main or not uris else [Scheme(self.columns.mapping["uris"], paired([], uris))]
         )
         for name, places in self.keywords.items():
             separator = self.separators[name]
-            labels = [item for p in places for item in _split(unguarded(cells[p]), separator)]
-            subjects = _paired(labels, uris if name == main else "")
+            labels = [item for p in places for item in split(unguarded(cells[p]), separator)]
+            subjects = paired(labels, uris if name == main else "")
             schemes.append(Scheme(name, subjects, on_request=name != main))
         return schemes
-
-
-def _paired(labels: Sequence[str], cell: str) -> list[Subject]:
-    if not cell:
-        return [(label, "") for label in labels if label.strip()]
-    uris = _split(cell, ";")
-    if len(uris) == 1 and len(labels) != 1:
-        uris = [uri for _, uri in listed_uris(cell)]
-    if labels and len(uris) != len(labels):
-        raise KeycoError(f"it has {len(labels)} keyphrases but {len(uris)} URIs")
-    return list(zip(labels or [""] * len(uris), uris, strict=True))

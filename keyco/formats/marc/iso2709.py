@@ -1,5 +1,6 @@
 """MARC records in ISO 2709, the binary exchange format."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -16,6 +17,7 @@ MAX_RECORD_BYTES = 99_999
 MAX_FIELD_BYTES = 9_999
 
 _END_OF_RECORD, _END_OF_FIELD = b"\x1d", b"\x1e"
+_BAD_CODE = re.compile(rb"\x1f[\x80-\xff]")
 _FILLER = b"\r\n\t \0\x1a\xef\xbb\xbf"
 
 
@@ -71,9 +73,12 @@ def _undecoded(data: bytes) -> Marc:
     if int(data[:5]) != len(data):
         raise KeycoError(f"its leader says {int(data[:5]):,} bytes, but it has {len(data):,}")
     try:
+        # pymarc would guess at a subfield's code, and drop the character that it guessed from.
+        if _BAD_CODE.search(data):
+            raise ValueError("a subfield has no code")
         record = pymarc.Record(cast(str, data), to_unicode=False)
     except (pymarc.PymarcException, ValueError, IndexError) as error:
-        raise KeycoError(f"its leader or directory is damaged ({error})") from error
+        raise KeycoError(f"it is damaged ({error})") from error
     values = (value for f in record.fields for value in (f.data, *(s.value for s in f.subfields)))
     if any(_END_OF_FIELD in cast(bytes, value) for value in values if value):
         raise KeycoError("its directory does not match its fields")

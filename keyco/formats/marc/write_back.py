@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Protocol
 
 from pymarc import Field
 
@@ -11,6 +12,12 @@ from keyco.formats.marc import iso2709, marc21, marcxml, unimarc
 from keyco.formats.marc.fields import Edit, Heading, Marc
 from keyco.formats.outputs import Output, Target
 from keyco.formats.schemes import UNSPECIFIED
+
+
+class _Container(Protocol):
+    def parse(self, data: bytes) -> Marc: ...
+    def changed(self, data: bytes, edit: Edit) -> bytes: ...
+    def serialised(self, marc: Marc) -> bytes: ...
 
 
 def write(outputs: Iterable[Output], target: Target) -> None:
@@ -26,16 +33,20 @@ def write(outputs: Iterable[Output], target: Target) -> None:
 def _rendered(output: Output, target: Target) -> bytes:
     record, source = output.record, output.record.source
     dialect = unimarc if target.format.startswith(unimarc.NAME) else marc21
-    container = marcxml if target.format.endswith("-xml") else iso2709
+    container = _container(target.format)
     if source is None or not source.format.startswith(dialect.NAME):
         marc = dialect.new_record(record, record.language or target.language)
         return container.serialised(marc.edited(_edit(marc, output, UNSPECIFIED)))
-    marc = (marcxml if source.format.endswith("-xml") else iso2709).parse(source.data)
+    marc = _container(source.format).parse(source.data)
     edit = _edit(marc, output, source.subjects or UNSPECIFIED)
     if source.format != target.format:
         return container.serialised(marc.edited(edit))
     unchanged = edit == list(range(len(marc.fields)))
     return source.data if unchanged else container.changed(source.data, edit)
+
+
+def _container(format: str) -> _Container:
+    return marcxml if format.endswith("-xml") else iso2709
 
 
 def _edit(marc: Marc, output: Output, scheme: str) -> Edit:

@@ -96,7 +96,7 @@ class Graph:
         )
 
     def _note(self, node: dict[str, Values], spoken: tuple[str, ...]) -> str:
-        notes = []
+        notes: Values = []
         for tag, text in (*node.get("scopeNote", ()), *node.get("definition", ())):
             # A note may be a resource of its own.
             notes += self._nodes[text].get("value", []) if text in self._nodes else [(tag, text)]

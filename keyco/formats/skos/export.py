@@ -33,7 +33,7 @@ def _triples(keyphrases: list[Keyphrase], target: Target) -> Iterator[Triple]:
     for keyphrase in keyphrases:
         try:
             subject = _node(keyphrase.key, uris)
-            statements = [
+            statements: list[tuple[str, Literal | NamedNode]] = [
                 *_texts(keyphrase, target.language or None),
                 *_links(keyphrase, narrower.get(keyphrase.key, []), uris),
             ]

@@ -6,8 +6,6 @@ from copy import deepcopy
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from lxml import etree
-
 from keyco.formats import xml
 from keyco.formats.files import File
 from keyco.formats.tei.description import LISTED
@@ -25,7 +23,7 @@ def documents(file: File) -> Iterator[tuple[str, str, Element]]:
         listed: list[tuple[str, int]] = []
         for element in xml.ended(file, ["{*}TEI", "{*}biblFull"]):
             if _is_listed(element):
-                size = waiting.write(etree.tostring(element, with_tail=False))
+                size = waiting.write(xml.serialised(element))
                 listed.append((xml.position(element), size))
                 element.clear(keep_tail=True)
             elif xml.name(element) == "TEI":
@@ -71,7 +69,7 @@ def _detached_back_matter(shell: Element) -> dict[bytes, tuple[int, bytes]]:
     entries = {}
     for place, listing in enumerate(shell.findall(_BACK_LISTS)):
         for entry in listing.findall(f"*[@{_ID}]"):
-            entries[entry.get(_ID, "").encode()] = place, etree.tostring(entry, with_tail=False)
+            entries[entry.get(_ID, "").encode()] = place, xml.serialised(entry)
             listing.remove(entry)
     return entries
 

@@ -1,0 +1,42 @@
+"""Several keyphrases, or their URIs, in one cell of a table."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+
+from keyco.errors import KeycoError
+from keyco.formats.annif import listed_uris
+from keyco.formats.drafts import Subject
+
+
+def joined(items: Iterable[str]) -> str:
+    """Put a list in one cell. An item that holds a semicolon or starts with a quote is quoted."""
+    return "; ".join(
+        '"{}"'.format(item.replace('"', '""')) if re.search('^"|;', item) else item
+        for item in items
+    )
+
+
+def split(cell: str, separator: str) -> list[str]:
+    """Undo `joined`. A line break separates too."""
+    items = []
+    for line in filter(None, cell.splitlines()):
+        try:
+            items += next(
+                csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
+            )
+        except csv.Error:
+            items += line.split(separator)
+    return items
+
+
+def paired(labels: Sequence[str], cell: str) -> list[Subject]:
+    """Give labels the URIs that a cell lists, after semicolons or, as Annif does, spaces."""
+    if not cell:
+        return [(label, "") for label in labels if label.strip()]
+    uris = split(cell, ";")
+    if len(uris) == 1 and len(labels) != 1:
+        uris = [uri for _, uri in listed_uris(cell)]
+    if labels and len(uris) != len(labels):
+        raise KeycoError(f"it has {len(labels)} keyphrases but {len(uris)} URIs")
+    return list(zip(labels or [""] * len(uris), uris, strict=True))

@@ -1,0 +1,179 @@
+"""Vocabularies, in and out."""
+
+import io
+import random
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from keyco.errors import KeycoError
+from keyco.formats import VOCABULARY_FORMATS, ReadOptions, read_vocabulary, write_vocabulary
+from keyco.keyphrases import Keyphrase, label_key, tidy
+from tests.keyco.formats.samples import FILES
+
+PREFIXES = """@prefix : <http://e.org/> . @prefix s: <http://www.w3.org/2004/02/skos/core#> .
+@prefix xl: <http://www.w3.org/2008/05/skos-xl#> . @prefix dct: <http://purl.org/dc/terms/> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+"""
+RDF = """<!DOCTYPE rdf:RDF [<!ENTITY e "http://e.org/">]>
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xml:lang="fr" xml:base="&e;"
+ xmlns="http://www.w3.org/2004/02/skos/core#">
+<ConceptScheme><note rdf:about="x"><p>Invalid <q>RDF</q></p><p>here</p></note></ConceptScheme>
+<Concept rdf:about="&e;1"><prefLabel>Céramique</prefLabel></Concept>
+<Concept rdf:about="2"><prefLabel>Vase, pot</prefLabel></Concept>
+</rdf:RDF>"""
+TWO = (Keyphrase("Céramique", "http://e.org/1"), Keyphrase("Vase, pot", "http://e.org/2"))
+
+
+@pytest.fixture
+def vocabulary(save):
+    def vocabulary(name, content, **options):
+        return read_vocabulary([save(name, content)], ReadOptions(**options))
+
+    return vocabulary
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "v.ttl",
+            PREFIXES + ':1 a s:Concept; s:prefLabel "Céramique". :2 s:prefLabel "Vase, pot".',
+        ),
+        ("v.tsv", "<http://e.org/1>\tCéramique\r\n\r\n<http://e.org/2>\tVase, pot\r\n"),
+        (
+            "v.csv",
+            'uri,label_en,label_fr\nhttp://e.org/1,Pot,Céramique\nhttp://e.org/2,"Vase, pot",\n',
+        ),
+        ("v.csv", "Thésaurus;\nLibellé;URI\nCéramique;http://e.org/1\nVase, pot;http://e.org/2"),
+    ],
+)
+def test_each_format_gives_labels_and_uris(vocabulary, name, text, encoding):
+    result = vocabulary(name, text.encode(encoding), language="fr")
+
+    assert (result.keyphrases, result.refusals) == (TWO, ())
+
+
+def test_rdf_xml_loads_despite_an_invalid_header(vocabulary):
+    result = vocabulary("v.xml", RDF)
+
+    assert (result.keyphrases, result.languages, result.refusals) == (TWO, ("fr",), ())
+
+
+def test_an_invalid_concept_is_refused_with_its_line(vocabulary):
+    result = vocabulary("v.rdf", RDF.replace("Vase, pot", "<a/><b>x</b>y"))
+
+    assert result.keyphrases == TWO[:1]
+    assert str(result.refusals[0]).startswith("v.rdf, line 6: it is not valid RDF")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("v.txt", "<b>x</b>\n\nC++\n c++ \nVase, pot"),
+        ("v.csv", 'Terme\n<b>x</b>\nC++\n"Vase, pot"\n'),
+    ],
+)
+def test_a_list_has_a_label_on_each_line(vocabulary, name, text):
+    labels = [keyphrase.label for keyphrase in vocabulary(name, text).keyphrases]
+
+    assert labels == ["<b>x</b>", "C++", "Vase, pot"]
+
+
+def test_skos_gives_synonyms_notes_and_relations_in_the_domains_language(vocabulary):
+    text = """:1 a s:Concept; s:prefLabel "jar"@en, "jarre"@fr-FR; s:altLabel "pot"@fr, "urn"@en;
+        s:hiddenLabel "jare"; s:scopeNote "<p>Grande &amp; haute</p>"@fr, "Tall"@en;
+        s:notation "4.1"; s:narrower :2; s:related :3; dct:isReplacedBy :1 .
+      :2 a :Subclass; xl:prefLabel [ xl:literalForm "Krug"@de ], [ xl:literalForm "jug"@en ] .
+      :3 a s:Concept; s:prefLabel "jarre"@fr; owl:deprecated true; dct:isReplacedBy :1 .
+      :all a s:ConceptScheme; s:prefLabel "Scheme"@fr . :some s:prefLabel "Group"; s:member :1 ."""
+
+    result = vocabulary("v.ttl", PREFIXES + text, language="fr")
+
+    one, two, three = (f"http://e.org/{number}" for number in (1, 2, 3))
+    assert result.keyphrases == (
+        Keyphrase("jarre", one, ("pot", "jare"), "Grande & haute", "4.1", related=(three,)),
+        Keyphrase("jug", two, broader=(one,)),
+        Keyphrase("jarre", three, related=(one,), deprecated=True, successor=one),
+    )
+    assert result.languages == ("de", "en", "fr")
+
+
+def test_the_parts_of_a_thesaurus_join(save):
+    first = save("a.ttl", PREFIXES + ':1 s:prefLabel "a"; s:broader :2 . :2 s:prefLabel "b" .')
+    second = save("b.ttl", PREFIXES + ':1 a s:Concept; s:altLabel "c"; s:broader :3 .')
+
+    result = read_vocabulary([first, second])
+
+    broader = ("http://e.org/2", "http://e.org/3")
+    assert result.keyphrases[0] == Keyphrase("a", "http://e.org/1", ("c",), broader=broader)
+    assert result.files == (("http://e.org/1", "http://e.org/2"), ("http://e.org/1",))
+
+
+@pytest.mark.parametrize("format", VOCABULARY_FORMATS)
+def test_an_empty_or_foreign_file_is_an_error_of_one_line(vocabulary, format):
+    for data in (b"", b"\n", random.Random(0).randbytes(999), b"<!DOCTYPE html>\n<p>404</p>"):
+        with pytest.raises(KeycoError, match=r"^v[:,][^\n]+$"):
+            vocabulary("v", data, format=format)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "tsv", "ris", "tei", "marc21", "xlsx"])
+def test_records_are_not_taken_for_a_vocabulary(vocabulary, format):
+    with pytest.raises(KeycoError):
+        vocabulary("v.txt", FILES[format][1])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "place"),
+    [
+        ("v.rdf", RDF[:-30], "line 6"),
+        ("v.ttl", PREFIXES + ':1 s:prefLabel "a" . :2 s:prefLabel "b', "line 4"),
+        ("v.csv", "uri,notation,label_fr\nu:1,,a\nu:2,", "line 3"),
+        ("v.tsv", "<http://e.org/1>\ta\n<http://e.o", "line 2"),
+    ],
+)
+def test_a_vocabulary_that_breaks_off_is_refused_whole(vocabulary, name, text, place):
+    with pytest.raises(KeycoError, match=f"^{name}, {place}: .*breaks off"):
+        vocabulary(name, text)
+
+
+labels = st.text("aé語 <>&\"'\\%/#", min_size=1, max_size=6).map(tidy).filter(bool)
+
+
+@settings(max_examples=25)
+@given(st.lists(labels, min_size=4, max_size=4, unique_by=label_key), st.booleans())
+@pytest.mark.parametrize(
+    ("filename", "format"),
+    [("v.rdf", "skos-rdfxml"), ("v.ttl", "skos-turtle"), ("v.nt.gz", "skos-turtle")],
+)
+def test_skos_gives_back_what_was_written(filename, format, labels, deprecated):
+    a, b, c, note = labels
+    uri, key = "http://e.org/é?a=1&b", label_key(b)
+    keyphrases = {
+        Keyphrase(a, uri, (c,), f"{note}\n{note}", note, broader=(key,), related=(key,)),
+        Keyphrase(b, related=(uri,), deprecated=deprecated, successor=uri * deprecated),
+        Keyphrase(uri="http://e.org/bare"),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, filename)
+        with path.open("wb") as file:
+            assert (
+                write_vocabulary(keyphrases, file, format, filename=filename, language="fr") == []
+            )
+
+        result = read_vocabulary([path])
+
+    assert (set(result.keyphrases), result.languages) == (keyphrases, ("fr",))
+
+
+def test_a_label_that_xml_cannot_hold_is_refused_alone(vocabulary):
+    data = io.BytesIO()
+
+    (refusal,) = write_vocabulary([Keyphrase("bell\x07"), *TWO], data, "skos-rdfxml")
+
+    assert "U+0007" in refusal.reason
+    assert vocabulary("v.rdf", data.getvalue()).keyphrases == TWO
