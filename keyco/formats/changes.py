@@ -11,12 +11,19 @@ def compare(
 ) -> tuple[list[bool], list[Keyphrase]]:
     """Return whether each subject is kept, and the keyphrases that are new."""
     found = [keyed(*subject)[1] for subject in subjects]
-    kept = [any(_same(old, now) for now in keyphrases) for old in found]
-    return kept, [now for now in keyphrases if not any(_same(old, now) for old in found)]
+    return _among(found, keyphrases), [
+        keyphrase
+        for keyphrase, known in zip(keyphrases, _among(keyphrases, found), strict=True)
+        if not known
+    ]
 
 
-def _same(old: Keyphrase, now: Keyphrase) -> bool:
-    """A subject without a URI stays itself when a thesaurus has since given it one."""
-    if old.uri and now.uri:
-        return old.uri == now.uri
-    return bool(old.label) and label_key(old.label) == label_key(now.label)
+def _among(these: Sequence[Keyphrase], those: Sequence[Keyphrase]) -> list[bool]:
+    """Match by URI where both have one, else by label: a thesaurus may have added the URI."""
+    uris = {other.uri for other in those if other.uri}
+    has_uri = {(label_key(other.label), bool(other.uri)) for other in those if other.label}
+    labels = ((each, label_key(each.label)) for each in these)
+    return [
+        each.uri in uris or (label, False) in has_uri or (not each.uri and (label, True) in has_uri)
+        for each, label in labels
+    ]

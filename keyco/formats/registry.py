@@ -1,13 +1,13 @@
 """The formats. Each is a module, imported only when a file needs it.
 
 A module of records has `read(file, options)`, which yields drafts and refusals; one of
-vocabularies yields concepts and refusals. Either may have `write`, and `is_companion(path)`
-where a record is spread over several files.
+vocabularies yields concepts and refusals. A writable one has `write`. One with companions has
+`recognises(file)` for the file that it starts from, and `is_companion(path)` for the others.
 """
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from importlib import import_module
 from types import ModuleType
 
@@ -27,8 +27,12 @@ class Format:
     """A pattern that the beginning of such a file matches."""
     extensions: tuple[str, ...] = ()
     """What a file is taken by when it matches no signature. The first is the usual one."""
+    _: KW_ONLY
     writable: bool = False
+    fills_archives: bool = False
+    """It can be written as an archive, with a file for each record."""
     has_companions: bool = False
+    """It spreads a record over several files."""
 
     @property
     def module(self) -> ModuleType:
@@ -56,20 +60,43 @@ _ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://
 _DUBLIN_CORE = r"(?!(?s:.*)skos/core#)\s*<(?s:.*?)(purl\.org/dc/|OAI-PMH)"
 
 RECORD_FORMATS = _by_name(
-    Format("jsonl", "JSON Lines", "jsonl", r'\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"), True),
-    Format("tei", "TEI", "tei", _xml("TEI|teiCorpus"), (".xml", ".tei"), True),
+    Format(
+        "jsonl", "JSON Lines", "jsonl", r'\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"), writable=True
+    ),
+    Format(
+        "tei",
+        "TEI",
+        "tei",
+        _xml("TEI|teiCorpus"),
+        (".xml", ".tei"),
+        writable=True,
+        fills_archives=True,
+    ),
     Format("mods", "MODS", "mods", _xml("mods|modsCollection")),
-    Format("marc21-xml", "MARC 21 XML", "marc", _MARC_XML, (".xml", ".marcxml"), True),
-    Format("unimarc-xml", "UNIMARC XML", "marc", _MARC_XML, (".xml",), True),
+    Format("marc21-xml", "MARC 21 XML", "marc", _MARC_XML, (".xml", ".marcxml"), writable=True),
+    Format("unimarc-xml", "UNIMARC XML", "marc", _MARC_XML, (".xml",), writable=True),
     Format("dc", "Dublin Core", "dublin_core", _DUBLIN_CORE),
-    Format("marc21", "MARC 21 (ISO 2709)", "marc", _ISO_2709, (".mrc", ".marc", ".iso"), True),
-    Format("unimarc", "UNIMARC (ISO 2709)", "marc", _ISO_2709, (".mrc", ".iso", ".uni"), True),
+    Format(
+        "marc21", "MARC 21 (ISO 2709)", "marc", _ISO_2709, (".mrc", ".marc", ".iso"), writable=True
+    ),
+    Format(
+        "unimarc", "UNIMARC (ISO 2709)", "marc", _ISO_2709, (".mrc", ".iso", ".uni"), writable=True
+    ),
     Format("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY\s{1,3}[-–]", (".ris",)),
     Format("annif-tsv", "Annif TSV", "annif", _ANNIF_TSV),
-    Format("csv", "CSV", "delimited", _header("[,;]"), (".csv",), True),
-    Format("tsv", "TSV", "delimited", _header(r"\t"), (".tsv", ".tab"), True),
-    Format("xlsx", "Excel", "xlsx", r"PK\x03\x04(?s:.*?)xl/", (".xlsx", ".xlsm")),
-    Format("deft", "DEFT layout", "deft", "", (".zip", ".tar.gz", ".tgz"), True, True),
+    Format("csv", "CSV", "tabular.delimited", _header("[,;]"), (".csv",), writable=True),
+    Format("tsv", "TSV", "tabular.delimited", _header(r"\t"), (".tsv", ".tab"), writable=True),
+    Format("xlsx", "Excel", "tabular.xlsx", r"PK\x03\x04(?s:.*?)xl/", (".xlsx", ".xlsm")),
+    Format(
+        "deft",
+        "DEFT layout",
+        "deft",
+        "",
+        (".zip", ".tar.gz", ".tgz"),
+        writable=True,
+        has_companions=True,
+        fills_archives=True,
+    ),
     Format("inspec", "Inspec", "inspec", "", (".abstr",), has_companions=True),
     Format("text", "Plain text", "plain_text", "", (".txt",), has_companions=True),
 )
@@ -77,8 +104,15 @@ RECORD_FORMATS = _by_name(
 _TURTLE = r"(\s*+#.*+\n)*+\s*+((?i:@?prefix\s+[\w.-]*:\s*|@?base\s+)<|<\S+> +(a|<\S+>) )"
 
 VOCABULARY_FORMATS = _by_name(
-    Format("skos-rdfxml", "SKOS (RDF/XML)", "skos", _xml("RDF"), (".rdf", ".xml", ".skos"), True),
-    Format("skos-turtle", "SKOS (Turtle)", "skos", _TURTLE, (".ttl", ".nt"), True),
+    Format(
+        "skos-rdfxml",
+        "SKOS (RDF/XML)",
+        "skos",
+        _xml("RDF"),
+        (".rdf", ".xml", ".skos"),
+        writable=True,
+    ),
+    Format("skos-turtle", "SKOS (Turtle)", "skos", _TURTLE, (".ttl", ".nt"), writable=True),
     Format("annif-tsv", "Annif TSV", "annif_vocabulary", r"\s*<\w+:[^\s>]+>\t", (".tsv",)),
     Format("annif-csv", "Annif CSV", "annif_vocabulary", r"(?i)\W*uri\W.*\blabel_", (".csv",)),
     Format("list", "List of labels", "label_list", "", (".txt", ".lst", ".list", "")),

@@ -23,7 +23,7 @@ def format_for(
     lowered = filename.lower()
     archive = lowered.endswith(ARCHIVE_EXTENSIONS)
     if format:
-        if archive and named(format, writable).name not in ("deft", "tei"):
+        if archive and not named(format, writable).fills_archives:
             raise KeycoError(f"{filename}: {format} is one file, not an archive")
         return named(format, writable).name
     bare = lowered if archive else lowered.removesuffix(".gz")

@@ -133,13 +133,19 @@ def name(element: Element) -> str:
 
 def text(element: Element | None) -> str:
     """Return all the text inside, without the line breaks and indents of the file."""
-    return "" if element is None else " ".join("".join(element.itertext()).split())
+    if element is None:
+        return ""
+    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
 
 
 def language(element: Element) -> str:
     """Return the `xml:lang` that applies to an element."""
-    tags = (node.get(LANG) for node in (element, *element.iterancestors()))
-    return next((tag for tag in tags if tag is not None), "")
+    node: Element | None = element
+    while node is not None:
+        if (tag := node.get(LANG)) is not None:
+            return tag
+        node = node.getparent()
+    return ""
 
 
 def checked(value: str) -> str:

@@ -24,7 +24,7 @@ _ISO_5426_TABLE = dict(enumerate(_ISO_5426, 0xA0))
 _ACCENTS_FIRST = re.compile("([\u0300-\u036f]+)(.)")
 # Latin-1's accented small letters fall where these sets have capitals and accents.
 _NOT_ISO_5426 = re.compile(rb"[a-z][\xe0-\xef]")
-_NOT_MARC_8 = re.compile(rb"[\xe0-\xea][ ,.\x1e\x1f]|\xe9[abfmpqvx]")
+_NOT_MARC_8 = re.compile(rb"[\xe0-\xea][ ,.\x1e\x1f]|\xe9[abfmpqvx]|\xe8[b-dfgl-nq-sv]")
 
 
 def utf8(data: bytes) -> str:

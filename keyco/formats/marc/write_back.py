@@ -73,14 +73,17 @@ def _edit(marc: Marc, output: Output, scheme: str) -> Edit:
 
 
 def _without(marc: Marc, dropped: Sequence[Heading]) -> Edit:
+    parts: dict[int, set[int | None]] = {}
+    for heading in dropped:
+        parts.setdefault(heading.place, set()).add(heading.part)
     edit: Edit = []
     for place, field in enumerate(marc.fields):
-        parts = {heading.part for heading in dropped if heading.place == place}
-        rest = [subfield for part, subfield in enumerate(field.subfields) if part not in parts]
-        if not parts:
+        if place not in parts:
             edit.append(place)
-        elif None not in parts and any(subfield.code == "a" for subfield in rest):
-            edit.append(Field(field.tag, field.indicators, rest))
+        elif None not in parts[place]:
+            rest = [each for part, each in enumerate(field.subfields) if part not in parts[place]]
+            if any(subfield.code == "a" for subfield in rest):
+                edit.append(Field(field.tag, field.indicators, rest))
     return edit
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keyco.formats.formulas import guarded, unguarded
+from keyco.formats.tabular.formulas import guarded, unguarded
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 from tests.keyco.formats.samples import workbook, written

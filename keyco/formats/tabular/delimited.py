@@ -5,14 +5,14 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from keyco.formats.cell_lists import joined
-from keyco.formats.columns import HEADER_WITHIN, find_header, header_quality
 from keyco.formats.drafts import Draft
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import MAX_LINE_LENGTH, File
-from keyco.formats.formulas import guarded
 from keyco.formats.outputs import Output, Target
-from keyco.formats.tables import MACHINE_MADE, Row, read_rows
+from keyco.formats.tabular.cell_lists import joined
+from keyco.formats.tabular.columns import HEADER_WITHIN, find_header, header_quality
+from keyco.formats.tabular.formulas import guarded
+from keyco.formats.tabular.rows import MACHINE_MADE, Row, read_rows
 
 SEPARATORS = ",;\t|"
 

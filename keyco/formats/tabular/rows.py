@@ -5,13 +5,19 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from keyco.errors import KeycoError
-from keyco.formats.cell_lists import paired, split
-from keyco.formats.columns import find_header, keyword_columns, mapping_problem, plain, unnumbered
 from keyco.formats.drafts import Draft, Scheme
 from keyco.formats.entries import Columns, Place, ReadOptions, Refusal
 from keyco.formats.files import File
-from keyco.formats.formulas import unguarded
 from keyco.formats.plain_text import title_and_abstract
+from keyco.formats.tabular.cell_lists import paired, split
+from keyco.formats.tabular.columns import (
+    find_header,
+    keyword_columns,
+    mapping_problem,
+    plain,
+    unnumbered,
+)
+from keyco.formats.tabular.formulas import unguarded
 
 MACHINE_MADE = "machine_made"
 """The column in which keyco marks a row's keyphrases as suggestions."""

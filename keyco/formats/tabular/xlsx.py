@@ -16,7 +16,7 @@ from keyco.formats.archives import Allowance
 from keyco.formats.drafts import Draft
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
-from keyco.formats.tables import Row, read_rows
+from keyco.formats.tabular.rows import Row, read_rows
 
 # openpyxl lets through whatever its zip and XML parsers raise.
 _DAMAGE = (

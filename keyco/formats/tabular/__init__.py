@@ -1,0 +1,1 @@
+"""Tables: what CSV, TSV and Excel share, and the reader of each."""
