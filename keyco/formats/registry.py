@@ -57,7 +57,8 @@ def _by_name(*formats: Format) -> Mapping[str, Format]:
 _MARC_XML = _xml("leader|controlfield|datafield")
 _ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\d{12}"
 _ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
-_DUBLIN_CORE = r"(?!(?s:.*)skos/core#)\s*<(?s:.*?)(purl\.org/dc/|OAI-PMH)"
+# A thesaurus describes itself in Dublin Core too.
+_DUBLIN_CORE = r"(?s)\s*<(.*?OAI-PMH|(?!.*prefLabel).*?purl\.org/dc/)"
 
 RECORD_FORMATS = _by_name(
     Format(

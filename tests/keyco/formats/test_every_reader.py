@@ -213,6 +213,12 @@ def test_a_vocabulary_is_not_taken_for_a_text(load):
     assert result.refusals == ["f.txt: it holds a vocabulary in SKOS (Turtle); import it as such"]
 
 
+def test_a_thesaurus_that_describes_itself_is_not_taken_for_dublin_core(load):
+    rdf = '<RDF xmlns:dc="http://purl.org/dc/terms/"><dc:title>T</dc:title><prefLabel/></RDF>'
+
+    assert "it holds a vocabulary" in load("f.xml", rdf).refusals[0]
+
+
 def test_wrong_options_list_the_choices(save):
     path = save(*FILES["tei"])
 
