@@ -35,12 +35,14 @@ class Completion:
     """The words as typed, if they may become a keyphrase."""
     certain: bool
     """There is only one thing that the words can mean."""
+    likely: bool
+    """The first offer is what the words spell or begin, not a label that happens to hold them."""
 
 
 def complete(domain: Domain, typed: str) -> Completion:
     """Return the keyphrases that are those words, then the close ones, then those holding them."""
     if not (folded := fold(typed)):
-        return Completion([], "", certain=False)
+        return Completion([], "", certain=False, likely=False)
     matches = _matches(domain, folded)
     same = [match for match in matches if fold(match[1]) == folded]
     same.sort(key=lambda match: label_key(match[1]) != label_key(typed))
@@ -49,11 +51,14 @@ def complete(domain: Domain, typed: str) -> Completion:
     exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
     offers = [*exact, *(offer for offer in offers if offer not in exact)]
     new_phrase = "" if exact or domain.closed else tidy(typed)
-    return Completion(offers, new_phrase, len(exact) == 1 or bool(new_phrase and not offers))
+    begun = {pk for pk, text in matches if fold(text).startswith(folded)} | dict(close).keys()
+    certain = len(exact) == 1 or bool(new_phrase and not offers)
+    likely = certain or any(offer.keyphrase in begun for offer in offers[:1])
+    return Completion(offers, new_phrase, certain, likely)
 
 
 def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
-    """Return the labels that hold every word: whole labels first, then at the start of a word."""
+    """Return the labels that hold every word: the nearer their start, the sooner."""
     words = folded.split()[:MAX_WORDS]
     starts_a_word = Q(folded__startswith=words[0])
     for separator in " '-(":
@@ -62,7 +67,12 @@ def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
     if len(folded) < SHORTEST_INFIX:
         labels = labels.filter(folded__startswith=folded)
     ranked = labels.alias(
-        closeness=Case(When(folded=folded, then=0), When(starts_a_word, then=1), default=2),
+        closeness=Case(
+            When(folded=folded, then=0),
+            When(folded__startswith=folded, then=1),
+            When(starts_a_word, then=2),
+            default=3,
+        ),
         uses=_uses("keyphrase"),
     ).order_by("closeness", "-uses", Length("folded"), "id")
     # Several labels may lead to one keyphrase, or to one that cannot be offered.

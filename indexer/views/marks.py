@@ -37,6 +37,6 @@ def _piece(text: str, keys: list[str], listed: Collection[str]) -> SafeString:
     if not keys:
         return escape(text)
     # The first key is the one that pointing at the piece lights: the latest to begin.
-    keys = sorted(keys[::-1], key=lambda key: key not in listed)
+    keys = sorted(keys, key=lambda key: key in listed)[::-1]
     tag = "mark" if keys[0] in listed else "span"
     return format_html('<{0} data-keys="{1}">{2}</{0}>', tag, " ".join(keys), text)

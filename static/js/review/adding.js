@@ -22,12 +22,13 @@ const isFresh = () => !popup.hidden && offers()?.dataset.typed === input.value;
 function show(open) {
   popup.hidden = !open;
   input.setAttribute("aria-expanded", open);
-  if (!open) input.removeAttribute("aria-activedescendant");
+  if (!open) select(null);
 }
 
 function select(option) {
   for (const other of options()) other.setAttribute("aria-selected", other === option);
   if (option) input.setAttribute("aria-activedescendant", option.id);
+  else input.removeAttribute("aria-activedescendant");
 }
 
 export function clear() {
@@ -107,7 +108,7 @@ popup.addEventListener("htmx:afterSwap", () => {
   if (offers().dataset.typed !== input.value || !input.value.trim()) return;
   offerAlternatives();
   show(document.activeElement === input);
-  select(options()[0]);
+  select("likely" in offers().dataset ? options()[0] : null);
   const action = whenOffered;
   whenOffered = null;
   action?.();
@@ -130,13 +131,15 @@ input.addEventListener("keydown", (event) => {
   if (step) {
     event.preventDefault();
     if (!isFresh()) return htmx.trigger(input, "complete");
-    select(options().at((options().indexOf(selected()) + step) % options().length));
+    const place = selected() ? options().indexOf(selected()) + step : Math.min(step, 0);
+    select(options().at(place % options().length));
   } else if (event.key === "Enter") {
     event.preventDefault();
     event.stopPropagation();
     if (event.shiftKey) accept({ label: input.value });
     else if (!isFresh()) submit();
     else if (selected()) accept(selected().dataset);
+    else select(options()[0]);
   }
 });
 

@@ -1,0 +1,41 @@
+"""Each request's queries, savepoints aside. A count that grows with the data would show here."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+QUERIES = {
+    "home": 3,
+    "queue": 13,
+    "records": 10,
+    "search": 12,
+    "record": 13,
+    "paste": 6,
+    "review": 21,
+    "autocomplete": 7,
+    "choose": 11,
+    "finish": 31,
+}
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_the_number_of_queries(anne, domain, name):
+    anne.index("p1", "Amphore", "Commerce")
+    anne.choose("Amphore")
+    done, new = (domain.records.get(identifier=each).pk for each in ("p1", "p3"))
+    get, post, url = anne.client.get, anne.client.post, anne.url
+    requests = {
+        "home": lambda: get("/"),
+        "search": lambda: get(url("records"), {"text": "vin", "keyphrase": "Amphore"}),
+        "record": lambda: get(url("record", done)),
+        "review": lambda: get(url("review", new)),
+        "autocomplete": lambda: get(url("autocomplete"), {"q": "c"}),
+        "choose": lambda: post(
+            url("choose", anne.draft.pk), {"label": "Vin", "verdict": "accepted"}
+        ),
+        "finish": lambda: post(url("finish", anne.draft.pk)),
+    }
+    with CaptureQueriesContext(connection) as queries:
+        response = requests.get(name, lambda: get(url(name)))()
+    assert response.status_code < 400
+    assert sum("SAVEPOINT" not in query["sql"] for query in queries) == QUERIES[name]
