@@ -55,16 +55,14 @@ def suggest_batch(
 
 @router.post("/projects/{project_id}/learn", response={204: None}, openapi_extra=ERRORS)
 def learn(
-    request: TokenRequest, project_id: str, documents: Body[list[schemas.IndexedDocument]]
+    request: TokenRequest, project_id: str, documents: Body[schemas.IndexedDocuments]
 ) -> HttpResponse:
     """Store up to 1,000 indexed documents. They count from the next request on."""
     domain = find_project(request, project_id)
-    if len(documents) > schemas.MAX_LEARNED:
-        raise HttpError(413, f"A request can teach up to {schemas.MAX_LEARNED:,} documents.")
     records = (indexed_record(document, domain.language) for document in documents)
     # As in Annif, a document without text or subjects has nothing to teach, and is no error.
     learn_records(domain, request.auth, [r for r in records if r.keyphrases and r.text.strip()])
-    return HttpResponse(status=204)
+    return HttpResponse(status=204, content_type="application/json")
 
 
 def _project_for(request: TokenRequest, project_id: str, selection: schemas.Selection) -> Domain:

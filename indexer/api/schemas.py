@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from ninja import Field, Schema
 
+from keyco.records import MAX_KEYPHRASES
+
 MAX_BATCH = 32
 MAX_LEARNED = 1000
 
@@ -79,7 +81,10 @@ class Subject(Schema):
 class IndexedDocument(Schema):
     text: Text = ""
     metadata: dict[str, Text] = Field({}, description="Only `title` is read.")
-    subjects: list[Subject] = []
+    subjects: list[Subject] = Field([], max_length=MAX_KEYPHRASES)
+
+
+IndexedDocuments = Annotated[list[IndexedDocument], Field(max_length=MAX_LEARNED)]
 
 
 class SuggestionResult(Schema):

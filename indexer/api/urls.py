@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path, re_path
+from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
@@ -60,6 +60,7 @@ def _unknown(request: HttpRequest) -> HttpResponse:
 
 _urls = api.urls
 for pattern in _urls[0]:
+    assert isinstance(pattern, URLPattern)
     pattern.callback = _with_problems(pattern.callback)
 
 urlpatterns = [path("", _urls), re_path("", _unknown)]

@@ -1,5 +1,8 @@
 """Other people's clients against a local keyco."""
 
+import re
+from pathlib import Path
+
 import pytest
 import schemathesis
 from annif_client import AnnifClient
@@ -69,3 +72,12 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(live_serv
 
         call()
     assert statuses == {200, 204, 400}
+
+
+def test_the_manuals_example_teaches_the_domain(live_server, domain, token):
+    manual = (Path(__file__).parents[3] / "docs/api.md").read_text("utf-8")
+    (example,) = re.findall("```python\n(.*?)```", manual, re.DOTALL)
+    assert "127.0.0.1:8000" in example
+    local = live_server.url.removeprefix("http://")
+    exec(example.replace("127.0.0.1:8000", local), {"token": token})
+    assert domain.records.get(title="Les amphores du port d'Arles").keyphrases.count() == 1
