@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from indexer.charts.drawing import Axis, Chart, Series, draw, number, round_ticks, share_axis
-from keyco.evaluation.curves import CURVE_LENGTH, AtThreshold
+from keyco.evaluation.curves import LIMITS, AtThreshold
 from keyco.evaluation.results import AtLambda, Evaluation
 
 
@@ -28,8 +28,7 @@ def _precision_recall(evaluation: Evaluation) -> Chart:
     points = [point for curve in curves.values() for point in curve]
     return draw(
         _("Precision and recall"),
-        _("For lists of 1 to %(length)d suggestions, from left to right.")
-        % {"length": CURVE_LENGTH},
+        _("For lists of 1 to %(length)d suggestions, from left to right.") % {"length": LIMITS[-1]},
         share_axis(_("Recall"), max(point.recall for point in points)),
         share_axis(_("Precision"), max(point.precision for point in points)),
         [Series(name, [(p.recall, p.precision) for p in curve]) for name, curve in curves.items()],

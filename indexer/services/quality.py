@@ -14,7 +14,7 @@ from indexer.services.keyphrases import find
 from indexer.services.reviews import standing
 from keyco.evaluation.curves import Bin, calibration
 
-MAX_REVIEWS = 5000
+MAX_REVIEWS = 2000
 """Only the latest are read, so that the page stays quick however old the domain."""
 MAX_PERIODS = 15
 MAX_KEYPHRASES = 10

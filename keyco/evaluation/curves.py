@@ -7,7 +7,7 @@ from statistics import fmean
 
 from keyco.evaluation.metrics import Outcome
 
-CURVE_LENGTH = 30
+LIMITS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30)
 THRESHOLDS = tuple(step / 10 for step in range(10))
 _BINS = 10
 
@@ -40,9 +40,9 @@ class Bin:
 
 
 def precision_recall(outcomes: Sequence[Outcome]) -> tuple[AtLimit, ...]:
-    """Return macro precision and recall for lists of each length."""
+    """Return macro precision and recall for lists of each of the `LIMITS`."""
     points = []
-    for limit in range(1, CURVE_LENGTH + 1):
+    for limit in LIMITS:
         found = [sum(outcome.hits[:limit]) for outcome in outcomes]
         recall = fmean(n / outcome.wanted for n, outcome in zip(found, outcomes, strict=True))
         points.append(AtLimit(limit, fmean(found) / limit, recall))

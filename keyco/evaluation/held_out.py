@@ -93,7 +93,7 @@ class HeldOut:
         index, digests = self._model.records, {checksum(r.digest): r.digest for r in records}
         same = np.isin(index.digests.values, np.array(list(digests), np.uint64))
         ids = defaultdict(list)
-        for row in (same & index.present.values).nonzero()[0]:
+        for row in (same & index.present.values).nonzero()[0].tolist():
             ids[digests[int(index.digests.values[row])]].append(index.ids.text(row))
         return {digest: sorted(each) for digest, each in ids.items()}
 

@@ -1,7 +1,7 @@
 """What TopicCoRank's two λ do to its F1, and which values suit a domain."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
@@ -11,15 +11,15 @@ from keyco.evaluation.results import AtLambda, Sweeps
 from keyco.graphs.coranking import Lambdas
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.methods import Method, Options
-from keyco.methods.topiccorank import assign, extract, rank
+from keyco.methods.topiccorank import Scores, best_keyphrases, best_of_both, best_topics, score
 from keyco.progress import Progress, silent
 from keyco.records import Record
+from keyco.suggestions import Suggestion
 
 SWEEP = tuple(step / 10 for step in range(11))
 GRID = (0.1, 0.3, 0.5, 0.7, 0.9)
 MAX_RECORDS = 300
-"""Each is co-ranked dozens of times."""
+"""Each is co-ranked some 25 times."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,8 @@ class Tuning:
     f1: float
 
 
-_Trial = tuple[Method, Lambdas]
+_Trial = tuple[Lambdas, Callable[[Query, Scores], Iterator[Suggestion]]]
+"""Two λ, and the kinds of vertex to take."""
 
 
 def sweep(model: DomainModel, cases: Sequence[Case], limit: int, progress: Progress) -> Sweeps:
@@ -40,14 +41,17 @@ def sweep(model: DomainModel, cases: Sequence[Case], limit: int, progress: Progr
     topics = {value: model.lambdas._replace(topics=value) for value in SWEEP}
     keyphrases = {value: model.lambdas._replace(keyphrases=value) for value in SWEEP}
     trials = [
-        *product([rank, extract], topics.values()),
-        *product([rank, assign], keyphrases.values()),
+        *product(topics.values(), [best_of_both, best_topics]),
+        *product(keyphrases.values(), [best_of_both, best_keyphrases]),
     ]
     f1 = _f1_of(trials, model, cases, limit, progress)
     return Sweeps(
         len(cases),
-        tuple(AtLambda(at, f1[rank, each], f1[extract, each]) for at, each in topics.items()),
-        tuple(AtLambda(at, f1[rank, each], f1[assign, each]) for at, each in keyphrases.items()),
+        tuple(AtLambda(at, f1[of, best_of_both], f1[of, best_topics]) for at, of in topics.items()),
+        tuple(
+            AtLambda(at, f1[of, best_of_both], f1[of, best_keyphrases])
+            for at, of in keyphrases.items()
+        ),
     )
 
 
@@ -63,9 +67,10 @@ def tune(
     held_out = HeldOut(model, sample(training, MAX_RECORDS), training)
     before = model.lambdas
     pairs = [before, *(Lambdas(*pair) for pair in product(GRID, GRID))]
-    f1 = _f1_of(product([rank], pairs), held_out.index, held_out.cases, limit, progress)
-    best = max(pairs, key=lambda pair: round(f1[rank, pair], 9))
-    return Tuning(len(held_out.cases), limit, before, f1[rank, before], best, f1[rank, best])
+    trials = _f1_of(product(pairs, [best_of_both]), held_out.index, held_out.cases, limit, progress)
+    f1 = {pair: trials[pair, best_of_both] for pair in pairs}
+    best = max(pairs, key=lambda pair: round(f1[pair], 9))
+    return Tuning(len(held_out.cases), limit, before, f1[before], best, f1[best])
 
 
 def _f1_of(
@@ -81,9 +86,13 @@ def _f1_of(
     for done, case in enumerate(cases, 1):
         # One query for all the trials, since it keeps the analysis and the graph.
         query = Query(tried, case.record, case.leave_out)
-        for method, lambdas in totals:
-            tried.lambdas = lambdas
-            allowed = (e.label for e in method(query, Options()) if e.keyphrase or not model.closed)
-            totals[method, lambdas] += case.reference.f1(list(islice(allowed, limit)), limit)
+        scores: dict[Lambdas, Scores] = {}
+        for lambdas, best in totals:
+            if lambdas not in scores:
+                tried.lambdas = lambdas
+                scores[lambdas] = score(query)
+            ranked = best(query, scores[lambdas])
+            allowed = (each.label for each in ranked if each.keyphrase or not model.closed)
+            totals[lambdas, best] += case.reference.f1(list(islice(allowed, limit)), limit)
         progress(done, len(cases))
     return {trial: total / len(cases) for trial, total in totals.items()}

@@ -137,7 +137,8 @@ def _classify(query: Query, examples: Entries, cases: Entries) -> Floats:
     odds = np.full(len(cases), (chosen.sum() + 1) / ((~chosen).sum() + 1))
     for values, asked in zip(seen, new, strict=True):
         odds *= _likelihood_ratios(values, chosen, asked)
-    return odds / (1 + odds)
+    chances: Floats = odds / (1 + odds)
+    return chances
 
 
 def _features(cases: Entries, shares: Floats) -> tuple[Entries, ...]:

@@ -15,8 +15,8 @@ from keyco.methods.options import Options
 from keyco.methods.wording import topic_suggestion
 from keyco.suggestions import Suggestion
 
-REACH = 200
-"""A candidate is linked to this many after it: all of an abstract, but not all of a book."""
+MAX_PAIRS = 1_000_000
+"""Past 1,000 candidates, some twenty pages, each is linked only to those nearest to it."""
 
 
 def rank(query: Query, options: Options) -> Iterator[Suggestion]:
@@ -30,7 +30,8 @@ def topic_graph(query: Query) -> Edges:
     topics = query.topics.of_candidate
     positions = query.analysis.term_tokens[query.topics.candidates.starts]
     following = np.arange(1, len(topics) + 1)
-    earlier, later = spread(following, np.minimum(len(topics) - following, REACH))
+    reach = MAX_PAIRS // max(1, len(topics))
+    earlier, later = spread(following, np.minimum(len(topics) - following, reach))
     distances = positions[later] - positions[earlier]
     apart = (topics[earlier] != topics[later]) & (distances > 0)
     edges = Edges(topics[earlier[apart]], topics[later[apart]], 1 / distances[apart])

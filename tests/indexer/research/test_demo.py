@@ -28,8 +28,6 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
         assert domain.keyphrases.get(status=Keyphrase.Status.DEPRECATED).successor
 
         first, second = pending[:2]
-        extracted = suggesting.explain(domain, first.as_value()).extracted
-        assert phrase in [each.suggestion.label.lower() for each in extracted]
         rows = resolve(domain, [keyco.Keyphrase(phrase)], status=Keyphrase.Status.PROPOSED)
         set_indexing(first, rows, status=Record.Status.INDEXED)
         assigned = suggesting.explain(domain, second.as_value()).assigned

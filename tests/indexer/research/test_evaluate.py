@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -95,3 +96,14 @@ def test_tune_stores_the_lambdas_that_it_prints(domain):
     assert before.startswith("Before: λ 1 for topics and 0 for keyphrases")
     assert now.startswith(f"Now: λ {domain.topic_lambda} for topics and {domain.keyphrase_lambda}")
     assert domain.keyphrase_lambda > 0
+
+
+def test_the_manuals_commands_run(domain, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs/evaluation.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    Path("test.jsonl").write_text('{"id": "1", "title": "Une amphore", "keyphrases": ["Amphore"]}')
+    outputs = [run(*line.split()) for line in re.findall("^keyco (.*)", manual, re.MULTILINE)]
+    assert [output.split()[0] for output in outputs] == ["Records:"] * 2 + [
+        '{"records":',
+        "Before:",
+    ]

@@ -45,11 +45,14 @@ def test_extraction_needs_the_domain_graph_and_assignment_needs_both(linguistics
     assert middle > max(low, high)
 
 
-def test_every_cell_of_popovas_table_is_reached(shared_data):
+def test_popovas_table_is_reached_and_dropping_single_words_beats_any_ranking(shared_data):
     model, test = corpus(shared_data, "inspec/uncontr-", "en")
+    r_precision = {}
     for min_words in (1, 2):
         found = keyco.evaluate(model, test, methods=list(POPOVA), options=keyco.Options(min_words))
         for method, rows in POPOVA.items():
             scores, (exact, include) = found.methods[method].overall, rows[min_words - 1]
             assert scores.r_precision >= exact - 0.02, (method, min_words)
             assert scores.r_precision_include >= include - 0.02, (method, min_words)
+            r_precision[method, min_words] = scores.r_precision
+    assert r_precision["random", 2] > max(r_precision[method, 1] for method in POPOVA)
