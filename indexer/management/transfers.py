@@ -52,7 +52,7 @@ class TransferCommand(KeycoCommand):
         for refusal in refusals:
             self.stderr.write(f"Refused: {refusal}", style_func=str)
         if refusals:
-            raise KeycoError(f"{len(refusals)} refused, as listed above; the rest was not held up")
+            raise KeycoError(f"{len(refusals)} refused, as listed above")
 
 
 class ImportCommand(TransferCommand):

@@ -59,7 +59,7 @@ def delete_domain(domain: Domain) -> None:
         with turns.take():
             job.delete()
     for rows in (domain.records, domain.keyphrases):
-        for batch in batches(list(rows.values_list("pk", flat=True)), 1000):
+        for batch in batches(list(rows.values_list("pk", flat=True)), 500):
             with turns.take():
                 rows.filter(pk__in=batch).only("pk", "domain").delete()
     forget_model(domain)

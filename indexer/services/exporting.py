@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
 
+from django.db.models import QuerySet
+
 import keyco.keyphrases
 import keyco.records
 from indexer.models import Domain, Indexing, Keyphrase, Label, Record, Relation, Source
 from indexer.services.bulk import batches
 from indexer.services.keyphrases import vocabulary_of
+from keyco.errors import KeycoError
 from keyco.formats import Refusal, write_records, write_vocabulary
 from keyco.progress import Progress, silent
 
@@ -24,13 +27,23 @@ def export_records(
     status: str = "",
     progress: Progress = silent,
 ) -> list[Refusal]:
-    """Write the records, or those of one status. Return those that the format cannot hold."""
-    records = stored_records(domain, status, progress)
-    bare = domain.records.filter(status=Record.Status.INDEXED, indexing=None)
-    emptied = set(bare.values_list("identifier", flat=True))
-    return write_records(
-        records, file, format, filename=filename, language=domain.language, emptied=emptied
+    """Write the records, or those of one status. Return those that the format cannot hold.
+
+    If it can hold none, that is an error, so that an empty file does not take another's place.
+    """
+    rows = _with_status(domain, status)
+    bare = rows.filter(status=Record.Status.INDEXED, indexing=None)
+    refusals = write_records(
+        stored_records(domain, status, progress),
+        file,
+        format,
+        filename=filename,
+        language=domain.language,
+        emptied=set(bare.values_list("identifier", flat=True)),
     )
+    if refusals and len(refusals) >= rows.count():
+        raise KeycoError(f"no record can be written: {refusals[0]}")
+    return refusals
 
 
 def export_vocabulary(
@@ -44,8 +57,7 @@ def stored_records(
     domain: Domain, status: str = "", progress: Progress = silent
 ) -> Iterator[keyco.records.Record]:
     """Stream records in order of arrival, with their keyphrases and sources."""
-    rows = domain.records.filter(status=status) if status else domain.records.all()
-    pks = list(rows.order_by("pk").values_list("pk", flat=True))
+    pks = list(_with_status(domain, status).order_by("pk").values_list("pk", flat=True))
     former = _labels(domain, Label.Kind.FORMER)
     for number, batch in enumerate(batches(pks, _BATCH)):
         keyphrases = defaultdict(list)
@@ -69,6 +81,10 @@ def stored_records(
                 sources.get(pk),
             )
         progress(number * _BATCH + len(batch), len(pks))
+
+
+def _with_status(domain: Domain, status: str) -> QuerySet[Record]:
+    return domain.records.filter(status=status) if status else domain.records.all()
 
 
 def _vocabulary(domain: Domain) -> Iterator[keyco.keyphrases.Keyphrase]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from indexer.services.importing.entries import (
     APPROVED,
@@ -62,8 +63,14 @@ class Edition:
                     revised[key] = self._revise(entry, concept, edition)
         for uri, key in self._merged.items():
             if uri in self.concepts and key in revised:
-                revised[key] = self._with_details_of(revised[key], self.concepts[uri])
+                revised[key] = self._with_merged(revised[key], self.concepts[uri])
         return revised
+
+    def _with_merged(self, entry: Entry, concept: Keyphrase) -> Entry:
+        """Add the details of a concept that a manager has merged into this one."""
+        held = {label_key(entry.label), *(label_key(text) for _, text in entry.labels)}
+        synonyms = tuple(text for text in concept.synonyms if label_key(text) not in held)
+        return self._with_details_of(entry, replace(concept, synonyms=synonyms))
 
     def _editions(self, concepts: Collection[Keyphrase]) -> Counter[str]:
         entries = (self._entries.get(concept.uri) for concept in concepts)

@@ -19,6 +19,7 @@ from indexer.services.matching import (
     rivals,
     sole_concept,
 )
+from keyco.keyphrases import label_key
 
 
 class Use(NamedTuple):
@@ -36,7 +37,8 @@ class Stored(NamedTuple):
     title: str
     digest: str
     indexed: bool
-    keys: frozenset[str]
+    spellings: Mapping[str, str]
+    """Its keyphrases' keys, with those of the labels that it gave them."""
     reviewed: bool
     source: keyco.records.Source | None
 
@@ -88,11 +90,11 @@ def plan_batch(domain: Domain, arrivals: Sequence[Arrival]) -> Plan:
     plan = Plan()
     for arrival in arrivals:
         if stored := known.get(arrival.id):
-            given = [
-                use
-                for name in arrival.names
-                for use in _carried(stored, name, bearers[keys[name]]) or [uses[name]]
-            ]
+            given = []
+            for name in arrival.names:
+                key = keys[name]
+                carried = [] if name.uri else _carried(stored, key, bearers[key])
+                given += carried or [uses[name]]
             plan.steps.append(_revision(arrival, stored, _distinct(given)))
         else:
             indexing = _distinct([uses[name] for name in arrival.names])
@@ -108,20 +110,23 @@ def _use(name: Name, key: str, bearers: Sequence[Bearer]) -> Use:
     return Use(found, "", False)
 
 
-def _carried(stored: Stored, name: Name, bearers: Sequence[Bearer]) -> list[Use]:
+def _carried(stored: Stored, key: str, bearers: Sequence[Bearer]) -> list[Use]:
     """A bare label means the keyphrase that the record carries under it, even among homonyms."""
+    named = {bearer.key for bearer in bearers if bearer.kind in (PREFERRED, FORMER)}
     return [
-        Use(bearer.key, "", False)
-        for bearer in bearers
-        if not name.uri and bearer.key in stored.keys and bearer.kind in (PREFERRED, FORMER)
+        Use(carried, "", False)
+        for carried, spelling in stored.spellings.items()
+        if carried in named or spelling == key
     ]
 
 
 def _distinct(uses: Sequence[Use]) -> list[Use]:
-    first: dict[str, Use] = {}
+    """Keep each keyphrase once: as its URI gave it, if both that and its label are there."""
+    kept: dict[str, Use] = {}
     for use in uses:
-        first.setdefault(use.key, use)
-    return list(first.values())
+        if kept.setdefault(use.key, use).by_label and not use.by_label:
+            kept[use.key] = use
+    return list(kept.values())
 
 
 def _revision(arrival: Arrival, stored: Stored, uses: Sequence[Use]) -> Step:
@@ -129,7 +134,7 @@ def _revision(arrival: Arrival, stored: Stored, uses: Sequence[Use]) -> Step:
     abridged = not arrival.abstract and arrival.title == stored.title
     new_text = arrival.digest != stored.digest and not abridged
     new_source = arrival.source is not None and arrival.source != stored.source
-    differs = bool(uses) and {use.key for use in uses} != stored.keys
+    differs = bool(uses) and {use.key for use in uses} != stored.spellings.keys()
     taken = uses if differs and not stored.reviewed else ()
     return Step(arrival, stored, taken, new_text, new_source, differs and stored.reviewed)
 
@@ -138,11 +143,11 @@ def _plan_keyphrases(
     domain: Domain, plan: Plan, uses: Mapping[Name, Use], bearers: Mapping[str, Sequence[Bearer]]
 ) -> None:
     labels = {}
-    for batch in batches({use.key for use in uses.values()}):
+    used = {use.key for step in plan.steps for use in step.uses}
+    for batch in batches(used | {use.key for use in uses.values()}):
         rows = Keyphrase.objects.filter(domain_id=domain.pk, key__in=batch)
         for key, pk, label in rows.values_list("key", "pk", "label"):
             plan.ids[key], labels[key] = pk, label
-    used = {use.key for step in plan.steps for use in step.uses}
     # Sorted, so that new keyphrases are numbered alike in every run; labelled names come first.
     for name, (key, spelling, _) in sorted(uses.items(), key=lambda u: (not u[0].label, u[0])):
         if key in used and key not in plan.ids:
@@ -158,10 +163,10 @@ def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, Stored]:
     rows = Record.objects.filter(domain_id=domain.pk, identifier__in=identifiers)
     texts = list(rows.values_list("identifier", "pk", "title", "digest", "status"))
     pks = [text[1] for text in texts]
-    keys = defaultdict(set)
-    indexing = Indexing.objects.filter(record__in=pks).order_by()
-    for pk, key in indexing.values_list("record", "keyphrase__key"):
-        keys[pk].add(key)
+    spellings: dict[int, dict[str, str]] = defaultdict(dict)
+    indexing = Indexing.objects.filter(record__in=pks)
+    for pk, key, spelling in indexing.values_list("record", "keyphrase__key", "spelling"):
+        spellings[pk][key] = label_key(spelling)
     reviews = Review.objects.filter(record__in=pks, undoes=None, undone_by=None)
     reviewed = set(reviews.values_list("record", flat=True))
     sources = {
@@ -173,7 +178,7 @@ def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, Stored]:
             title,
             digest,
             status == Record.Status.INDEXED,
-            frozenset(keys[pk]),
+            spellings[pk],
             pk in reviewed,
             sources.get(pk),
         )

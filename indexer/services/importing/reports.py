@@ -23,6 +23,7 @@ class RecordReport:
     indexed: int = 0
     queued: int = 0
     reindexed: int = 0
+    rewritten: int = 0
     overruled: int = 0
     repeats: int = 0
     foreign: int = 0
@@ -48,6 +49,7 @@ class RecordReport:
             (_("Records that become training data"), self.indexed),
             (_("Records that join the queue"), self.queued),
             (_("Records whose keyphrases are replaced"), self.reindexed),
+            (_("Records whose text is replaced"), self.rewritten),
             (_("Reviewed records that keep their own keyphrases"), self.overruled),
             (_("Repeats of a record, counted once"), self.repeats),
             (_("Records in another language than the domain’s"), self.foreign),

@@ -84,5 +84,6 @@ class Tally:
             report.reindexed += 1
         elif step.uses:
             report.indexed += 1
+        report.rewritten += known is not None and step.new_text
         report.overruled += step.overruled
         report.foreign += step.arrival.language not in ("", self._domain.language)

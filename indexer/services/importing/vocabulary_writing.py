@@ -15,7 +15,7 @@ from indexer.services.spelling import respell
 from keyco.keyphrases import label_key
 from keyco.progress import Progress
 
-_BATCH = 2000
+_BATCH = 1000
 _MOVES = 200
 _NOTHING = Entry("")
 

@@ -169,9 +169,14 @@ def test_status_chooses_the_records(keyco, domain, tmp_path):
 
 @pytest.mark.parametrize(
     ("slug", "name", "cause"),
-    [("d", "out.xml", "give --format"), ("typo", "out.jsonl", "the domains are: d")],
+    [
+        ("d", "out.xml", "give --format"),
+        ("typo", "out.jsonl", "the domains are: d"),
+        ("d", "out.tei", "no record can be written"),
+    ],
 )
 def test_a_refused_export_leaves_an_earlier_file(keyco, domain, tmp_path, slug, name, cause):
+    make_record(domain)
     (tmp_path / name).write_text("earlier")
 
     assert cause in keyco("export_records", slug, "--output", tmp_path / name).error
@@ -200,3 +205,11 @@ def test_the_vocabulary_comes_back_from_skos(keyco, dump, thesaurus, tmp_path, f
     assert content(copy)[4] == content("d")[4] != []
     assert keyphrase("Vase <c>", copy).successor == keyphrase("Récipient <b>", copy)
     assert keyphrase("Vase <a>", copy).labels.get(kind="synonym").text == "<b>Pot</b>"
+
+
+def test_a_review_that_chose_nothing_removes_the_subjects_that_came_in(keyco, dump, tmp_path):
+    keyco("import_records", "plain", dump(a=["Vase"]))
+    marc = export_and_import(keyco, tmp_path, "plain", "marc21")
+    set_indexing(Record.objects.get(domain__slug=marc), [], status="indexed")
+
+    assert indexing(export_and_import(keyco, tmp_path, marc, "marc21")) == {"a": []}

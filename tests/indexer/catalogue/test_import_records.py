@@ -80,6 +80,7 @@ def test_a_review_stands_while_its_record_takes_a_corrected_text(keyco, dump):
     run = keyco("import_records", "d", dump(a={"title": "Été", "keyphrases": ["Nom"]}))
 
     assert "Reviewed records that keep their own keyphrases: 1" in run.out
+    assert "Records whose text is replaced: 1" in run.out
     assert (indexing(), list(vocabulary())) == ({"a": ["Verbe"]}, ["Verbe"])
     assert Record.objects.values_list("title", "folded").get() == ("Été", "ete")
     assert logged_since(since)[0] == {"a"}
@@ -304,3 +305,17 @@ def test_original_layouts_give_the_ids_and_keyphrases_of_the_json_lines(
     assert {key: plain(labels) for key, labels in indexing().items()} == {
         record["id"]: plain(record["keyphrases"]) for record in map(json.loads, lines)
     }
+
+
+def test_a_bare_label_means_the_uri_that_the_record_once_gave_it_for(keyco, dump):
+    spelled = {"a": "Pot", "b": "Vase", "c": "Vase"}
+    uris = [f"{EXAMPLE}x"]
+    keyco(
+        "import_records",
+        "d",
+        dump(**{k: {"keyphrases": [v], "uris": uris} for k, v in spelled.items()}),
+    )
+
+    keyco("import_records", "d", dump(a=["Pot"]))
+
+    assert indexing()["a"] == ["Vase <x>"]

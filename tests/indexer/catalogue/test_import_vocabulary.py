@@ -280,3 +280,12 @@ def test_pactols_takes_the_keyphrases_that_are_its_preferred_labels(keyco, share
     assert Keyphrase.objects.exclude(uri="").get(label="amphore").indexing.exists()
     [offer] = browsing.offers(keyphrase("Vase").domain, [keyphrase("Vase").pk])
     assert "récipient" in [target.keyphrase.label for target in offer.targets]
+
+
+def test_a_record_that_gives_label_and_uri_keeps_the_concept_among_homonyms(keyco, dump, thesaurus):
+    load(keyco, thesaurus(a="Vase"))
+    load(keyco, dump(r={"keyphrases": ["Vase", ""], "uris": [None, f"{EXAMPLE}a"]}))
+
+    load(keyco, thesaurus(b="Vase"))
+
+    assert indexing() == {"r": ["Vase <a>"]}

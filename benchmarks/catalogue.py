@@ -1,0 +1,143 @@
+"""Time imports, exports and the vocabulary pages, on SQLite in a temporary installation.
+
+    python benchmarks/catalogue.py [--entries 200000]
+
+Training is left out, except in the row that says otherwise. The longest transaction is how long an
+indexer's click could have had to wait for the database.
+"""
+
+import argparse
+import logging
+import os
+import random
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import django
+
+from indexer.cli import limit_threads
+
+DATA = Path(os.environ.get("KEYCO_DATA") or Path(__file__).resolve().parents[2] / "shared")
+SYLLABLES = [first + second for first in "bcdfglmnprstv" for second in "aeiouéà"]
+
+
+def measure(title: str, work: Callable[[], object]) -> None:
+    from indexer.services import bulk
+
+    locked, longest = bulk.locked, 0.0
+
+    @contextmanager
+    def timed(domain: Any) -> Iterator[None]:
+        nonlocal longest
+        started = time.perf_counter()
+        with locked(domain):
+            yield
+        longest = max(longest, time.perf_counter() - started)
+
+    wall, cpu = time.perf_counter(), time.process_time()
+    with patch.object(bulk, "locked", timed):
+        work()
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    print(
+        f"| {title} | {wall:.2f} | {cpu:.2f} | {f'{longest:.2f}' if longest else ''} |", flush=True
+    )
+
+
+def write_thesaurus(path: Path, entries: int) -> Path:
+    """Write concepts with a synonym and a broader concept each."""
+    choice = random.Random(0)
+
+    def label() -> str:
+        return " ".join("".join(choice.choices(SYLLABLES, k=3)) for _ in range(2))
+
+    with path.open("w", encoding="utf-8") as file:
+        file.write("@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n")
+        for number in range(entries):
+            file.write(
+                f'<urn:x:{number}> a skos:Concept; skos:prefLabel "{label()}"@fr; '
+                f'skos:altLabel "{label()}"@fr; skos:broader <urn:x:{number // 10}> .\n'
+            )
+    return path
+
+
+def measure_pages(slug: str, text: str) -> None:
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    from indexer.services.browsing import search
+    from indexer.services.domains import find_domain
+
+    client = Client(headers={"host": "127.0.0.1"})
+    admin, _ = User.objects.get_or_create(username="admin", is_superuser=True)
+    client.force_login(admin, backend="django.contrib.auth.backends.ModelBackend")
+
+    def get(path: str) -> None:
+        if (status := client.get(f"/d/{slug}/vocabulary/{path}").status_code) != 200:
+            raise RuntimeError(f"{path} answered {status}")
+
+    pages = {
+        "by use": "",
+        "alphabetical": "?order=label",
+        "searched": f"?q={text}",
+        "its most used keyphrase": f"{search(find_domain(slug))[0]}/",
+        "its possible merges": "offers/",
+    }
+    for title, path in pages.items():
+        get(path)
+        measure(f"{slug}: vocabulary page, {title}", partial(get, path))
+
+
+def run(folder: Path, entries: int) -> None:
+    from indexer.services.domains import delete_domain, find_domain
+    from indexer.services.exporting import export_records, export_vocabulary
+    from indexer.services.importing import import_records, import_vocabulary
+
+    def export(write: Callable[..., object], slug: str, format: str) -> None:
+        with tempfile.TemporaryFile() as file:
+            write(find_domain(slug), file, format)
+
+    with patch("indexer.services.training.train"):
+        import_records("archaeology", [DATA / "corpora/archaeology/train.jsonl"])
+    pactols = partial(import_vocabulary, "archaeology", [DATA / "formats/pactols"])
+    measure("archaeology: import PACTOLS, and train", pactols)
+    with patch("indexer.services.training.train"):
+        records = partial(import_records, "tib-de", [DATA / "corpora/tib-de/train.jsonl.gz"])
+        measure("tib-de: import 49,119 records", records)
+        measure("tib-de: the same again", records)
+        subjects = [DATA / "corpora/tib-de/vocabulary.tsv"]
+        measure("tib-de: import its vocabulary", partial(import_vocabulary, "tib-de", subjects))
+        measure("tib-de: export as JSON Lines", partial(export, export_records, "tib-de", "jsonl"))
+        measure_pages("tib-de", "technik")
+        measure("tib-de: delete the domain", partial(delete_domain, find_domain("tib-de")))
+        for size in (entries // 10, entries):
+            slug, path = f"{size}-concepts", write_thesaurus(folder / "thesaurus.ttl", size)
+            measure(f"{slug}: import", partial(import_vocabulary, slug, [path]))
+            measure(f"{slug}: export", partial(export, export_vocabulary, slug, "skos-turtle"))
+        measure_pages(slug, "bade")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--entries", type=int, default=200_000)
+    entries = parser.parse_args().entries
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.update(KEYCO_HOME=folder, DJANGO_SETTINGS_MODULE="indexer.settings")
+        limit_threads()
+        django.setup()
+        logging.disable(logging.INFO)
+        from indexer.services.schema import ensure_schema
+
+        ensure_schema()
+        print("| Work | Seconds | CPU seconds | Longest transaction |\n|---|--:|--:|--:|")
+        run(Path(folder), entries)
+
+
+if __name__ == "__main__":
+    main()
