@@ -101,5 +101,5 @@ def _companions(draft: Draft, choices: list[Choice]) -> list[Suggestion]:
 @require_safe
 def autocomplete(request: DomainRequest, domain: Domain) -> HttpResponse:
     typed = request.GET.get("q", "")
-    completion = complete(domain, typed.replace("\0", " ")[:MAX_LABEL_LENGTH])
+    completion = complete(domain, typed[:MAX_LABEL_LENGTH])
     return render(request, "workbench/offers.html", {"completion": completion, "typed": typed})
