@@ -44,7 +44,7 @@ def latest(name):
 def test_an_import_is_previewed_mapped_and_confirmed(finish):
     table = upload("notices.csv", "N,Quoi,Sur\n1,Les vases,Vase\n2,,Pot\n")
     page = finish(url("upload_records"), uploads=table)
-    assert "notices.csv" in page
+    assert "Choose the column of the title" in page
     assert "Confirm the import" not in page
     mapping = {"id": "N", "title": "Quoi", "keyphrases": "Sur"}
 
