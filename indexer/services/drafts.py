@@ -42,6 +42,9 @@ def open_draft(record: Record, user: User, method: str, shown: Iterable[Suggesti
     draft.record, draft.user = record, user
     if created and record.status == Record.Status.INDEXED:
         draft.choices = [asdict(choice) for choice in current_choices(record)]
+    if not draft.edited:
+        # The time since an earlier glance at the record was spent elsewhere.
+        draft.active_at = timezone.now()
     draft.method = method
     draft.shown = [_entry(suggestion) for suggestion in shown]
     release_browsed(record, user)

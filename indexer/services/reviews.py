@@ -12,7 +12,7 @@ from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
 from indexer.services.choices import Choice, accepted, choice_key, verdicts
 from indexer.services.drafts import choices_of, current_choices, seconds_spent, set_choices
-from indexer.services.keyphrases import find, resolve
+from indexer.services.keyphrases import find, resolve, vocabulary_of
 from indexer.services.records import set_indexing
 from indexer.services.training import train_if_grown
 from keyco.errors import KeycoError
@@ -57,7 +57,7 @@ def _store(draft: Draft) -> Review:
     if not (kept := accepted(choices)):
         raise KeycoError(_("Choose at least one keyphrase, or skip this record."))
     previous = current_choices(record)
-    rows = _index(record, kept, previous, Keyphrase.Status.PROPOSED)
+    rows = _index(record, kept)
     by_key = verdicts(choices)
     shown = {choice_key(entry["label"], entry["keyphrase"]): entry for entry in draft.shown}
     suggested = {
@@ -79,22 +79,10 @@ def _store(draft: Draft) -> Review:
     )
 
 
-def _index(
-    record: Record, choices: Sequence[Choice], previous: Sequence[Choice], new_status: str
-) -> list[Keyphrase]:
-    """Give a record its keyphrases, and withdraw the proposals that only it carried."""
-    domain = record.domain
-    rows = resolve(domain, [choice.as_keyphrase() for choice in choices], status=new_status)
+def _index(record: Record, choices: Sequence[Choice]) -> list[Keyphrase]:
+    keyphrases = [choice.as_keyphrase() for choice in choices]
+    rows = resolve(record.domain, keyphrases, status=Keyphrase.Status.PROPOSED)
     set_indexing(record, rows, status=Record.Status.INDEXED if rows else Record.Status.PENDING)
-    unused = domain.keyphrases.filter(
-        pk__in=[choice.keyphrase for choice in previous],
-        status=Keyphrase.Status.PROPOSED,
-        indexing=None,
-        predecessors=None,
-    )
-    if ids := list(unused.values_list("pk", flat=True)):
-        Keyphrase.objects.filter(pk__in=ids).delete()
-        log_changes(domain, keyphrases=ids)
     return rows
 
 
@@ -124,10 +112,9 @@ def undo(review: Review, user: User) -> None:
             return
         if not can_undo(review):
             raise KeycoError(_("This record has changed since that review. Reopen it instead."))
-        taken_back, previous = current_choices(record), _choices(review.previous)
-        # What the record carried before must come back, even if the domain has closed since.
-        status = Keyphrase.Status.APPROVED if record.domain.closed else Keyphrase.Status.PROPOSED
-        rows = _index(record, previous, taken_back, status)
+        taken_back = current_choices(record)
+        rows = _index(record, _choices(review.previous))
+        _withdraw_proposals(record.domain, taken_back)
         Review.objects.create(
             record=record,
             user=user,
@@ -137,6 +124,16 @@ def undo(review: Review, user: User) -> None:
             previous=_entries(taken_back),
         )
         _restore_draft(review, user, taken_back)
+
+
+def _withdraw_proposals(domain: Domain, choices: Sequence[Choice]) -> None:
+    """Delete the proposals that no record carries any more, or a typo would outlive its undo."""
+    unused = domain.keyphrases.filter(
+        pk__in=[choice.keyphrase for choice in choices], status=Keyphrase.Status.PROPOSED
+    ).exclude(pk__in=vocabulary_of(domain))
+    if ids := list(unused.values_list("pk", flat=True)):
+        Keyphrase.objects.filter(pk__in=ids).delete()
+        log_changes(domain, keyphrases=ids)
 
 
 def _restore_draft(review: Review, user: User, taken_back: Sequence[Choice]) -> None:

@@ -61,9 +61,10 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
 
 def _rows(items: Sequence[Explained], method: str) -> list[Row]:
     scores = [max(item.reasons.suggestion.score, 0) for item in items]
-    whole = 1 if method == "learned" else max(scores, default=0) or 1
+    # No suggestion is certain, whatever its probability rounds to.
+    whole, most = (1, 99) if method == "learned" else (max(scores, default=0) or 1, 100)
     return [
-        Row(item, NUMBER_KEYS[place : place + 1], round(100 * score / whole))
+        Row(item, NUMBER_KEYS[place : place + 1], min(round(100 * score / whole), most))
         for place, (item, score) in enumerate(zip(items, scores, strict=True))
     ]
 

@@ -189,7 +189,8 @@ def test_the_text_the_list_and_the_graph_share_the_focus_and_the_verdicts(page):
 
 def test_words_are_added_by_selecting_rewording_and_completing(page):
     page.evaluate("""() => {
-      const walker = document.createTreeWalker(document.querySelector("#text p"), NodeFilter.SHOW_TEXT);
+      const abstract = document.querySelector("#text p");
+      const walker = document.createTreeWalker(abstract, NodeFilter.SHOW_TEXT);
       while (!walker.nextNode().data.includes("datent"));
       const at = walker.currentNode.data.indexOf("datent");
       getSelection().setBaseAndExtent(walker.currentNode, at + 1, walker.currentNode, at + 4);
@@ -264,7 +265,8 @@ def test_a_full_page_fits_the_window_and_no_label_overlaps(visit, domain, anne, 
                 a["x"] <= b["x"] < a["x"] + a["width"] and abs(a["y"] - b["y"]) < a["height"]
             )
         overflowing = page.locator("html, #text, .lists .scroll, .panel-head").evaluate_all(
-            "all => all.filter(e => e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth)"
+            """all => all.filter((each) =>
+              each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth)"""
         )
         assert overflowing == []
 

@@ -1,6 +1,9 @@
-import pytest
+from datetime import timedelta
 
-from indexer.models import Keyphrase, Review, Role
+import pytest
+from django.utils import timezone
+
+from indexer.models import Draft, Keyphrase, Review, Role
 from indexer.services import curating, reviews
 from indexer.services.records import set_indexing
 from tests.indexer.workbench.desk import Desk, chosen, labels, listed, shown_record
@@ -31,6 +34,16 @@ def test_a_double_submit_counts_once_and_leads_to_the_same_record(anne):
     assert [shown_record(page) for page in pages] == ["p2", "p2"]
     # As a request that had loaded the draft before the first one ended.
     assert reviews.finish(draft) == Review.objects.get()
+
+
+def test_time_spent_leaves_out_an_earlier_glance_and_a_long_break(anne):
+    anne.open("p1")
+    Draft.objects.update(active_at=timezone.now() - timedelta(hours=1))
+    anne.open("p1")
+    anne.choose("Amphore")
+    Draft.objects.update(active_at=timezone.now() - timedelta(hours=1))
+    anne.finish()
+    assert 180 <= Review.objects.get().seconds < 300
 
 
 def test_a_review_without_a_keyphrase_is_refused(anne):
