@@ -51,8 +51,8 @@ def look_up(ordered: Ints, values: Entries, keys: Ints) -> Entries:
 
 def firsts(ordered: Ints) -> Flags:
     """Mark the first of each run of equal keys."""
-    first = np.ones(len(ordered), np.bool_)
-    first[1:] = ordered[1:] != ordered[:-1]
+    first = np.empty(len(ordered), np.bool_)
+    first[:1], first[1:] = True, ordered[1:] != ordered[:-1]
     return first
 
 
@@ -60,6 +60,20 @@ def distinct(keys: Ints) -> Ints:
     """Return the keys in order, once each: on short arrays, much faster than `np.unique`."""
     ordered = np.sort(keys)
     return ordered[firsts(ordered)]
+
+
+def counted(keys: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct keys in order, and how often each occurs."""
+    ordered = np.sort(keys)
+    starts = firsts(ordered).nonzero()[0]
+    counts = np.empty(len(starts), np.int32)
+    counts[:-1], counts[-1:] = starts[1:] - starts[:-1], len(keys) - starts[-1:]
+    return ordered.take(starts), counts
+
+
+def lasts(ordered: Ints) -> Flags:
+    """Mark the last of each run of equal keys."""
+    return firsts(ordered[::-1])[::-1]
 
 
 def grouped(keys: Ints) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from keyco.arrays import Entries, Ints, firsts, look_up, spread
+from keyco.arrays import Entries, Ints, counted, firsts, spread
 
 
 class Stored:
@@ -156,13 +156,8 @@ class Tally(Postings):
         super().__init__(key_type, np.int32)
 
     def count(self, keys: Ints, step: int = 1) -> None:
-        ordered = np.sort(keys)
-        starts = firsts(ordered).nonzero()[0]
-        self.add(ordered[starts], step * np.diff(starts, append=len(keys)))
-
-    def __getitem__(self, keys: Ints) -> Ints:
-        counts = [look_up(*run, keys) for run in self._runs()]
-        return sum(counts[1:], counts[0])
+        keys, counts = counted(keys)
+        self.add(keys, step * counts)
 
     def _merged(
         self, keys: Ints, values: Entries, more_keys: Ints, more_values: Entries

@@ -19,7 +19,7 @@ from indexer.services.live_models import domain_model, load_model
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase
 from keyco.learning.model import DomainModel
-from keyco.methods import DEFAULT_METHOD, Options, suggest
+from keyco.methods import DEFAULT_METHOD, Options, suggest_all
 from keyco.progress import Progress
 from keyco.records import Record
 from keyco.suggestions import Ranking, Suggestion
@@ -27,7 +27,7 @@ from keyco.suggestions import Ranking, Suggestion
 Annotated = Iterator[tuple[Record, Ranking]]
 Collect = Callable[[], list[Ranking]]
 
-_PROCESS_CHUNK = 50
+_PROCESS_CHUNK = 48
 _QUEUE_CHUNK = 250
 _QUEUE_WINDOW = 128
 """Chunks on the queue at a time: the most workers that one batch can keep busy."""
@@ -41,15 +41,16 @@ class Request:
     threshold: float = 0.0
     options: Options = field(default_factory=Options)
 
-    def answer(self, model: DomainModel, record: Record) -> Ranking:
-        return suggest(
+    def answer(self, model: DomainModel, records: list[Record]) -> list[Ranking]:
+        rankings = suggest_all(
             model,
-            record,
+            records,
             method=self.method,
             limit=self.limit,
             threshold=self.threshold,
             options=self.options,
         )
+        return list(rankings)
 
 
 def annotate_here(
@@ -57,15 +58,15 @@ def annotate_here(
 ) -> Annotated:
     """Yield each record with its ranking, in order."""
     model = load_model(domain)
+    chunks = batches(records, _PROCESS_CHUNK)
     if jobs == 1:
-        yield from ((record, request.answer(model, record)) for record in records)
+        yield from _in_order(chunks, lambda chunk: partial(request.answer, model, chunk), 1)
         return
     if "fork" not in multiprocessing.get_all_start_methods():
         raise KeycoError("this system cannot share a model between processes: use --queue")
     # Forked processes share the model's memory, and never touch the database.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _adopt, (model,))
     try:
-        chunks = batches(records, _PROCESS_CHUNK)
         yield from _in_order(chunks, lambda c: pool.submit(_answer, request, c).result, 3 * jobs)
     except BrokenProcessPool as error:
         raise KeycoError("a process of the batch was killed, perhaps for lack of memory") from error
@@ -103,13 +104,10 @@ def annotate_on_queue(
 def run_annotate_chunk(job: Job, progress: Progress) -> None:
     request = Request(**job.params | {"options": Options(**job.params["options"])})
     texts = json.loads(b"".join(read_file(inputs(job).get())))
-    rankings = []
     with domain_model(job.domain) as model:
-        for text in texts:
-            rankings.append(_encoded(request.answer(model, Record(*text))))
-            progress(len(rankings), len(texts))
+        rankings = request.answer(model, [Record(*text) for text in texts])
     with job_output(job, "rankings") as file:
-        file.write(json.dumps(rankings).encode())
+        file.write(json.dumps([_encoded(ranking) for ranking in rankings]).encode())
 
 
 def _in_order(
@@ -139,7 +137,7 @@ def _adopt(model: DomainModel) -> None:
 
 
 def _answer(request: Request, chunk: list[Record]) -> list[Ranking]:
-    return [request.answer(_inherited[0], record) for record in chunk]
+    return request.answer(_inherited[0], chunk)
 
 
 def _encoded(ranking: Ranking) -> object:

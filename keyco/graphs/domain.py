@@ -29,10 +29,6 @@ class DomainGraph(Stored):
         self.uses = Column(np.int32)
         self._whole: Snapshot | None = None
 
-    def grow(self, size: int) -> None:
-        """Make room for this many keyphrases."""
-        self.uses.extend(np.zeros(size - len(self.uses)))
-
     def count(self, indexings: Sequence[Ints], step: int) -> None:
         """Add (`step` 1) or remove (-1) records, each given as its distinct keyphrases."""
         lengths = np.array([len(each) for each in indexings])
@@ -68,7 +64,7 @@ class DomainGraph(Stored):
         return sums(cells, weights, count * (count + 1)).reshape(count, count + 1)[:, :count]
 
     def snapshot(self, keyphrases: Ints, left_out: Ints) -> Snapshot:
-        """Return the graph of these keyphrases, which are in order and include all that are used."""
+        """Return the graph of these keyphrases, which are in order and include all in use."""
         from scipy.sparse.csgraph import connected_components  # Slow to import.
 
         whole = self._whole

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyco.arrays import Ints, distinct, firsts, spread
+from keyco.arrays import Ints, counted, distinct, firsts, grouped, spread
 from keyco.graphs.edges import Edges
 from keyco.text.analysis import Analysis, Runs
 
@@ -40,8 +40,8 @@ def find_topics(analysis: Analysis, candidates: Runs) -> Topics:
         for start, length in zip(*(part.tolist() for part in candidates), strict=True)
     ]
     leaders = np.array(cluster(list(numbers)), np.intp).take(np.array(stem_sets, np.intp))
-    _, first_candidates, topics = np.unique(leaders, return_index=True, return_inverse=True)
-    return Topics(candidates, topics, first_candidates)
+    topics = grouped(leaders)[1]
+    return Topics(candidates, topics, firsts(np.maximum.accumulate(topics)).nonzero()[0])
 
 
 def cluster(stem_sets: Sequence[frozenset[int]]) -> list[int]:
@@ -91,6 +91,5 @@ def shared_sentences(analysis: Analysis, topics: Topics) -> Edges:
     sentence, topic = np.divmod(distinct(sentences * size + topics.of_candidate), size)
     starts = sentence.searchsorted(sentence)
     left, right = spread(starts, sentence.searchsorted(sentence, "right") - starts)
-    pairs = np.sort((topic[left] * size + topic[right])[left != right])
-    runs = firsts(pairs).nonzero()[0]
-    return Edges(*np.divmod(pairs[runs], size), np.diff(runs, append=len(pairs)).astype(float))
+    pairs, counts = counted((topic[left] * size + topic[right])[left != right])
+    return Edges(*np.divmod(pairs, size), counts.astype(float))

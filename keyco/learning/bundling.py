@@ -2,18 +2,19 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from keyco.keyphrases import Keyphrase
 from keyco.learning.fitting import Example, fit_ranker
 from keyco.learning.model import DomainModel
 from keyco.learning.ranker import Ranker
-from keyco.learning.training import example_of
+from keyco.learning.training import examples_of
 from keyco.progress import Progress, silent
 from keyco.records import Record
 
 _SIZES = (0, 0, 0, 3, 10, 10, 30, 30, 100, 100, 300, 1_000, 5_000)
-_EXAMPLES_AT_EACH_SIZE = 60
-_EXAMPLES_AT_FULL_SIZE = 1_200
+_EXAMPLES_AT_EACH_SIZE = 80
+_EXAMPLES_AT_FULL_SIZE = 2_000
 
 
 def fit_bundled_ranker(corpora: Sequence[Sequence[Record]], progress: Progress = silent) -> Ranker:
@@ -27,7 +28,7 @@ def fit_bundled_ranker(corpora: Sequence[Sequence[Record]], progress: Progress =
 
 
 def corpus_examples(corpus: Sequence[Record]) -> Iterator[Example]:
-    """Yield examples from domains on their way up, with and without a thesaurus, then full-grown."""
+    """Yield examples from growing domains, with and without a thesaurus, then a full one."""
     chance, language = random.Random(0), corpus[0].language
     for turn, size in enumerate(size for size in _SIZES if size < len(corpus) / 1.5):
         records = chance.sample(corpus, len(corpus))
@@ -35,12 +36,12 @@ def corpus_examples(corpus: Sequence[Record]) -> Iterator[Example]:
         new = others[: min(_EXAMPLES_AT_EACH_SIZE, len(others) // 2)]
         thesaurus = _thesaurus(others[len(new) :]) if turn % 2 == 0 else []
         model = DomainModel.build(indexed, language=language, vocabulary=thesaurus)
-        yield from (example_of(model, record) for record in new)
+        # Catalogues hold records without an abstract, which the corpora hardly do.
+        yield from examples_of(model, [*new, *(replace(each, abstract="") for each in new[::6])])
     model = DomainModel.build(corpus, language=language)
-    for record in chance.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE)):
-        yield example_of(model, record)
+    yield from examples_of(model, chance.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE)))
 
 
 def _thesaurus(records: Sequence[Record]) -> list[Keyphrase]:
-    """Other records' keyphrases stand in for one: like a real one, it lacks some that are wanted."""
+    """Other records' keyphrases stand in: like a real one, they lack some that are wanted."""
     return [keyphrase for record in records for keyphrase in record.keyphrases]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Floats, Ints, grouped
+from keyco.arrays import Floats, Ints, grouped, maxima, sums
 from keyco.learning.shortlist import Shortlist
 
 
@@ -16,20 +16,12 @@ class Ties(NamedTuple):
     records: int
     word_items: Ints
     word_stems: Ints
-    word_prefixes: Ints
 
 
 def ties_of(shortlist: Shortlist) -> Ties:
     items, words = shortlist.words
     shared = shortlist.shared_records.astype(np.float32)
-    return Ties(
-        shortlist.uses,
-        shared,
-        shortlist.query.records,
-        items,
-        grouped(words["stem"])[1],
-        grouped(words["prefix"])[1],
-    )
+    return Ties(shortlist.uses, shared, shortlist.query.records, items, words["stem"].copy())
 
 
 def company(ties: Ties, chances: Floats, leaders: Ints) -> Floats:
@@ -64,24 +56,21 @@ def _shared_records(ties: Ties, chances: Floats, leaders: Ints) -> list[Floats]:
 
 
 def _shared_words(ties: Ties, chances: Floats, leaders: Ints) -> list[Floats]:
-    """Is a likely item the same as it, part of it, more than it, or akin to it?"""
-    stems = _overlaps(ties.word_items, ties.word_stems, len(chances), leaders)
-    prefixes = _overlaps(ties.word_items, ties.word_prefixes, len(chances), leaders)
-    own = chances.take(leaders)
-    others = own * ~np.eye(len(leaders), dtype=np.bool_)
-    lengths = stems.diagonal()
-    within, around = (stems == lengths[:, None]) & (stems > 0), (stems == lengths) & (stems > 0)
-    kinds = within & around, within & ~around, around & ~within, (stems > 0) & ~within & ~around
+    """Is a likely item the same as it, more than it, part of it, or overlapping it?"""
+    places = np.full(len(chances), -1)
+    places[leaders] = np.arange(len(leaders))
+    places = places.take(ties.word_items)
+    stems, stem = grouped(ties.word_stems[places >= 0])
+    holds = np.zeros((len(leaders), len(stems)), np.float32)
+    holds[places[places >= 0], stem] = 1
+    shared = holds @ holds.T
+    lengths = shared.diagonal().copy()
+    np.fill_diagonal(shared, 0)
+    one, other = shared.nonzero()
+    shared = shared[one, other]
+    kinds = 2 * (shared < lengths.take(one)) + (shared < lengths.take(other))
+    cells, others = kinds * len(leaders) + one, chances.take(leaders).take(other)
     return [
-        *((kind * others).max(axis=1, initial=0) for kind in kinds),
-        *((kind * others).sum(axis=1) for kind in kinds[1:]),
-        (prefixes * others).sum(axis=1) / np.maximum(lengths, 1),
+        *maxima(cells, others, 4 * len(leaders)).reshape(4, -1),
+        *sums(cells, others, 4 * len(leaders)).reshape(4, -1)[1:],
     ]
-
-
-def _overlaps(items: Ints, words: Ints, size: int, leaders: Ints) -> Floats:
-    """Return how many words each two leaders share."""
-    holds = np.zeros((size, words.max(initial=0) + 1), np.bool_)
-    holds[items, words] = True
-    rows = holds[leaders].astype(np.float32)
-    return rows @ rows.T

@@ -26,8 +26,8 @@ class Schedule(NamedTuple):
     penalty: float
 
 
-AFRESH = Schedule(epochs=8, rate=2e-3, penalty=0.01)
-ADJUSTING = Schedule(epochs=4, rate=5e-4, penalty=0.01)
+AFRESH = Schedule(epochs=14, rate=2e-3, penalty=0.02)
+ADJUSTING = Schedule(epochs=3, rate=5e-4, penalty=0.1)
 
 
 def fit_ranker(

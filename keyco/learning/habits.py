@@ -1,48 +1,54 @@
 """What a domain's indexers tend to do with a word, a pair of words or a keyphrase.
 
-Every habit is a count of records, kept in one tally under a key that says which habit it is.
+Every habit is a count of records, kept in one tally under a key whose lowest bits say which
+habit it is. So one search finds all of a word's habits.
 """
 
 from enum import IntEnum
 
 import numpy as np
 
-from keyco.arrays import Ints, distinct, find
+from keyco.arrays import Ints, distinct, find, grouped, sums
 from keyco.learning.vocabulary import Vocabulary
+from keyco.tables import Tally
 from keyco.text.terms import bigrams
 
 
 class Habit(IntEnum):
-    """The values only serve to keep the keys apart."""
-
     HELD = 0
     """The text holds the word, or the pair."""
-    TAKEN = 0x1B873593
+    TAKEN = 1
     """The text holds it, and so does one of the record's keyphrases."""
-    OPENS = 0x2C1B3C6D
+    OPENS = 2
     """The word opens one of the record's keyphrases that its text holds."""
-    CLOSES = 0x297A2D39
+    CLOSES = 3
     """The word closes such a keyphrase."""
-    ALONE = 0x4CF5AD43
+    ALONE = 4
     """The word is all of such a keyphrase."""
-    CHOSEN = 0x632BE5AB
+    CHOSEN = 5
     """The keyphrase is on the record, and the text holds it."""
 
 
-ANY_CHOSEN = np.array([1], np.uint32)
-"""The key that counts `CHOSEN` over all keyphrases."""
+ANY_KEYPHRASE = np.array([8], np.uint32)
+"""Stands for all keyphrases together, in `CHOSEN`."""
+
+_HABIT = np.uint32(7)
 
 
-def keys_of(habit: Habit, hashes: Ints) -> Ints:
-    return hashes.astype(np.uint32) ^ np.uint32(habit)
+def read_habits(tally: Tally, hashes: Ints) -> Ints:
+    lows, asked = grouped(_keys(Habit.HELD, hashes))
+    owners, keys, found = tally.between(lows, lows | _HABIT)
+    cells = (keys & _HABIT) * np.intp(len(lows)) + owners
+    counts = sums(cells, found, len(Habit) * len(lows)).reshape(len(Habit), -1)
+    return counts.take(asked, axis=1).astype(np.intp)
 
 
 def habit_keys(stems: Ints, keyphrases: Ints, vocabulary: Vocabulary) -> Ints:
     """Return the keys that one record counts for."""
-    held = distinct(np.concatenate([stems, bigrams(stems)]))
+    held = distinct(_keys(Habit.HELD, np.concatenate([stems, bigrams(stems)])))
     text, labelled = stems.tobytes(), []
     chosen: set[int] = set()
-    edges: set[int] = set()
+    edges: set[tuple[int, int]] = set()
     owners, labels = vocabulary.labels_of(keyphrases)
     for owner, label in zip(owners.tolist(), labels.tolist(), strict=True):
         words = vocabulary.words[label]["stem"].astype(np.uint32)
@@ -50,17 +56,20 @@ def habit_keys(stems: Ints, keyphrases: Ints, vocabulary: Vocabulary) -> Ints:
         if words.tobytes() in text:
             first, last = int(words[0]), int(words[-1])
             chosen.add(owner)
-            edges |= {first ^ Habit.OPENS, last ^ Habit.CLOSES}
-            edges |= {first ^ Habit.ALONE} if len(words) == 1 else set()
+            edges |= {(first, Habit.OPENS), (last, Habit.CLOSES)}
+            edges |= {(first, Habit.ALONE)} if len(words) == 1 else set()
     words = np.array(labelled, np.uint32)
-    taken = distinct(np.concatenate([words, bigrams(words)]))
+    taken = distinct(_keys(Habit.HELD, np.concatenate([words, bigrams(words)])))
     identities = vocabulary.keyphrases.values["identity"][keyphrases[list(chosen)]]
     return np.concatenate(
         [
             held,
-            keys_of(Habit.TAKEN, taken[find(held, taken)[1]]),
-            keys_of(Habit.CHOSEN, identities),
-            ANY_CHOSEN.repeat(len(chosen)),
-            np.fromiter(edges, np.uint32),
+            _keys(Habit.TAKEN, taken[find(held, taken)[1]]),
+            _keys(Habit.CHOSEN, np.append(identities, ANY_KEYPHRASE.repeat(len(chosen)))),
+            np.array([stem & ~int(_HABIT) | habit for stem, habit in edges], np.uint32),
         ]
     )
+
+
+def _keys(habit: Habit, hashes: Ints) -> Ints:
+    return hashes.astype(np.uint32, copy=False) & ~_HABIT | np.uint32(habit)

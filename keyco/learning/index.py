@@ -37,7 +37,7 @@ class RecordIndex(Stored):
 
     STATE = (
         *("ids", "identities", "digests", "present"),
-        *("stems", "vectors", "keyphrases", "by_id", "by_feature"),
+        *("stems", "vectors", "keyphrases", "by_id", "by_feature", "by_keyphrase"),
     )
 
     def __init__(self, weights: Weights) -> None:
@@ -51,17 +51,18 @@ class RecordIndex(Stored):
         self.keyphrases = Rows(np.int32)
         self.by_id = Postings(np.uint64, np.int32)
         self.by_feature = Postings(np.uint32, _POSTING)
+        self.by_keyphrase = Postings(np.int32, np.int32)
 
     def rows_of(self, ids: Sequence[str]) -> Ints:
         """Return the rows of those that are present."""
         rows = self.by_id.find(checksums(set(ids)))[1]
         return rows[self.present.values[rows]]
 
-    def rows_with(self, keyphrases: Ints) -> Ints:
-        """Return the rows of the records that carry any of these keyphrases."""
-        entries = np.isin(self.keyphrases.entries.values, keyphrases).nonzero()[0]
-        rows = np.unique(self.keyphrases.bounds.values.searchsorted(entries, "right") - 1)
-        return rows[self.present.values[rows]]
+    def rows_with(self, keyphrases: Ints) -> tuple[Ints, Ints]:
+        """Return the rows of each keyphrase's records, each with its keyphrase's position."""
+        owners, rows = self.by_keyphrase.find(keyphrases.astype(np.int32))
+        present = self.present.values[rows]
+        return owners[present], rows[present]
 
     def add(self, records: Sequence[Counted], indexings: Sequence[Ints]) -> Ints:
         """Give them rows, and return those."""
@@ -74,6 +75,8 @@ class RecordIndex(Stored):
         self.present.extend(np.ones(len(records), np.bool_))
         self.stems.append([record.stems for record in records])
         self.keyphrases.append(indexings)
+        owners, keyphrases = self.keyphrases.gather(rows)
+        self.by_keyphrase.add(keyphrases, rows[owners])
         holders_of, vector = self._weights.holders_of, self._weights.vector
         self.vectors.append([vector(r.features, holders_of(r.features.keys)) for r in records])
         owners, features = self.vectors.gather(rows)

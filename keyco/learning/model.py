@@ -10,6 +10,7 @@ from keyco.arrays import Ints, distinct
 from keyco.graphs.coranking import Lambdas
 from keyco.graphs.domain import DomainGraph
 from keyco.keyphrases import Keyphrase
+from keyco.learning.centroids import Centroids
 from keyco.learning.habits import habit_keys
 from keyco.learning.index import Counted, RecordIndex, count
 from keyco.learning.ranker import Ranker, bundled_ranker
@@ -27,7 +28,7 @@ _CHUNK = 20_000
 class DomainModel(Stored):
     """Suggesting only reads it. Whoever shares it between threads locks it while it changes."""
 
-    STATE = ("weights", "ranker", "vocabulary", "records", "graph", "habits")
+    STATE = ("weights", "ranker", "vocabulary", "records", "graph", "habits", "centroids")
 
     def __init__(
         self, language: str, weights: Weights | None = None, ranker: Ranker | None = None
@@ -44,6 +45,7 @@ class DomainModel(Stored):
         self.records = RecordIndex(self.weights)
         self.graph = DomainGraph()
         self.habits = Tally(np.uint32)
+        self.centroids = Centroids(self.records)
 
     @classmethod
     def build(
@@ -75,12 +77,12 @@ class DomainModel(Stored):
             return
         numbers = self.vocabulary.find([each.handle for each in keyphrases])
         # A record's habits depend on its keyphrases' labels.
-        rows = self.records.rows_with(numbers[numbers >= 0])
+        rows = distinct(self.records.rows_with(numbers[numbers >= 0])[1])
         self._count_habits(rows, -1)
         self.vocabulary.put(keyphrases)
         self.version += 1
         self._count_habits(rows, 1)
-        self.graph.grow(len(self.vocabulary))
+        self._grow()
 
     def add(self, records: Iterable[Record]) -> None:
         """Learn from the records, in place of any with the same ids."""
@@ -88,17 +90,31 @@ class DomainModel(Stored):
 
     def remove(self, ids: Iterable[str]) -> None:
         """Forget the records, exactly."""
-        rows = self.records.rows_of(list(ids))
-        self._count(rows, -1)
-        self.records.present.values[rows] = False
+        self._measure_centroids([self._forget(list(ids))])
 
     def add_counted(self, records: Iterable[Counted], progress: Progress = silent) -> None:
-        records = iter(records)
+        records, changed = iter(records), [np.zeros(0, np.intp)]
         while chunk := list({each.id: each for each in islice(records, _CHUNK)}.values()):
-            self.remove(record.id for record in chunk)
+            changed.append(self._forget([record.id for record in chunk]))
             if chunk := [record for record in chunk if record.keyphrases]:
-                self._count(self.records.add(chunk, self._indexings(chunk)), 1)
+                changed.append(self.records.add(chunk, self._indexings(chunk)))
+                self._count(changed[-1], 1)
             progress(len(self), None)
+        self._measure_centroids(changed)
+
+    def _forget(self, ids: Sequence[str]) -> Ints:
+        rows = self.records.rows_of(ids)
+        self._count(rows, -1)
+        self.records.present.values[rows] = False
+        return rows
+
+    def _measure_centroids(self, changed_rows: list[Ints]) -> None:
+        keyphrases = distinct(self.records.keyphrases.gather(np.concatenate(changed_rows))[1])
+        self.centroids.measure(keyphrases, self.graph.uses.values[keyphrases])
+
+    def _grow(self) -> None:
+        for column in self.graph.uses, self.centroids.squares:
+            column.extend(np.zeros(len(self.vocabulary) - len(column)))
 
     def _indexings(self, records: Sequence[Counted]) -> list[Ints]:
         """Return each record's keyphrases by number, adding new ones to the vocabulary."""
@@ -106,7 +122,7 @@ class DomainModel(Stored):
         handles, new = resolve(named, self.vocabulary, self.graph.uses.values)
         self.put_keyphrases(replace(each, listed=False) for each in new)
         numbers = self.vocabulary.standing_for(self.vocabulary.number(handles))
-        self.graph.grow(len(self.vocabulary))
+        self._grow()
         ends = np.cumsum([len(record.keyphrases) for record in records])
         return [distinct(each) for each in np.split(numbers, ends[:-1])]
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyco.arrays import Entries, Floats, Ints, best, firsts, look_up, sums
+from keyco.arrays import Entries, Floats, Ints, best, firsts, sums
 from keyco.learning.query import Query
 from keyco.learning.weights import Counts
 
-NEIGHBOURS = 80
-RIDGE = 0.7
-QUERY_FEATURES = 192
-MAX_POSTINGS = 8_000
+NEIGHBOURS = 48
+RIDGE = 0.4
+QUERY_FEATURES = 128
+MAX_POSTINGS = 6_000
 """What a search may read, however large the domain: it uses the features that tell most."""
 
 
@@ -32,8 +32,10 @@ class Search:
     """Every record that shares a telling feature with the text: one entry for each such pair."""
 
     vector: Entries
-    weights: Floats
-    """The weight in the text of each feature searched for."""
+    used: Entries
+    """The part of the text's vector that was searched for."""
+    holders: Ints
+    """How many records have each of those features."""
     features: Ints
     rows: Ints
     products: Floats
@@ -42,8 +44,8 @@ class Search:
 def search(query: Query, text: Counts, holders: Ints) -> Search:
     records = query.model.records
     vector = query.model.weights.vector(text, holders, QUERY_FEATURES)
-    costs = look_up(text.keys, holders, vector["key"])
-    worth = (costs / vector["weight"] ** 3).argsort(kind="stable")
+    costs = holders.take(text.keys.searchsorted(vector["key"]))
+    worth = (costs / (vector["weight"] * np.square(vector["weight"]))).argsort(kind="stable")
     used = vector.take(worth[costs.take(worth).cumsum() <= MAX_POSTINGS])
     features, postings = records.by_feature.find(used["key"])
     rows = postings["row"].astype(np.intp)
@@ -53,7 +55,9 @@ def search(query: Query, text: Counts, holders: Ints) -> Search:
         counted &= rows != query.left_out[0]
     if not counted.all():
         features, rows, products = features[counted], rows[counted], products[counted]
-    return Search(vector, used["weight"], features, rows, products)
+    return Search(
+        vector, used, np.bincount(features, minlength=len(used)), features, rows, products
+    )
 
 
 def nearest(query: Query, found: Search) -> Neighbours:

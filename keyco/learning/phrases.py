@@ -6,10 +6,8 @@ participle, a number or a word that the tagger may have mistaken.
 
 import numpy as np
 
-from keyco.arrays import Floats, Ints, best, grouped, maxima
+from keyco.arrays import Floats, Ints, best, find, grouped, maxima
 from keyco.text.analysis import Analysis, Runs
-
-PHRASES = 70
 
 # How much a token counts against a phrase, by `Tag`: inside it, and on top of that at either end.
 _INSIDE = np.array([0, 0, 0, 0.5, 0.5, 1.2, 1.0, 0.3, 2.0, 9, 1.5])
@@ -35,20 +33,19 @@ def flaws(analysis: Analysis, runs: Runs) -> Floats:
     return flaws + 0.4 * np.maximum(runs.lengths - 3, 0)
 
 
-def best_phrases(analysis: Analysis, known: Ints) -> tuple[Ints, Runs]:
+def best_phrases(analysis: Analysis, known: Ints, count: int) -> tuple[Ints, Runs]:
     """Return every occurrence of the best phrases, and the number of each one's phrase.
 
     `known` are the runs that spell a keyphrase, as their hashes.
     """
-    windows = analysis.windows
-    flaw = flaws(analysis, windows)
+    windows, flaw = analysis.windows, flaws(analysis, analysis.windows)
     possible = (flaw <= _WORST).nonzero()[0]
     hashes, phrase = grouped(analysis.window_hashes.take(possible))
     in_title = windows.starts.take(possible) < analysis.title_terms
     merit = maxima(phrase, 1 + _WORST - flaw.take(possible) + 0.3 * in_title, len(hashes))
     merit += 0.5 * np.log(np.bincount(phrase))
-    merit[np.isin(hashes, known)] = 0
-    chosen = best(merit, PHRASES, hashes)
+    merit[find(np.sort(known), hashes)[1]] = 0
+    chosen = best(merit, count, hashes)
     numbers = np.full(len(hashes), -1)
     numbers[chosen] = np.arange(len(chosen))
     numbers = numbers.take(phrase)

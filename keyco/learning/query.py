@@ -13,6 +13,7 @@ from keyco.graphs.domain import Snapshot
 from keyco.graphs.edges import Edges
 from keyco.graphs.topics import Topics, find_topics, shared_sentences
 from keyco.graphs.unified import UnifiedGraph, unify
+from keyco.learning.habits import read_habits
 from keyco.learning.matches import Matches, find_matches, longest
 from keyco.learning.model import DomainModel
 from keyco.records import Record
@@ -51,9 +52,16 @@ class Query:
     @cached_property
     def uses(self) -> Ints:
         """How many of them carry each keyphrase."""
-        uses = self.model.graph.uses.values.copy()
-        uses[self.left_out_keyphrases] -= 1
+        uses = self.model.graph.uses.values
+        if len(self.left_out):
+            uses = uses.copy()
+            uses[self.left_out_keyphrases] -= 1
         return uses
+
+    @cached_property
+    def novelty(self) -> float:
+        """About the share of a new record's keyphrases that no record has had yet."""
+        return float((np.count_nonzero(self.uses == 1) + 10) / (self.uses.sum() + 10))
 
     def exists(self, keyphrases: Ints | int) -> Flags:
         listed = self.model.vocabulary.keyphrases.values["listed"]
@@ -65,9 +73,10 @@ class Query:
         allowed: Flags = self.exists(keyphrases) & table["usable"][keyphrases]
         return allowed & ~table["proposed"][keyphrases] if self.model.closed else allowed
 
-    def habits(self, keys: Ints) -> Ints:
-        counts = self.model.habits[keys]
-        return counts - self._own_habits[keys] if len(self.left_out) else counts
+    def habits(self, hashes: Ints) -> Ints:
+        """Return a row for each `Habit`, with a count for each word, pair or keyphrase."""
+        counts = read_habits(self.model.habits, hashes)
+        return counts - read_habits(self._own_habits, hashes) if len(self.left_out) else counts
 
     @cached_property
     def _own_habits(self) -> Tally:
@@ -108,7 +117,7 @@ class Query:
         return found[equal], self.matches.where(equal)
 
     def spelled(self, candidate: int) -> int | None:
-        """Return the keyphrase with the candidate's stems; of several, the one spelled most alike."""
+        """Return the keyphrase with the candidate's stems; of several, the most alike."""
         candidates, matches = self.links
         found = matches.where(candidates == candidate)
         if not len(found.labels):

@@ -58,7 +58,6 @@ class Ranker(Stored):
 def bundled_ranker() -> Ranker:
     """Return the ranker of new and small domains, from which every other starts."""
     ranker = Ranker()
-    if BUNDLED.exists():
-        with np.load(BUNDLED) as arrays:
-            ranker.restore(arrays)
+    with np.load(BUNDLED) as arrays:
+        ranker.restore(arrays)
     return ranker

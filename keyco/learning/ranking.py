@@ -1,5 +1,6 @@
 """From a shortlist to a probability for each item, in two passes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,8 @@ class Case(NamedTuple):
     ties: Ties
 
 
-def case_of(shortlist: Shortlist) -> Case:
-    return Case(gather(shortlist), ties_of(shortlist))
+def cases_of(shortlists: Sequence[Shortlist]) -> list[Case]:
+    return list(map(Case, gather(shortlists), map(ties_of, shortlists)))
 
 
 def first_pass(network: Network, case: Case) -> tuple[Floats, Ints, Floats]:

@@ -1,5 +1,6 @@
 """The keyphrases and phrases that the ranker gets to see for one record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +13,10 @@ from keyco.learning.query import Query
 from keyco.learning.sources import Sources
 from keyco.text.analysis import Runs
 
-KEYPHRASES = 110
+KEYPHRASES = 100
+PHRASES = 35, 100
+AT_ONCE = 16
+"""How many records are best shortlisted together."""
 
 
 class Occurrences(NamedTuple):
@@ -58,6 +62,11 @@ class Shortlist:
         return np.bincount(self.occurrences.items, minlength=self.size)
 
     @cached_property
+    def lengths(self) -> Ints:
+        """How many content words each item has."""
+        return np.bincount(self.words.items, minlength=self.size)
+
+    @cached_property
     def shared_records(self) -> Floats:
         """How many records each two keyphrases share: the domain graph among them."""
         return self.query.shared_records(self.keyphrases)
@@ -67,10 +76,16 @@ class Shortlist:
         return Runs(*(part[first:after] for part in self.occurrences.runs))
 
 
-def make_shortlist(query: Query, *, fitting: bool = False) -> Shortlist:
-    sources = Sources(query, fitting=fitting)
-    keyphrases = _best_keyphrases(sources)
-    phrases, phrase_runs = _phrases(query)
+def make_shortlists(queries: Sequence[Query], *, fitting: bool = False) -> list[Shortlist]:
+    """Take each step for all the queries in turn, which keeps its code in the processor's cache."""
+    phrases = [_phrases(query) for query in queries]
+    sources = [Sources(query, fitting=fitting) for query in queries]
+    keyphrases = [_best_keyphrases(each) for each in sources]
+    return list(map(_shortlist, sources, keyphrases, phrases))
+
+
+def _shortlist(sources: Sources, keyphrases: Ints, found: tuple[Ints, Runs]) -> Shortlist:
+    query, (phrases, phrase_runs) = sources.query, found
     size = len(keyphrases) + int(phrases.max(initial=-1)) + 1
     positions = np.full(len(query.model.vocabulary), size)
     positions[keyphrases] = np.arange(len(keyphrases))
@@ -96,26 +111,24 @@ def _best_keyphrases(sources: Sources) -> Ints:
     query = sources.query
     if not len(query.topics) and not len(query.matches.labels) and query.analysis.is_tagged:
         return np.zeros(0, np.intp)  # The text is about nothing.
-    wording, association = sources.wording, sources.association
     # The domain's commonest keyphrases are worth a look whatever the text says.
-    common = query.uses > query.records / 30
-    met = ((association > 0.02 * association.max(initial=0)) | (wording > 0) | common).nonzero()[0]
-    met = met[query.suggestible(met)]
-    uses, wording = query.uses.take(met), wording.take(met)
-    held = np.zeros(len(query.uses), np.bool_)
+    association = sources.association
+    met = (association > 0.03 * association.max(initial=0)) | (query.uses > query.records // 30)
+    met[sources.coverage[1]] = True
+    keyphrases = met.nonzero()[0]
+    keyphrases = keyphrases[query.suggestible(keyphrases)]
+    held = np.zeros(len(met), np.bool_)
     held[query.matches.keyphrases] = True
-    votes = _relative(np.maximum(sources.regression.take(met), 0))
-    votes += _relative(association.take(met)) + _relative(
-        sources.profile.take(met) / (uses + 1) ** 0.7
+    wording = sources.wording.take(keyphrases)
+    cosine = sources.profile.take(keyphrases) / np.sqrt(
+        sources.squared_norms.take(keyphrases) + 0.5
     )
-    merit = (
-        votes * (1 + 3 * wording**2)
-        + 0.5 * wording**3
-        + 0.3 * held.take(met)
-        + uses / (query.records + 20)
-    )
-    identities = query.model.vocabulary.keyphrases.values["identity"][met]
-    return met.take(best(merit.round(9) + 1e-6, KEYPHRASES, identities))
+    votes = _relative(np.maximum(sources.regression.take(keyphrases), 0))
+    votes += _relative(association.take(keyphrases)) + _relative(cosine)
+    merit = votes + (3 * votes + 0.5 * wording) * wording * wording + 0.3 * held.take(keyphrases)
+    merit += query.uses.take(keyphrases) / (query.records + 20)
+    identities = query.model.vocabulary.keyphrases.values["identity"][keyphrases]
+    return keyphrases.take(best(merit.round(9) + 1e-6, KEYPHRASES, identities))
 
 
 def _relative(scores: Floats) -> Floats:
@@ -125,9 +138,9 @@ def _relative(scores: Floats) -> Floats:
 def _phrases(query: Query) -> tuple[Ints, Runs]:
     """A phrase that spells a keyphrase is that keyphrase, even an excluded one."""
     labels = query.model.vocabulary.labels.values.take(query.matches.labels)
-    numbers, runs = best_phrases(query.analysis, labels["phrase"][~labels["shortened"]])
-    allowed = np.full(len(numbers), not query.model.closed)
-    return numbers[allowed], runs.where(allowed)
+    # Where indexers seldom coin a keyphrase, few phrases stand a chance.
+    count = 0 if query.model.closed else int(np.interp(query.novelty, [0.1, 0.7], PHRASES))
+    return best_phrases(query.analysis, labels["phrase"][~labels["shortened"]], count)
 
 
 def _held_keyphrases(query: Query, positions: Ints, size: int) -> Occurrences:

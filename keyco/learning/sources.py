@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from keyco.arrays import Floats, Ints, distinct, grouped, maxima, sums
+from keyco.arrays import Entries, Floats, Ints, distinct, find, grouped, maxima, sums
 from keyco.learning.neighbours import nearest, search
 from keyco.learning.query import Query
 from keyco.learning.weights import count_features, stem_keys
@@ -18,16 +18,21 @@ class Sources:
         self.query, self._size = query, len(query.model.vocabulary)
         analysis, self._weights = query.analysis, query.model.weights
         text = count_features(analysis.terms, analysis.title_terms)
-        self._own = text.keys if fitting else None
-        self.search = search(query, text, self._weights.holders_of(text.keys, self._own))
+        self._text, self._holders = text, self._weights.holders_of(text.keys)
+        if fitting and len(query.left_out):
+            self._holders = np.maximum(self._holders - 1, 1)
+        self.search = search(query, text, self._holders)
         self.neighbours = nearest(query, self.search)
         self.parts = distinct(lexicon(analysis.language).parts(analysis.tokens))
         # Each keyphrase of each record that the search met, with the search's entry.
         self.met, met_keyphrases = query.model.records.keyphrases.gather(self.search.rows)
         self.met_keyphrases = met_keyphrases.astype(np.intp)
 
-    def idf(self, stems: Ints) -> Floats:
-        return self._weights.idf(self._weights.holders_of(stem_keys(stems), self._own))
+    def idf(self, words: Entries) -> Floats:
+        """Return the idf of terms of the text, or of a label, which knows its `holders`."""
+        at, in_text = find(self._text.keys, stem_keys(words["stem"]))
+        holders = np.where(in_text, np.append(self._holders, 1).take(at), words["holders"])
+        return self._weights.idf(np.maximum(holders, 1))
 
     @cached_property
     def regression(self) -> Floats:
@@ -40,11 +45,15 @@ class Sources:
         return sums(self.met_keyphrases, self.search.products.take(self.met), self._size)
 
     @cached_property
+    def squared_norms(self) -> Floats:
+        query = self.query
+        return query.model.centroids.without(query.left_out, query.left_out_keyphrases)
+
+    @cached_property
     def association(self) -> Floats:
         """The mean, over the text's features, of the share of their records that carry it."""
         found = self.search
-        holders = np.bincount(found.features, minlength=len(found.weights))
-        weights = found.weights.astype(float) ** 2 / (holders + 2)
+        weights = np.square(found.used["weight"], dtype=float) / (found.holders + 2)
         return sums(self.met_keyphrases, weights.take(found.features).take(self.met), self._size)
 
     @cached_property

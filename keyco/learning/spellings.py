@@ -12,7 +12,7 @@ from keyco.learning.vocabulary import Vocabulary
 def resolve(
     named: Sequence[Keyphrase], vocabulary: Vocabulary, uses: Ints
 ) -> tuple[list[str], list[Keyphrase]]:
-    """Return the handle of each, and those that the vocabulary lacks, as most records spell them."""
+    """Return the handle of each, and those that are new, as most records spell them."""
     spellings = Counter(each for each in named if each.id is None)
     ordered = sorted(spellings, key=lambda each: (not each.label, -spellings[each], each.label))
     bare = [each.key for each in ordered if not each.uri]

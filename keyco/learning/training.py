@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappush, heappushpop
+from itertools import compress
 
 import numpy as np
 
-from keyco.arrays import Flags, firsts
+from keyco.arrays import Flags, Ints, offsets
 from keyco.keyphrases import Keyphrase
 from keyco.learning.fitting import Example, fit_ranker
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.learning.ranking import case_of
-from keyco.learning.shortlist import Shortlist, make_shortlist
+from keyco.learning.ranking import cases_of
+from keyco.learning.shortlist import AT_ONCE, Shortlist, make_shortlists
 from keyco.learning.vocabulary import label_terms
 from keyco.progress import Progress, silent
 from keyco.records import Record
@@ -44,40 +45,40 @@ def train(
     if len(sample) < MIN_RECORDS:
         return model
     examples = []
-    for *_, record in sorted(sample):
-        examples.append(example_of(model, record))
+    for example in examples_of(model, [record for *_, record in sorted(sample)]):
+        examples.append(example)
         progress(len(examples), len(sample))
     if any(example.right.any() for example in examples):
         model.ranker = fit_ranker(examples, model.ranker, lambda *_: progress(len(sample), None))
     return model
 
 
-def example_of(model: DomainModel, record: Record) -> Example:
-    """Return what the ranker would see if the record were new, and what it should answer."""
-    query = Query(model, record)
-    shortlist = make_shortlist(query, fitting=bool(len(query.left_out)))
-    vocabulary = model.vocabulary
-    own = [vocabulary[number] for number in query.left_out_keyphrases] or record.keyphrases
-    return Example(case_of(shortlist), _right(shortlist, own))
+def examples_of(model: DomainModel, records: Sequence[Record]) -> Iterator[Example]:
+    """Yield what the ranker would see if each record were new, and what it should answer."""
+    for start in range(0, len(records), AT_ONCE):
+        queries = [Query(model, record) for record in records[start : start + AT_ONCE]]
+        shortlists = make_shortlists(queries, fitting=True)
+        yield from map(Example, cases_of(shortlists), map(_right, shortlists))
 
 
-def _right(shortlist: Shortlist, chosen: Sequence[Keyphrase]) -> Flags:
+def _right(shortlist: Shortlist) -> Flags:
     """Mark each chosen keyphrase or, where the model lacks it, the first item with its stems."""
-    model = shortlist.query.model
-    numbers = model.vocabulary.find([each.handle for each in chosen])
+    query, vocabulary = shortlist.query, shortlist.query.model.vocabulary
+    chosen = [vocabulary[each] for each in query.left_out_keyphrases] or query.record.keyphrases
+    numbers = vocabulary.find([each.handle for each in chosen])
     known = numbers >= 0
-    known[known] = shortlist.query.exists(numbers[known])
+    known[known] = query.exists(numbers[known])
     right = np.zeros(shortlist.size + 1, np.bool_)
     right[shortlist.positions[numbers[known]]] = True
 
-    new = [each.label for each, is_known in zip(chosen, known, strict=True) if not is_known]
-    terms, lengths, _ = label_terms(new, model.language)
-    wanted = phrase_hashes(
-        terms["stem"], lengths.cumsum()[lengths > 0] - lengths[lengths > 0], lengths[lengths > 0]
-    )
-    items, words = shortlist.words
-    starts = firsts(items).nonzero()[0]
-    hashes = phrase_hashes(words["stem"], starts, np.diff(starts, append=len(items)))
-    _, _, found = np.intersect1d(wanted, hashes, return_indices=True)
-    right[items[starts[found]]] = True
+    new = [each.label for each in compress(chosen, ~known)]
+    terms, lengths, _ = label_terms(new, query.model.language)
+    wanted = _hashes(terms["stem"], lengths[lengths > 0])
+    worded = shortlist.lengths.nonzero()[0]
+    offered = _hashes(shortlist.words.terms["stem"], shortlist.lengths[worded])
+    right[worded[np.intersect1d(wanted, offered, return_indices=True)[2]]] = True
     return right[:-1]
+
+
+def _hashes(stems: Ints, lengths: Ints) -> Ints:
+    return phrase_hashes(stems, offsets(lengths), lengths)

@@ -144,6 +144,7 @@ class Vocabulary(Stored):
         for field, column in ("phrase", "stem"), ("singular", "singular"), ("form", "form"):
             labels[field] = phrase_hashes(words[column], offsets(lengths), lengths)
         self.labels.extend(labels)
+        words["holders"] = self._weights.holders_of(stem_keys(words["stem"]))
         self.words.extend(words, lengths)
         self.by_phrase.add(labels["phrase"], first + np.arange(len(labels)))
         self._index_words(words, lengths, first)
@@ -151,7 +152,7 @@ class Vocabulary(Stored):
     def _index_words(self, words: Entries, lengths: Ints, first_label: int) -> None:
         """Let each word's stem and prefix find its label, with their share of the label's idf."""
         owners = np.arange(len(lengths)).repeat(lengths)
-        idf = self._weights.idf(self._weights.holders_of(stem_keys(words["stem"])))
+        idf = self._weights.idf(words["holders"])
         shares = idf / sums(owners, idf, len(lengths))[owners]
         entries = np.empty(2 * len(words), _SHARE)
         entries["label"] = np.tile(first_label + owners, 2)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Floats, Ints, firsts, look_up
+from keyco.arrays import Entries, Floats, Ints, counted, look_up
 from keyco.tables import Stored
 from keyco.text.terms import bigrams
 
 FEATURE = np.dtype([("key", "<u4"), ("weight", "<f4")])
-MAX_FEATURES = 128
+MAX_FEATURES = 100
 
 # A feature's key holds its kind in the two lowest bits.
 _STEM, _PREFIX, _SUFFIX, _BIGRAM = range(4)
@@ -39,9 +39,7 @@ def count_features(terms: Entries, title_terms: int) -> Counts:
     stems, words = stems.astype(np.uint32), letters > 0
     kinds = stems[words], prefixes[words], suffixes[letters >= _SHORTEST_COMPOUND], bigrams(stems)
     keys = np.concatenate([hashes & ~_KIND | kind for kind, hashes in enumerate(kinds)])
-    keys.sort()
-    bounds = np.append(firsts(keys), True).nonzero()[0]
-    return Counts(keys.take(bounds[:-1]), (bounds[1:] - bounds[:-1]).astype(np.int32))
+    return Counts(*counted(keys))
 
 
 class Weights(Stored):
@@ -51,17 +49,14 @@ class Weights(Stored):
 
     def __init__(self, texts: Sequence[Counts] = ()) -> None:
         every = np.concatenate([np.zeros(0, np.uint32), *(text.keys for text in texts)])
-        keys, holders = np.unique(every, return_counts=True)
+        keys, holders = counted(every)
         # Most features occur once, and count as unseen.
-        self.keys, self.holders = keys[holders > 1], holders[holders > 1].astype(np.int32)
+        self.keys, self.holders = keys[holders > 1], holders[holders > 1]
         self.records = np.array(len(texts))
 
-    def holders_of(self, keys: Ints, own: Ints | None = None) -> Ints:
-        """Return at least 1 for each feature. `own` are those of a counted record to discount."""
-        holders = look_up(self.keys, self.holders, keys)
-        if own is not None:
-            holders = holders - look_up(own, np.ones(len(own), np.int32), keys)
-        return np.maximum(holders, 1)
+    def holders_of(self, keys: Ints) -> Ints:
+        """Return at least 1 for each feature."""
+        return np.maximum(look_up(self.keys, self.holders, keys), 1)
 
     def idf(self, holders: Ints) -> Floats:
         return np.log((int(self.records) + 2) / holders) + 0.5

@@ -1,11 +1,12 @@
 """The methods. Each is a function of a query, and yields suggestions, best first."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, takewhile
 
 from keyco.errors import KeycoError
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
+from keyco.learning.shortlist import AT_ONCE
 from keyco.methods import kea, learned, textrank, topiccorank, topicrank
 from keyco.methods.explanation import explain
 from keyco.methods.options import Options
@@ -13,7 +14,15 @@ from keyco.methods.statistical import frequency, mutual_information, random, tfi
 from keyco.records import Record
 from keyco.suggestions import Ranking, Suggestion
 
-__all__ = ["DEFAULT_METHOD", "METHODS", "Options", "explain", "method_named", "suggest"]
+__all__ = [
+    "DEFAULT_METHOD",
+    "METHODS",
+    "Options",
+    "explain",
+    "method_named",
+    "suggest",
+    "suggest_all",
+]
 
 Method = Callable[[Query, Options], Iterable[Suggestion]]
 
@@ -56,9 +65,32 @@ def suggest(
     record's id and text.
     """
     ranked = method_named(method)(Query(model, record, leave_out), options or Options())
+    return _ranking(ranked, model, limit, threshold)
+
+
+def suggest_all(
+    model: DomainModel,
+    records: Iterable[Record],
+    *,
+    method: str = DEFAULT_METHOD,
+    limit: int = 10,
+    threshold: float = 0.0,
+    options: Options | None = None,
+) -> Iterator[Ranking]:
+    """Yield what `suggest` gives for each record. `learned` is faster on several at a time."""
+    rank, remaining = method_named(method), iter(records)
+    while queries := [Query(model, record) for record in islice(remaining, AT_ONCE)]:
+        one_by_one = (rank(query, options or Options()) for query in queries)
+        for ranked in learned.weigh(queries) if rank is learned.rank else one_by_one:
+            yield _ranking(ranked, model, limit, threshold)
+
+
+def _ranking(
+    ranked: Iterable[Suggestion], model: DomainModel, limit: int, threshold: float
+) -> Ranking:
     allowed = (each for each in ranked if each.keyphrase or not model.closed)
     good = takewhile(lambda each: not threshold or each.score >= threshold, allowed)
     suggestions = tuple(islice(good, limit))
-    if isinstance(ranked, learned.Suggestions):
-        return Ranking(suggestions, ranked.ranked.expected_f1(len(suggestions)))
+    if isinstance(ranked, learned.Ranked):
+        return Ranking(suggestions, ranked.expected_f1(len(suggestions)))
     return Ranking(suggestions)

@@ -1,22 +1,25 @@
 """The reasons for a record's best suggestions, and the graph behind them."""
 
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
-from keyco.arrays import Ints
+from keyco.arrays import Ints, spread
 from keyco.errors import KeycoError
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.learning.shortlist import Shortlist, make_shortlist
+from keyco.learning.shortlist import Shortlist, make_shortlists
 from keyco.methods import learned, topiccorank
 from keyco.methods.picture import Picture
 from keyco.methods.wording import topic_or_keyphrase
 from keyco.records import Record
 from keyco.suggestions import Explanation, Neighbour, Reasons, Suggestion
+from keyco.text.tagging import Tag
 
 _NEIGHBOURS = 3
 _ALTERNATIVES = 6
+_LIKELY = 0.3
 
 
 def explain(
@@ -31,13 +34,14 @@ def explain(
     """Explain the best suggestions of each kind, by `learned` or by `topiccorank`."""
     query, expected_f1 = Query(model, record, leave_out), None
     if method == "learned":
-        ranked = learned.weigh(query)
+        ranked = learned.weigh([query])[0]
         shortlist, expected_f1 = ranked.shortlist, ranked.expected_f1(10)
         is_keyphrase = ranked.order < len(shortlist.keyphrases)
         keyphrases = [ranked.suggestion(item) for item in ranked.order[is_keyphrase][:assigned]]
-        phrases = [ranked.suggestion(item) for item in ranked.order[~is_keyphrase][:extracted]]
+        offered = map(ranked.suggestion, ranked.order[~is_keyphrase])
+        phrases = list(islice(_standing_alone(query, offered, keyphrases), extracted))
     elif method == "topiccorank":
-        shortlist, scores = make_shortlist(query), topiccorank.score(query)
+        shortlist, scores = make_shortlists([query])[0], topiccorank.score(query)
         keyphrases = list(islice(topiccorank.best_keyphrases(query, scores), assigned))
         order = topiccorank.topic_order(scores)
         topics = (topic_or_keyphrase(query, topic, scores.topics[topic]) for topic in order)
@@ -54,6 +58,28 @@ def explain(
         edges=picture.edges,
         expected_f1=expected_f1,
     )
+
+
+def _standing_alone(
+    query: Query, phrases: Iterable[Suggestion], keyphrases: Iterable[Suggestion]
+) -> Iterator[Suggestion]:
+    """Pass over an unlikely phrase that is cut from a longer one, has no noun, or adds no word."""
+    analysis = query.analysis
+    nominal, unlisted = np.append(analysis.nominal, False), analysis.nominal.copy()
+
+    def tokens(suggestion: Suggestion) -> tuple[Ints, Ints, Ints]:
+        firsts, afters = analysis.starts.searchsorted(np.reshape(suggestion.spans, (-1, 2)).T)
+        return firsts, afters, spread(firsts, afters - firsts)[1]
+
+    for keyphrase in keyphrases:
+        unlisted[tokens(keyphrase)[2]] = False
+    for phrase in phrases:
+        firsts, afters, own = tokens(phrase)
+        is_whole = (~nominal[firsts - 1] & ~nominal[afters]).any()
+        has_noun = (analysis.tags[own] <= Tag.PROPER_NOUN).any()
+        if phrase.score >= _LIKELY or (is_whole and has_noun and unlisted[own].any()):
+            unlisted[own] = False
+            yield phrase
 
 
 def _reasons(shortlist: Shortlist, picture: Picture, suggestion: Suggestion) -> Reasons:

@@ -1,22 +1,29 @@
 """The learned method: a shortlist, evidence about each item, and a ranker that weighs it."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from keyco.arrays import Floats, Ints
 from keyco.learning.query import Query
-from keyco.learning.ranking import case_of, probabilities
-from keyco.learning.shortlist import Shortlist, make_shortlist
+from keyco.learning.ranking import cases_of, probabilities
+from keyco.learning.shortlist import Shortlist, make_shortlists
 from keyco.methods.options import Options
 from keyco.methods.wording import assigned, extracted
 from keyco.suggestions import Suggestion
 
 
-class Ranked(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """A shortlist with each item's probability. It yields its suggestions, best first."""
+
     shortlist: Shortlist
     chances: Floats
 
-    @property
+    def __iter__(self) -> Iterator[Suggestion]:
+        return map(self.suggestion, self.order.tolist())
+
+    @cached_property
     def order(self) -> Ints:
         return (-self.chances).argsort(kind="stable")
 
@@ -40,21 +47,13 @@ class Ranked(NamedTuple):
         return round(float(2 * right / (count + wanted)), 4) if count else 0.0
 
 
-def weigh(query: Query) -> Ranked:
-    shortlist = make_shortlist(query)
-    return Ranked(shortlist, probabilities(query.model.ranker, case_of(shortlist)))
+def weigh(queries: Sequence[Query]) -> list[Ranked]:
+    shortlists = make_shortlists(queries)
+    return [
+        Ranked(shortlist, probabilities(shortlist.query.model.ranker, case))
+        for shortlist, case in zip(shortlists, cases_of(shortlists), strict=True)
+    ]
 
 
-class Suggestions(Iterator[Suggestion]):
-    """The suggestions, best first, with the ranking that they come from."""
-
-    def __init__(self, ranked: Ranked) -> None:
-        self.ranked = ranked
-        self._items = iter(ranked.order.tolist())
-
-    def __next__(self) -> Suggestion:
-        return self.ranked.suggestion(next(self._items))
-
-
-def rank(query: Query, options: Options) -> Suggestions:
-    return Suggestions(weigh(query))
+def rank(query: Query, options: Options) -> Ranked:
+    return weigh([query])[0]

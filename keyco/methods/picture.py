@@ -40,6 +40,8 @@ class Picture:
         scores = corank(self._graph, query.model.lambdas).round(12)
         self._topic_scores, self._scores = np.split(scores, [len(query.topics)])
         self._anchors = [self._anchor(number) for number in self._numbers]
+        pairs = zip(self._anchors, self._numbers, strict=True)
+        self._footholds = np.sqrt([0 if t is None else self._fitness(t, k) for t, k in pairs])
 
         # Keyphrases go by their position in `numbers` from here on.
         positions = [self._numbers.index(number) for number in suggested]
@@ -65,13 +67,19 @@ class Picture:
     def _anchor(self, number: int) -> int | None:
         """Return the best topic that holds the keyphrase."""
         topics = self._query.topics_at(self._query.keyphrase_spans.get(number, ()))
-        return max(topics, key=self._topic_scores.__getitem__, default=None)
+        return max(topics, key=lambda topic: self._fitness(topic, number), default=None)
+
+    def _fitness(self, topic: int, number: int) -> float:
+        """A path reads best from a topic whose very label holds the keyphrase."""
+        start, end = topic_suggestion(self._query, topic, 0).spans[0]
+        in_label = any(start <= a and b <= end for a, b in self._query.keyphrase_spans[number])
+        return float(self._topic_scores[topic]) * (1 if in_label else 0.01)
 
     def _route(self, target: int) -> list[int]:
         """Return the keyphrases on the strongest shortest way from the text, the target last."""
         uses = self._query.uses[self._numbers]
         strengths = self._shared**2 / (uses[:, None] + 1)
-        reached = np.array([anchor is not None for anchor in self._anchors], float)
+        reached = self._footholds.copy()
         previous = np.full(len(reached), -1)
         while not reached[target]:
             offers = reached[:, None] * strengths * (reached == 0)

@@ -60,7 +60,8 @@ class Analysis:
     @cached_property
     def candidates(self) -> Runs:
         """The longest runs of nouns and adjectives."""
-        edges = np.diff(self.nominal, prepend=False, append=False).nonzero()[0]
+        nominal = np.concatenate([[False], self.nominal, [False]])
+        edges = (nominal[1:] != nominal[:-1]).nonzero()[0]
         firsts, afters = edges[::2], edges[1::2]
         # Anything longer is a list without punctuation, not a phrase.
         afters = np.minimum(afters, firsts + MAX_CANDIDATE_TOKENS)

@@ -1,17 +1,16 @@
-"""Coarse parts of speech, from a conditional random field."""
+"""Coarse parts of speech, from the weights of a conditional random field."""
 
-import threading
+import struct
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pycrfsuite
 
-from keyco.arrays import Ints
-from keyco.keyphrases import label_key
+from keyco.arrays import Floats, Ints
 from keyco.text.resources import resource
-from keyco.text.terms import Memo, case_of
+from keyco.text.terms import Memo, case_of, form_of
 
 
 class Tag(IntEnum):
@@ -28,47 +27,77 @@ class Tag(IntEnum):
     OTHER = 10
 
 
-Features = list[bytes]
+OWN, FOR_NEXT, FOR_PREVIOUS = slice(0, 7), slice(7, 9), slice(9, 12)
+EDGE = "."
+"""What stands before a text's first token, and after its last."""
+
+_PACK = struct.Struct(f"={FOR_PREVIOUS.stop}i").pack
+_REACH = 3
+"""How many tokens away a tag still bears on another."""
 
 
-def _features_by_role(token: str) -> tuple[Features, Features, Features]:
+def features_of(token: str) -> tuple[str, ...]:
     """Return what a token says of itself, of the token after it, and of the one before it."""
-    word = label_key(token)
-    shape = f"{case_of(token):d}{'-' in word:d}{word[:1].isalnum():d}"
-    own = [f"w{word}", f"p{word[:3]}", f"c{shape}"]
-    own += [f"s{word[-size:]}" for size in range(1, min(5, len(word)))]
-    roles = own, [f"<w{word}", f"<s{word[-2:]}"], [f">w{word}", f">s{word[-2:]}", f">c{shape}"]
-    itself, after, before = ([each.encode(errors="replace") for each in role] for role in roles)
-    return itself, after, before
+    word = form_of(token)
+    shape = str(4 * case_of(token) + 2 * ("-" in word) + word[:1].isalnum())
+    own = "w" + word, "p" + word[:3], "c" + shape
+    endings = "1" + word[-1:], "2" + word[-2:], "3" + word[-3:], "4" + word[-4:]
+    return (
+        *own,
+        *endings,
+        "<" + own[0],
+        "<" + endings[1],
+        ">" + own[0],
+        ">" + endings[1],
+        ">" + own[2],
+    )
 
 
-_FEATURES = Memo(_features_by_role)
+@dataclass(frozen=True)
+class TaggerWeights:
+    features: list[str]
+    states: Floats
+    """What each feature adds to each tag."""
+    transitions: Floats
 
+    def save(self, path: Path) -> None:
+        names = np.frombuffer("\n".join(self.features).encode(), np.uint8)
+        states = self.states.astype(np.float16)
+        with path.open("wb") as file:
+            np.savez_compressed(file, features=names, states=states, transitions=self.transitions)
 
-def features(tokens: list[str]) -> list[Features]:
-    """Return each token's features. A text's two ends read as full stops."""
-    roles = [_FEATURES[token] for token in [".", *tokens, "."]]
-    return [
-        own[0] + left[1] + right[2]
-        for left, own, right in zip(roles, roles[1:], roles[2:], strict=False)
-    ]
+    @classmethod
+    def load(cls, path: Path) -> "TaggerWeights":
+        with np.load(path) as saved:
+            features = saved["features"].tobytes().decode().split("\n")
+            return cls(features, saved["states"], saved["transitions"])
 
 
 class Tagger:
-    """A trained model. Threads may share it."""
+    """Tags a whole text at once, which is ten times as fast as CRFsuite's own decoder."""
 
-    def __init__(self, path: Path) -> None:
-        self._model = pycrfsuite.Tagger()
-        self._model.open(str(path))
-        self._lock = threading.Lock()
+    def __init__(self, weights: TaggerWeights) -> None:
+        # Row 0 is for features that the treebank lacks.
+        rows = {feature: row for row, feature in enumerate(weights.features, 1)}
+        self._rows = Memo(lambda token: _PACK(*[rows.get(f, 0) for f in features_of(token)]))
+        self._states = np.vstack([np.zeros(len(Tag)), weights.states], dtype=np.float32)
+        self._transitions = np.exp(weights.transitions, dtype=np.float64)
 
     def tag(self, tokens: list[str]) -> Ints:
-        with self._lock:
-            names = self._model.tag(features(tokens))
-        return np.fromiter(map(int, names), np.intp, len(names))
+        """Return each token's likeliest tag, by forward and backward messages."""
+        packed = b"".join(map(self._rows.__getitem__, [EDGE, *tokens, EDGE]))
+        said = self._states.take(np.frombuffer(packed, np.int32).reshape(len(tokens) + 2, -1).T, 0)
+        scores = said[OWN, 1:-1].sum(0) + said[FOR_NEXT, :-2].sum(0) + said[FOR_PREVIOUS, 2:].sum(0)
+        alone = np.exp(scores, dtype=np.float64)
+        forward, backward = np.ones_like(alone), np.ones_like(alone)
+        for _ in range(_REACH):
+            forward[1:] = (forward * alone)[:-1] @ self._transitions
+            backward[:-1] = (backward * alone)[1:] @ self._transitions.T
+        tags: Ints = (forward * alone * backward).argmax(axis=1)
+        return tags
 
 
 @cache
 def tagger_for(language: str) -> Tagger | None:
-    path = resource(language, "crfsuite")
-    return Tagger(path) if path else None
+    path = resource(language, "tagger")
+    return Tagger(TaggerWeights.load(path)) if path else None

@@ -5,6 +5,7 @@ The numbers are checksums, so they are the same in every process, whatever was r
 
 import re
 import struct
+from array import array
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cache
@@ -31,15 +32,17 @@ TERM = np.dtype(
         ("case", "<u2"),
         ("stop", "<u2"),
         ("opens", "<u2"),  # the first term of its token: `web-based` has two
+        ("spelling", "S20"),  # its first letters, without accents
+        ("holders", "<i4"),  # how many records hold it; only a vocabulary fills this in
     ]
 )
 
-_PACK = struct.Struct("<Q4I4H").pack
-_PUNCTUATION = _PACK(0, 0, 0, 0, 0, 0, 0, 0, 1)
+_PACK = struct.Struct("<Q4I4H20s4x").pack
+_PUNCTUATION = _PACK(0, 0, 0, 0, 0, 0, 0, 0, 1, b"")
 _JOINTS = re.compile(r"[-/](?:[dlDL]')?")
-_PLURAL_ENDINGS = {"fr": "(?<=...)e?[sx]?$", "de": "(?<=....)(?:en|es|e|n|s)$"}
-_PLURAL_ENDING = "(?<=...)(?:ies|y|e?s|e)$"
-_SHORTEST_PART = 4
+_PLURAL_ENDINGS = {"fr": ("es", "s", "x", "e"), "de": ("en", "es", "e", "n", "s")}
+_ENGLISH_ENDINGS = "ies", "es", "s", "e", "y"
+_SHORTEST_PART, _LONGEST_PART = 4, 16
 _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(64, dtype=np.uint64)
 
 T = TypeVar("T")
@@ -73,6 +76,11 @@ def checksum(text: str) -> int:
 
 def checksums(texts: Iterable[str]) -> Ints:
     return np.fromiter(map(checksum, texts), np.uint64)
+
+
+def form_of(word: str) -> str:
+    """Return a word as it is written, but for its case."""
+    return word.lower() if word.isascii() else label_key(word).replace("\u00ad", "")
 
 
 def case_of(word: str) -> Case:
@@ -112,14 +120,10 @@ class Lexicon:
             raise KeycoError(f"no stemmer for the language {language!r}; choose from {choices}")
         self._stemmer = Stemmer(LANGUAGES[language], 0)
         self._stop_words = stop_words(language) | {"&"}
-        self._plural = re.compile(_PLURAL_ENDINGS.get(language, _PLURAL_ENDING))
+        self._plural_endings = _PLURAL_ENDINGS.get(language, _ENGLISH_ENDINGS)
+        self._stems = Memo(self._stem)
         self._terms = Memo(self._pack_terms)
         self._parts = Memo(self._pack_parts)
-
-    def stem(self, word: str) -> str:
-        """Return a word's Snowball stem, without accents."""
-        letters = label_key(word).replace("\u00ad", "").encode(errors="replace").decode()
-        return fold(self._stemmer.stemWord(letters))
 
     def terms(self, tokens: Iterable[str]) -> Entries:
         """Return at least one term for each token, stop words and punctuation included."""
@@ -129,32 +133,47 @@ class Lexicon:
         """Return the stems that long words begin or end with: `Holz` and `Schutz` in a compound."""
         return np.frombuffer(b"".join(map(self._parts.__getitem__, tokens)), np.uint32)
 
+    def _stem(self, form: str) -> str:
+        stem: str = self._stemmer.stemWord(form)
+        return stem if stem.isascii() else fold(stem)
+
     def _pack_terms(self, token: str) -> bytes:
+        if token.isalnum():
+            return self._pack_term(token, True)
         if not token[0].isalnum() and token != "&":
             return _PUNCTUATION
         words = filter(None, _JOINTS.split(token))
         return b"".join(self._pack_term(word, at == 0) for at, word in enumerate(words))
 
     def _pack_term(self, word: str, opens: bool) -> bytes:
-        form, stem, case = label_key(word), self.stem(word), case_of(word)
-        folded = fold(form)
+        form = form_of(word)
+        stem, folded = self._stems[form], form if form.isascii() else fold(form)
         return _PACK(
             checksum(stem) or 1,
-            crc32(self._plural.sub("", folded).encode()),
+            crc32(self._singular(folded).encode()),
             crc32(form.encode()),
             crc32(f"{folded[:5]}*".encode()),
             crc32(f"*{stem[-5:]}".encode()),
             min(len(word), 100),
-            case,
+            case_of(word),
             form in self._stop_words,
             opens,
+            folded.encode(),
         )
 
+    def _singular(self, word: str) -> str:
+        for ending in self._plural_endings:
+            if word.endswith(ending) and len(word) - len(ending) > 2:
+                return word[: -len(ending)]
+        return word
+
     def _pack_parts(self, token: str) -> bytes:
-        stem = self.stem(token[-60:]).encode() if len(token) > _SHORTEST_PART + 1 else b""
-        sizes = range(_SHORTEST_PART, len(stem))
-        parts = [crc32(stem[:size]) for size in sizes] + [crc32(stem[-size:]) for size in sizes]
-        return struct.pack(f"={len(parts)}I", *parts)
+        if len(token) < _SHORTEST_PART + 3:
+            return b""
+        stem = self._stems[form_of(token)][-60:].encode()
+        cuts = range(_SHORTEST_PART, min(len(stem) - 1, _LONGEST_PART))
+        parts = [crc32(stem[:size]) for size in cuts] + [crc32(stem[-size:]) for size in cuts]
+        return array("I", parts).tobytes()
 
 
 lexicon = cache(Lexicon)

@@ -37,7 +37,8 @@ def _plain(text: str) -> str:
     """Unify apostrophes and hyphens, without moving any character."""
     for variant, plain in ("’'", "ʼ'", "‘'", "\u2010-", "\u2011-"):
         text = text.replace(variant, plain)
-    return text
+    # Half of a surrogate pair, which JSON can hold, cannot be encoded.
+    return text.encode(errors="replace").decode()
 
 
 def tokenize(text: str, language: str) -> list[str]:

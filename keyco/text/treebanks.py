@@ -1,17 +1,28 @@
 """Training a tagger, and listing stop words, from a Universal Dependencies treebank."""
 
 import gzip
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pycrfsuite
 
 from keyco.errors import KeycoError
 from keyco.keyphrases import label_key
-from keyco.text.tagging import Tag, Tagger, features
+from keyco.text.tagging import (
+    EDGE,
+    FOR_NEXT,
+    FOR_PREVIOUS,
+    OWN,
+    Tag,
+    Tagger,
+    TaggerWeights,
+    features_of,
+)
 
 _TAGS = {
     "NOUN": Tag.NOUN,
@@ -77,20 +88,43 @@ def train_tagger(sentences: Sequence[Sentence], language: str, folder: Path) -> 
     """Write the language's tagger and stop words into the folder."""
     if not sentences:
         raise KeycoError("the treebank holds no sentence")
-    trainer = pycrfsuite.Trainer(
-        params={"c1": 0.08, "c2": 0.02, "max_iterations": 100}, verbose=False
-    )
-    for number, sentence in enumerate(sentences):
-        forms, tags = [word.form for word in sentence], [f"{word.tag:d}" for word in sentence]
-        trainer.append(features(forms), tags)
-        # Catalogues hold titles in capitals, which treebanks hardly do.
-        if recase := {0: str.upper, 1: str.capitalize}.get(number % 12):
-            trainer.append(features([recase(form) for form in forms]), tags)
+    weights = _fit(sentences)
     folder.mkdir(parents=True, exist_ok=True)
     words = "".join(f"{word}\n" for word in _closed_class_words(sentences))
     (folder / f"{language}.stopwords").write_text(words, "utf-8")
-    trainer.train(str(folder / f"{language}.crfsuite"))
-    return Tagger(folder / f"{language}.crfsuite")
+    weights.save(folder / f"{language}.tagger")
+    return Tagger(weights)
+
+
+def _fit(sentences: Sequence[Sentence]) -> TaggerWeights:
+    settings = {"c1": 0.08, "c2": 0.05, "max_iterations": 100}
+    trainer = pycrfsuite.Trainer(params=settings, verbose=False)
+    for number, sentence in enumerate(sentences):
+        forms, tags = [word.form for word in sentence], [f"{word.tag:d}" for word in sentence]
+        trainer.append(_features(forms), tags)
+        # Catalogues hold titles in capitals, which treebanks hardly do.
+        if recase := {0: str.upper, 1: str.capitalize}.get(number % 12):
+            trainer.append(_features([recase(form) for form in forms]), tags)
+    with tempfile.TemporaryDirectory() as folder:
+        trainer.train(f"{folder}/model")
+        model = pycrfsuite.Tagger()
+        with model.open(f"{folder}/model"):
+            fitted = model.info()
+    rows = {name: row for row, name in enumerate(sorted({f for f, _ in fitted.state_features}))}
+    states, transitions = np.zeros((len(rows), len(Tag))), np.zeros((len(Tag), len(Tag)))
+    for (feature, tag), weight in fitted.state_features.items():
+        states[rows[feature], int(tag)] = weight
+    for (before, after), weight in fitted.transitions.items():
+        transitions[int(before), int(after)] = weight
+    return TaggerWeights(list(rows), states, transitions)
+
+
+def _features(forms: list[str]) -> list[list[str]]:
+    said = [features_of(form) for form in [EDGE, *forms, EDGE]]
+    return [
+        [*own[OWN], *before[FOR_NEXT], *after[FOR_PREVIOUS]]
+        for before, own, after in zip(said, said[1:], said[2:], strict=False)
+    ]
 
 
 def _closed_class_words(sentences: Iterable[Sentence]) -> list[str]:

@@ -8,7 +8,8 @@ from keyco.graphs.edges import Edges
 from keyco.learning.evidence.scales import standing
 from keyco.learning.shortlist import Shortlist
 
-_STEPS = 12
+_STEPS = 5
+"""Enough to tell the central vertices from the others."""
 
 
 def graph(shortlist: Shortlist) -> list[Floats]:
@@ -18,6 +19,7 @@ def graph(shortlist: Shortlist) -> list[Floats]:
     unified = shortlist.query.unified_graph(shortlist.keyphrases, edges)
     # The paper's λ, not the domain's: tuning those must not shift what the ranker was fitted on.
     scores = corank(unified, Lambdas(), _STEPS)
+    scores -= scores.min(initial=1)
     items, runs = shortlist.occurrences
     ends = topics.candidates.starts + topics.candidates.lengths
     candidate = ends.searchsorted(runs.starts, "right")
@@ -26,6 +28,6 @@ def graph(shortlist: Shortlist) -> list[Floats]:
     sizes = np.bincount(topics.of_candidate)
     return [
         *standing(shortlist.padded(scores[len(topics) :])),
-        *standing(maxima(items, scores.take(topic), size)),
+        maxima(items, scores.take(topic), size) / scores.max(initial=1e-9),
         maxima(items, np.log1p(sizes.take(topic)), size),
     ]

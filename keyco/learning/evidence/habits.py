@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from keyco.arrays import Floats, Ints, firsts, maxima, sums
-from keyco.learning.habits import ANY_CHOSEN, Habit, keys_of
+from keyco.arrays import Floats, Ints, firsts, lasts, maxima, sums
+from keyco.learning.habits import ANY_KEYPHRASE, Habit
 from keyco.learning.shortlist import Shortlist
 from keyco.text.terms import pair_hashes
 
@@ -17,72 +17,73 @@ def habits(shortlist: Shortlist) -> list[Floats]:
     """How often it, or each of its words, is chosen when a text holds it, and when none does."""
     query, size, uses = shortlist.query, shortlist.size, shortlist.uses
     items, words = shortlist.words
-    stems = words["stem"].astype(np.uint32)
-    first = firsts(items)
-    last = np.append(first[1:], True)[: len(items)]
-    lengths = np.bincount(items, minlength=size)
-    by_word = Habit.HELD, Habit.TAKEN, Habit.OPENS, Habit.CLOSES, Habit.ALONE
-    counts = query.habits(np.concatenate([keys_of(habit, stems) for habit in by_word]))
-    held, taken, opens, closes, alone = counts.reshape(len(by_word), -1)
+    stems, first = words["stem"].astype(np.uint32), firsts(items)
     pairs, paired = pair_hashes(stems[:-1], stems[1:])[~first[1:]], items[~first]
-    pair_held, pair_taken = query.habits(pairs), query.habits(keys_of(Habit.TAKEN, pairs))
+    identities = query.model.vocabulary.keyphrases.values["identity"][shortlist.keyphrases]
+    asked = stems, pairs, identities.astype(np.uint32), ANY_KEYPHRASE
+    counts = query.habits(np.concatenate(asked))
+    of_words, of_pairs = counts[:, : len(stems)], counts[:, len(stems) : len(stems) + len(pairs)]
+    chosen = counts[Habit.CHOSEN, len(stems) + len(pairs) :]
 
     # A longer phrase is held at most as often as its rarest pair.
-    rarity = maxima(items, 1 / (held + 1), size)
-    rarity = np.maximum(rarity, maxima(paired, 1 / (pair_held + 1), size))
-    texts = 1 / np.where(lengths > 0, rarity, 1) - 1
-    identities = query.model.vocabulary.keyphrases.values["identity"][shortlist.keyphrases]
-    chosen = shortlist.padded(query.habits(keys_of(Habit.CHOSEN, identities)))
-    chosen = np.minimum(chosen, uses)  # Two habits may share a key.
-    word_rates, pair_rates = _rate(taken, held), _rate(pair_taken, pair_held)
+    rarity = np.maximum(
+        maxima(items, 1 / (of_words[Habit.HELD] + 1), size),
+        maxima(paired, 1 / (of_pairs[Habit.HELD] + 1), size),
+    )
+    texts = 1 / np.where(rarity > 0, rarity, 1) - 1
+    pair_rates = _rate(of_pairs[Habit.TAKEN], of_pairs[Habit.HELD])
     return [
-        np.arange(size) < len(shortlist.keyphrases),
+        # Two habits may share a key, so one may exceed the other.
+        *_of_the_whole(np.minimum(shortlist.padded(chosen[:-1]), uses), texts, shortlist),
+        *_of_its_words(of_words, shortlist),
+        sums(paired, pair_rates, size) / np.maximum(shortlist.lengths - 1, 1),
+        *_of_the_domain(int(chosen[-1]), shortlist),
+    ]
+
+
+def _of_the_whole(chosen: Floats, texts: Floats, shortlist: Shortlist) -> list[Floats]:
+    uses, records = shortlist.uses, shortlist.query.records
+    return [
+        np.arange(shortlist.size) < len(shortlist.keyphrases),
         uses > 0,
         np.log1p(uses),
-        np.log((uses + 0.2) / (query.records + 10)),
-        np.sqrt(uses / (query.records + 5)),
+        np.sqrt(uses / (records + 5)),
         np.log1p(texts),
         np.log1p(chosen),
         _rate(chosen, texts),
         _rate(uses, texts),
         (uses - chosen + 0.5) / (uses + 1),
-        np.log((uses - chosen + 0.2) / (np.maximum(query.records - texts, 0) + 10)),
-        sums(items, word_rates, size) / np.maximum(lengths, 1),
-        maxima(items, word_rates, size),
-        maxima(items, -word_rates, size),
-        sums(items, first * word_rates, size),
-        sums(items, last * word_rates, size),
-        sums(items, first * _rate(opens, held), size),
-        sums(items, last * _rate(closes, held), size),
-        sums(items, first * _rate(opens, taken, 0.5), size),
-        sums(items, last * _rate(closes, taken, 0.5), size),
-        sums(items, _rate(alone, taken), size) / np.maximum(lengths, 1),
-        sums(items, np.log1p(taken), size) / np.maximum(lengths, 1),
-        sums(paired, pair_rates, size) / np.maximum(lengths - 1, 1),
-        *_context(shortlist),
+        np.log((uses - chosen + 0.2) / (np.maximum(records - texts, 0) + 10)),
     ]
 
 
-def _context(shortlist: Shortlist) -> list[Floats]:
-    """Whether the words on either side are ones that indexers keep: then it may be cut short."""
-    query, (items, runs) = shortlist.query, shortlist.occurrences
-    stems = query.analysis.terms["stem"].astype(np.uint32)
-    rates = _rate(query.habits(keys_of(Habit.TAKEN, stems)), query.habits(stems))
-    adjacent = (np.diff(query.analysis.term_tokens) <= 1) & (stems[:-1] > 0) & (stems[1:] > 0)
-    before = np.append(0, np.exp(rates[:-1]) * adjacent).take(runs.starts)
-    after = np.append(np.exp(rates[1:]) * adjacent, 0).take(runs.starts + runs.lengths - 1)
-    counts = np.maximum(shortlist.counts, 1)
-    return [np.sqrt(sums(items, side, shortlist.size) / counts) for side in (before, after)]
+def _of_its_words(counts: Ints, shortlist: Shortlist) -> list[Floats]:
+    size, items = shortlist.size, shortlist.words.items
+    first, last = firsts(items), lasts(items)
+    share = 1 / shortlist.lengths.take(items)
+    held, taken, opens, closes, alone, _ = counts
+    rates = _rate(taken, held)
+    by_word = (
+        rates * share,
+        rates * first,
+        rates * last,
+        _rate(opens, taken, 0.5) * first,
+        _rate(closes, taken, 0.5) * last,
+        _rate(alone, taken) * share,
+        np.log1p(taken) * share,
+    )
+    extremes = maxima(items, rates, size), maxima(items, -rates, size)
+    return [*(sums(items, values, size) for values in by_word), *extremes]
 
 
-def domain(shortlist: Shortlist) -> list[Floats]:
+def _of_the_domain(chosen: int, shortlist: Shortlist) -> list[Floats]:
     """What kind of domain this is, so that one bundled ranker can serve them all."""
     query = shortlist.query
     total = int(query.uses.sum())
     traits = (
         np.log1p(query.records),
         np.log((total + 3 * 8) / (query.records + 3)),
-        (query.habits(ANY_CHOSEN)[0] + 10) / (total + 20),
-        (np.count_nonzero(query.uses == 1) + 10) / (total + 10),
+        (chosen + 10) / (total + 20),
+        query.novelty,
     )
-    return list(np.repeat(traits, shortlist.size).reshape(len(traits), -1))
+    return list(np.array(traits).repeat(shortlist.size).reshape(len(traits), -1))

@@ -19,7 +19,7 @@ def similar_records(shortlist: Shortlist) -> list[Floats]:
     voters = np.bincount(items, minlength=size + 1)[:size]
     return [
         np.sqrt(votes),
-        *standing(votes),
+        votes / votes.max(initial=1e-9),
         np.sqrt(close / (squares[:_CLOSEST].sum() + 1e-6)),
         np.sqrt(maxima(items, cosines, size + 1)[:size]),
         np.log1p(voters),
@@ -31,38 +31,36 @@ def similar_records(shortlist: Shortlist) -> list[Floats]:
 def regression(shortlist: Shortlist) -> list[Floats]:
     """What a ridge regression on the nearest records predicts."""
     predicted = shortlist.padded(shortlist.sources.regression.take(shortlist.keyphrases))
-    return [predicted, np.sign(predicted) * np.sqrt(np.abs(predicted)), *standing(predicted)]
+    return [predicted, np.sign(predicted) * np.sqrt(np.abs(predicted))]
 
 
 def profiles(shortlist: Shortlist) -> list[Floats]:
     """How well the text's words go with each keyphrase, over all of its records."""
-    sources, keyphrases = shortlist.sources, shortlist.keyphrases
+    sources, keyphrases, uses = shortlist.sources, shortlist.keyphrases, shortlist.uses
     total = shortlist.padded(sources.profile.take(keyphrases))
-    centroid = total / (shortlist.uses + 1) ** 0.7
+    squares = shortlist.padded(sources.squared_norms.take(keyphrases))
+    cosine = total / np.sqrt(squares + 0.5)
     association = shortlist.padded(sources.association.take(keyphrases))
     return [
-        np.sqrt(total / (shortlist.uses + 1)),
-        np.sqrt(centroid),
-        *standing(centroid),
+        np.sqrt(total / (uses + 1)),
+        np.sqrt(cosine),
+        *standing(cosine),
+        np.sqrt(np.maximum(squares - uses, 0) / (uses * (uses - 1) + 1)),  # its records' likeness
         np.sqrt(association),
-        *standing(association),
-        *_best_association(shortlist),
+        association / association.max(initial=1e-9),
+        *map(shortlist.padded, _best_association(shortlist)),
     ]
 
 
 def _best_association(shortlist: Shortlist) -> list[Floats]:
-    """The share of one feature's records that carry the keyphrase, for the feature that says most."""
+    """The share of a feature's records that carry the keyphrase, for the features that say most."""
     sources, count = shortlist.sources, len(shortlist.keyphrases)
     found = sources.search
-    features = len(found.weights)
+    features, weights = len(found.used), found.used["weight"]
     items = np.minimum(shortlist.positions.take(sources.met_keyphrases), count)
-    cells = items * features + found.features.take(sources.met)
-    together = np.bincount(cells, minlength=(count + 1) * features).reshape(count + 1, features)
-    together = together[:count].astype(np.float32)
-    shares = together / (np.bincount(found.features, minlength=features) + 3).astype(np.float32)
-    overlap = shares * together / (shortlist.uses[:count, None] + 2).astype(np.float32)
-    return [
-        shortlist.padded(shares.max(axis=1, initial=0)),
-        shortlist.padded(np.sqrt((shares * found.weights).max(axis=1, initial=0))),
-        shortlist.padded(np.sqrt(overlap @ found.weights)),
-    ]
+    cells = (found.features * (count + 1)).take(sources.met) + items
+    together = np.bincount(cells, minlength=features * (count + 1)).reshape(features, count + 1)
+    together = together[:, :count].astype(np.float32)
+    shares = together / (found.holders + 2).astype(np.float32)[:, None]
+    overlap = shares * together / (shortlist.uses[:count] + 2).astype(np.float32)
+    return [shares.max(axis=0, initial=0), np.sqrt(weights @ overlap)]

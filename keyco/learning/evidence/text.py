@@ -8,7 +8,8 @@ from keyco.learning.shortlist import Shortlist
 from keyco.text.tagging import Tag
 from keyco.text.terms import Case
 
-_TAGS = np.arange(len(Tag))[:, None]
+_INSIDE = np.arange(Tag.PREPOSITION)[:, None]
+_AROUND = np.arange(Tag.OTHER)[:, None]
 
 
 def occurrence(shortlist: Shortlist) -> list[Floats]:
@@ -42,14 +43,12 @@ def grammar(shortlist: Shortlist) -> list[Floats]:
     flaw = np.minimum(flaws(analysis, runs), 4)
     cases = analysis.terms["case"]
     opens_sentence = firsts(analysis.sentences).take(first) | (runs.starts < analysis.title_terms)
-    marks = np.array([*analysis.tokens, ""], "U1")
-    before, after = marks.take(first - 1), marks.take(last + 1)
     traits = np.vstack(
         [
-            tags.take(first) == _TAGS[: Tag.PREPOSITION],
-            tags.take(last) == _TAGS[: Tag.PREPOSITION],
-            tags.take(first - 1) == _TAGS[: Tag.OTHER],
-            tags.take(last + 1) == _TAGS[: Tag.OTHER],
+            tags.take(first) == _INSIDE,
+            tags.take(last) == _INSIDE,
+            tags.take(first - 1) == _AROUND,
+            tags.take(last + 1) == _AROUND,
             flaw,
             np.maximum(last - first + 1 - runs.lengths, 0),
             last - first + 1 < runs.lengths,
@@ -57,10 +56,7 @@ def grammar(shortlist: Shortlist) -> list[Floats]:
             cases.take(runs.starts + runs.lengths - 1) == Case.CAPITALISED,
             cases.take(runs.starts) == Case.UPPER,
             cases.take(runs.starts + runs.lengths - 1) == Case.UPPER,
-            before == "(",
-            after == "(",
-            after == ")",
-            (before == ",") | (after == ","),
+            [analysis.tokens[at : at + 1] == ["("] for at in (last + 1).tolist()],
         ],
         dtype=np.float32,
     )

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from keyco.arrays import Flags, Floats, Ints, maxima, spread
+from keyco.learning.habits import Habit
 from keyco.learning.query import Query
 from keyco.methods.options import MAX_WORDS, SELECTIONS, Options
 from keyco.methods.words import Phrases, Words
@@ -28,7 +29,7 @@ class Candidates:
     def tfidf(self) -> Floats:
         """The idf is the domain's. A hyphenated word has that of its rarest part."""
         owners, terms = spread(*self.words.runs)
-        holders = self._query.habits(self._query.analysis.terms["stem"][terms].astype(np.uint32))
+        holders = self._query.habits(self._query.analysis.terms["stem"][terms])[Habit.HELD]
         # Smoothed, so that it is positive even in an empty domain.
         idf = np.log((self._query.records + 2) / (holders + 1))
         return self.frequency * maxima(owners, idf, len(self.words))
