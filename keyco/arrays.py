@@ -20,7 +20,8 @@ def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 
 def offsets(lengths: Ints) -> Ints:
     """Return where each range starts when they are laid end to end."""
-    return lengths.cumsum() - lengths
+    starts: Ints = lengths.cumsum() - lengths
+    return starts
 
 
 def sums(groups: Ints, values: Floats | Ints | Flags, size: int) -> Floats:
@@ -80,6 +81,12 @@ def grouped(keys: Ints) -> tuple[Ints, Ints]:
     """Return the distinct keys in order, and each key's position among them."""
     unique = distinct(keys)
     return unique, unique.searchsorted(keys)
+
+
+def relative(scores: Floats) -> Floats:
+    """Return each score's share of the best one."""
+    shares: Floats = scores / scores.max(initial=1e-12)
+    return shares
 
 
 def best(scores: Floats, count: int, tiebreak: Ints) -> Ints:

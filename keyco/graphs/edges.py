@@ -30,4 +30,4 @@ class Edges(NamedTuple):
         return Edges(self.targets, self.sources, self.weights)
 
     def joined(self, other: "Edges") -> "Edges":
-        return Edges(*map(np.concatenate, zip(self, other, strict=True)))
+        return Edges._make(map(np.concatenate, zip(self, other, strict=True)))

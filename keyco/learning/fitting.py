@@ -34,11 +34,11 @@ def fit_ranker(
     examples: Sequence[Example], start: Ranker | None = None, progress: Progress = silent
 ) -> Ranker:
     """Fit a new ranker, or adjust `start` to the examples. The result is repeatable."""
-    first = _fit(*_first_rows(examples, start), start and start.first, progress)
+    first = _fit(*_first_rows(examples, start), start.first if start else None, progress)
     passes = [first_pass(first, example.case) for example in examples]
     evidence = np.vstack([evidence for _, _, evidence in passes])
     right = np.concatenate([e.right[p[1]] for e, p in zip(examples, passes, strict=True)])
-    second = _fit(evidence, right, np.ones(len(right)), start and start.second, progress)
+    second = _fit(evidence, right, np.ones(len(right)), start.second if start else None, progress)
     return Ranker(first, second)
 
 

@@ -93,7 +93,8 @@ class DomainModel(Stored):
         self._measure_centroids([self._forget(list(ids))])
 
     def add_counted(self, records: Iterable[Counted], progress: Progress = silent) -> None:
-        records, changed = iter(records), [np.zeros(0, np.intp)]
+        records = iter(records)
+        changed: list[Ints] = [np.zeros(0, np.intp)]
         while chunk := list({each.id: each for each in islice(records, _CHUNK)}.values()):
             changed.append(self._forget([record.id for record in chunk]))
             if chunk := [record for record in chunk if record.keyphrases]:

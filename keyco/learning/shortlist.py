@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Floats, Ints, best, firsts, spread
+from keyco.arrays import Entries, Flags, Floats, Ints, best, firsts, relative, spread
 from keyco.learning.phrases import best_phrases
 from keyco.learning.query import Query
 from keyco.learning.sources import Sources
@@ -123,16 +123,13 @@ def _best_keyphrases(sources: Sources) -> Ints:
     cosine = sources.profile.take(keyphrases) / np.sqrt(
         sources.squared_norms.take(keyphrases) + 0.5
     )
-    votes = _relative(np.maximum(sources.regression.take(keyphrases), 0))
-    votes += _relative(association.take(keyphrases)) + _relative(cosine)
+    votes = relative(np.maximum(sources.regression.take(keyphrases), 0))
+    votes += relative(association.take(keyphrases)) + relative(cosine)
     merit = votes + (3 * votes + 0.5 * wording) * wording * wording + 0.3 * held.take(keyphrases)
     merit += query.uses.take(keyphrases) / (query.records + 20)
     identities = query.model.vocabulary.keyphrases.values["identity"][keyphrases]
-    return keyphrases.take(best(merit.round(9) + 1e-6, KEYPHRASES, identities))
-
-
-def _relative(scores: Floats) -> Floats:
-    return scores / scores.max(initial=1e-9)
+    chosen: Ints = keyphrases[best(merit.round(9) + 1e-6, KEYPHRASES, identities)]
+    return chosen
 
 
 def _phrases(query: Query) -> tuple[Ints, Runs]:

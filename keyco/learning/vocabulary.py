@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
+from typing import Any
 
 import numpy as np
 
@@ -64,8 +65,7 @@ class Vocabulary(Stored):
     def __getitem__(self, number: int) -> Keyphrase:
         row = int(self.keyphrases.values["row"][number])
         if row not in self._decoded:
-            fields = json.loads(self.descriptions.text(row)) if row >= 0 else []
-            self._decoded[row] = Keyphrase(*(tuple(f) if type(f) is list else f for f in fields))
+            self._decoded[row] = _read(self.descriptions.text(row)) if row >= 0 else Keyphrase()
         return self._decoded[row]
 
     def find(self, handles: Sequence[str]) -> Ints:
@@ -78,7 +78,7 @@ class Vocabulary(Stored):
     def number(self, handles: Sequence[str]) -> Ints:
         """Return their numbers, giving a blank keyphrase to one that has none."""
         numbers = self.find(handles)
-        new = list(dict.fromkeys(handles[at] for at in (numbers < 0).nonzero()[0]))
+        new = list(dict.fromkeys(compress(handles, numbers < 0)))
         if not new:
             return numbers
         blanks = np.zeros(len(new), _KEYPHRASE)
@@ -182,6 +182,11 @@ def _names(keyphrase: Keyphrase) -> Iterator[tuple[str, bool]]:
 
 def _is_usable(keyphrase: Keyphrase) -> bool:
     return bool(keyphrase.label) and not (keyphrase.excluded or keyphrase.deprecated)
+
+
+def _read(description: str) -> Keyphrase:
+    fields: list[Any] = [tuple(f) if isinstance(f, list) else f for f in json.loads(description)]
+    return Keyphrase(*fields)
 
 
 def _describe(keyphrase: Keyphrase) -> str:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from keyco.arrays import Floats, Ints, distinct
+from keyco.arrays import Floats, Ints, distinct, relative
 from keyco.graphs.coranking import corank
 from keyco.graphs.edges import Edges
 from keyco.learning.shortlist import Shortlist
@@ -101,7 +101,7 @@ class Picture:
         return [*own, *(topic for topic in others if topic not in own)]
 
     def _vertices_of_topics(self, phrases: Sequence[Suggestion]) -> list[Vertex]:
-        scores = _relative(self._topic_scores)
+        scores = relative(self._topic_scores)
         others = [t for t in self._topics[len(phrases) :] if t is not None]
         shown = [*phrases, *(topic_suggestion(self._query, topic, 0) for topic in others)]
         return [
@@ -111,9 +111,9 @@ class Picture:
 
     def _vertices_of(self, suggested: Sequence[Suggestion]) -> list[Vertex]:
         """A suggested keyphrase is as large as its method scored it."""
-        scores = _relative(self._scores[self._shown])
+        scores = relative(self._scores[self._shown])
         scores[len(suggested) :] /= 2
-        scores[: len(suggested)] = _relative(np.array([each.score for each in suggested]))
+        scores[: len(suggested)] = relative(np.array([each.score for each in suggested]))
         shown = [assigned(self._query, self._numbers[position], 0) for position in self._shown]
         return [
             Vertex(each.label, "keyphrase", float(score), each.spans, each.keyphrase)
@@ -155,7 +155,3 @@ def _filled(needed: list[int], scores: Floats, count: int) -> list[int]:
     """Return the needed ones, once each, then the best others until there are `count`."""
     by_score: Ints = (-scores).argsort(kind="stable")[:count]
     return list(dict.fromkeys([*needed, *by_score.tolist()]))[: max(count, len(set(needed)))]
-
-
-def _relative(scores: Floats) -> Floats:
-    return scores / scores.max(initial=1e-12)

@@ -70,7 +70,7 @@ def best_keyphrases(query: Query, scores: Scores) -> Iterator[Suggestion]:
     eligible = scores.keyphrases.nonzero()[0]
     eligible = eligible[query.suggestible(eligible)]
     ordered = eligible[(-scores.keyphrases[eligible]).argsort()]
-    for value, tied in groupby(ordered, scores.keyphrases.__getitem__):
+    for value, tied in groupby(ordered, lambda each: float(scores.keyphrases[each])):
         yield from sorted((assigned(query, each, value) for each in tied), key=_place)
 
 

@@ -65,7 +65,8 @@ def number_sentences(tokens: list[str], language: str) -> Ints:
     opens = np.zeros(len(tokens), np.intp)
     for start, end in zip(starts, [*starts[1:], len(tokens)], strict=True):
         opens[start:end:MAX_SENTENCE_TOKENS] = 1
-    return opens.cumsum() - 1
+    sentences: Ints = opens.cumsum() - 1
+    return sentences
 
 
 def _ends_sentence(tokens: list[str], position: int, following: str, language: str) -> bool:

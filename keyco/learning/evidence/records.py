@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keyco.arrays import Floats, maxima, sums
+from keyco.arrays import Floats, maxima, relative, sums
 from keyco.learning.evidence.scales import standing
 from keyco.learning.shortlist import Shortlist
 
@@ -19,7 +19,7 @@ def similar_records(shortlist: Shortlist) -> list[Floats]:
     voters = np.bincount(items, minlength=size + 1)[:size]
     return [
         np.sqrt(votes),
-        votes / votes.max(initial=1e-9),
+        relative(votes),
         np.sqrt(close / (squares[:_CLOSEST].sum() + 1e-6)),
         np.sqrt(maxima(items, cosines, size + 1)[:size]),
         np.log1p(voters),
@@ -47,7 +47,7 @@ def profiles(shortlist: Shortlist) -> list[Floats]:
         *standing(cosine),
         np.sqrt(np.maximum(squares - uses, 0) / (uses * (uses - 1) + 1)),  # its records' likeness
         np.sqrt(association),
-        association / association.max(initial=1e-9),
+        relative(association),
         *map(shortlist.padded, _best_association(shortlist)),
     ]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from keyco.arrays import Floats
+from keyco.arrays import Floats, relative
 
 
 def standing(scores: Floats) -> list[Floats]:
     """Return the scores' share of the best one, and their rank as 1 / √rank."""
     rounded = scores.astype(np.float32)
     better = len(scores) - np.sort(rounded).searchsorted(rounded, "right")
-    return [scores / scores.max(initial=1e-9), (scores > 0) / np.sqrt(better + 1)]
+    return [relative(scores), (scores > 0) / np.sqrt(better + 1)]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Floats, Ints, find, grouped, lasts, maxima, sums
+from keyco.arrays import Entries, Flags, Floats, Ints, find, grouped, lasts, maxima, relative, sums
 from keyco.learning.shortlist import Shortlist
 from keyco.text.analysis import Analysis
 
@@ -44,7 +44,7 @@ def label_words(shortlist: Shortlist) -> list[Floats]:
         sums(items, last * tf_idf, size),
         _best_sentence(items, shares, stem.sentences, size),
         np.sqrt(weight),
-        weight / weight.max(initial=1e-9),
+        relative(weight),
         maxima(items, idf, size),
         total_idf / np.maximum(shortlist.lengths, 1),
         shortlist.lengths == 1,
@@ -95,7 +95,8 @@ def _grams(terms: Entries) -> Ints:
     spellings = terms["spelling"].tobytes() + bytes(width)
     runs = np.ndarray((width - 3, len(terms)), "<u4", spellings, strides=(1, width)).copy()
     runs[1:] *= runs[1:] >= 1 << 24
-    return (runs * np.uint32(0x9E3779B1) >> 32 - _GRAM_BITS).astype(np.intp)
+    hashes: Ints = runs * np.uint32(0x9E3779B1) >> 32 - _GRAM_BITS
+    return hashes.astype(np.intp)
 
 
 def voted_words(shortlist: Shortlist) -> list[Floats]:
