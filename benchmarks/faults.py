@@ -43,39 +43,40 @@ def kills(keyco: Installation) -> Iterator[Finding]:
             before = len(crowd.acknowledged)
             while len(crowd.acknowledged) < before + 2 and not crowd.errors:
                 time.sleep(0.01)
-            time.sleep(chance.uniform(0, 0.3))
+            time.sleep(chance.uniform(0, 0.8))
             crowd.expect_silence()
             server.process.kill()
     yield _reviews_kept(f"Server killed {KILLS} times amid reviews", keyco, crowd)
 
 
 def reruns(keyco: Installation) -> Iterator[Finding]:
-    count, records = 5000, keyco.home.with_suffix(".jsonl")
-    with gzip.open(TIB / "train.jsonl.gz") as file:
-        records.write_bytes(b"".join(islice(file, count)))
+    count = 1500
+    records = _first(count, TIB / "train.jsonl.gz", keyco)
+    sample = _first(200, TIB / "dev.jsonl.gz", keyco)
     calm = Installation(keyco.home.with_name("undisturbed"))
-    calm.run("import_records", "d", records)
-    expected = _answers(calm, TIB / "dev.jsonl.gz")
+    seconds = _timed(calm, "import_records", "d", records)
+    expected = _answers(calm, sample)
 
     keyco.run("migrate", "--skip-checks")
     process = keyco.start("import_records", "d", records)
-    while process.poll() is None and _count(keyco, "indexer_record") < count / 3:
-        time.sleep(0.01)
+    while process.poll() is None and not _count(keyco, "indexer_record"):
+        time.sleep(0.005)
     process.kill()
     stored = _count(keyco, "indexer_record")
     keyco.run("import_records", "d", records)
-    same = _answers(keyco, TIB / "dev.jsonl.gz") == expected
+    same = _answers(keyco, sample) == expected
     title = f"Import killed with {stored:,} of {count:,} records stored, then rerun"
     yield title, _sameness(same), same and stored < count
 
-    seconds = _timed(calm, "train", "d")
     process = keyco.start("train", "d")
-    time.sleep(seconds / 2)
+    # Training is most of an import's time.
+    time.sleep(seconds / 3)
     process.kill()
     killed = process.wait() < 0
+    meanwhile = _answers(keyco, sample)
     keyco.run("train", "d")
-    same = _answers(keyco, TIB / "dev.jsonl.gz") == _answers(calm, TIB / "dev.jsonl.gz")
-    yield "Training killed halfway, then rerun", _sameness(same), same and killed
+    same = meanwhile == _answers(keyco, sample) == expected
+    yield "Training killed midway, then rerun", _sameness(same), same and killed
 
 
 def caches(keyco: Installation) -> Iterator[Finding]:
@@ -94,7 +95,7 @@ def caches(keyco: Installation) -> Iterator[Finding]:
 
 
 def crowd(keyco: Installation) -> Iterator[Finding]:
-    keyco.run("import_records", "d", TIB / "dev.jsonl.gz")
+    keyco.run("import_records", "d", _first(200, TIB / "dev.jsonl.gz", keyco))
     keyco.run("import_records", "d", TIB / "test.jsonl.gz", "--pending")
     indexers, crowd = invite(keyco.serve(), 20), Crowd("d", pause=1)
     with crowd.working(indexers):
@@ -114,8 +115,9 @@ def crowd(keyco: Installation) -> Iterator[Finding]:
 def _restored(keyco: Installation) -> Finding:
     backup, copy = keyco.home.with_suffix(".keyco"), Installation(keyco.home.with_name("restored"))
     saving, restoring = _timed(keyco, "backup", backup), _timed(copy, "restore", backup)
+    sample = _first(200, TIB / "dev.jsonl.gz", keyco)
     before, after = (
-        (_answers(each, TIB / "dev.jsonl.gz"), _rows(each, "SELECT * FROM indexer_review"))
+        (_answers(each, sample), _rows(each, "SELECT * FROM indexer_review"))
         for each in (keyco, copy)
     )
     size = backup.stat().st_size / 1e6
@@ -141,6 +143,14 @@ def _reviews_kept(title: str, keyco: Installation, crowd: Crowd) -> Finding:
     outcome = f"{len(crowd.acknowledged)} reviews acknowledged: {lost} lost, {doubled} doubled"
     sound = bool(crowd.acknowledged) and not (lost or doubled or crowd.errors)
     return title, f"{outcome}; {len(crowd.errors)} errors", sound
+
+
+def _first(count: int, records: Path, keyco: Installation) -> Path:
+    """Put the first records of a gzipped file beside the data folder."""
+    path = keyco.home.with_name(records.stem)
+    with gzip.open(records) as file:
+        path.write_bytes(b"".join(islice(file, count)))
+    return path
 
 
 def _answers(keyco: Installation, records: Path) -> tuple[bytes, str]:

@@ -79,7 +79,7 @@ def database(home: Path) -> dj_database_url.DBConfig:
 
 def sqlite_database(path: Path) -> dj_database_url.DBConfig:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "indexer.sqlite",
         "NAME": str(path),
         "CONN_MAX_AGE": None,
         "OPTIONS": {

@@ -25,6 +25,7 @@ class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
+        help_texts = {"username": ""}
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]

@@ -45,13 +45,14 @@ def back_up(path: Path) -> None:
 def restore(path: Path, *, replace: bool = False) -> Path | None:
     """Load a backup, whole or not at all. Return where the data that it replaced is saved."""
     with _checked_copy(path) as copy:
+        if connection.vendor != "sqlite":
+            schema.ensure_schema()
         saved = _save_present_data(replace=replace)
         if connection.vendor == "sqlite":
             connection.ensure_connection()
             with closing(sqlite3.connect(copy)) as source:
                 source.backup(connection.connection)
         else:
-            schema.ensure_schema()
             with transaction.atomic():
                 empty_tables()
                 copy_tables(BACKUP, DEFAULT_DB_ALIAS)

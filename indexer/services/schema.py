@@ -45,6 +45,11 @@ def pending_migrations(alias: str = DEFAULT_DB_ALIAS) -> Migrations:
         for path in Path(app.path, "migrations").glob("[0-9]*.py")
     }
     applied = applied_migrations(alias)
+    if foreign := sorted({app for app, _ in applied} - {app for app, _ in known}):
+        # DATABASE_URL is a common name: a shell may have it set for something else.
+        raise KeycoError(
+            f"the database holds another application ({foreign[0]}): keyco needs its own"
+        )
     if unknown := sorted(name for app, name in applied - known if app == "indexer"):
         raise KeycoError(f"the data comes from a newer keyco ({unknown[-1]}): upgrade this one")
     return known - applied

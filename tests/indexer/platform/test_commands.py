@@ -1,8 +1,10 @@
 import os
 import re
+import sqlite3
 import stat
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -73,6 +75,15 @@ def test_one_setting_makes_the_deployment_checks_pass(installation):
     assert installation.run(*checks, check=False).returncode == 1
     installation.settings = {"KEYCO_PUBLIC_URL": "https://keyco.example.org"}
     assert "no issues" in installation.run(*checks).stdout
+
+
+def test_another_applications_database_is_left_alone(installation, tmp_path):
+    installation.settings = {"DATABASE_URL": f"sqlite:///{tmp_path}/shop.sqlite3"}
+    with closing(sqlite3.connect(tmp_path / "shop.sqlite3")) as database:
+        database.execute("CREATE TABLE django_migrations AS SELECT 'shop' AS app, '0001' AS name")
+        refusal = installation.run("create_token", "ada", check=False).stderr
+        assert "another application (shop)" in refusal
+        assert database.execute("SELECT count(*) FROM sqlite_master").fetchone() == (1,)
 
 
 def write(path, data, error=None):

@@ -1,0 +1,44 @@
+import threading
+import time
+from contextlib import closing
+
+import pytest
+from django.db.utils import ConnectionHandler
+
+from indexer.environment import sqlite_database
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def connections(tmp_path):
+    """Each thread's connection to a database with the settings used in service."""
+    handler = ConnectionHandler({"default": sqlite_database(tmp_path / "database")})
+    with closing(handler["default"]):
+        yield handler
+
+
+def test_commits_are_on_disk_when_acknowledged_and_readers_do_not_wait(connections):
+    with connections["default"].cursor() as cursor:
+        assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)
+        assert cursor.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def test_a_writer_that_never_pauses_lets_a_waiting_one_in(connections):
+    def write(meanwhile):
+        connections["default"].ensure_connection()
+        connections["default"]._start_transaction_under_autocommit()
+        meanwhile()
+        connections["default"].commit()
+
+    def indexer():
+        with closing(connections["default"]):
+            write(served.set)
+
+    served, waiting = threading.Event(), threading.Thread(target=indexer)
+    write(lambda: (waiting.start(), time.sleep(0.05)))
+    for _ in range(100):
+        write(lambda: served.is_set() or time.sleep(0.05))
+    in_time = served.is_set()
+    waiting.join()
+    assert in_time
