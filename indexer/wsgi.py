@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import sys
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
@@ -30,6 +31,8 @@ def _ready_application() -> WSGIHandler:
     connection.close()
     # Or each full collection would walk all of it again, in the middle of a request.
     gc.freeze()
+    # After each query a thread waits this long for its turn, perhaps holding SQLite's write lock.
+    sys.setswitchinterval(0.001)
     return handler
 
 
