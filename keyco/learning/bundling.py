@@ -8,7 +8,7 @@ from keyco.keyphrases import Keyphrase
 from keyco.learning.fitting import Example, fit_ranker
 from keyco.learning.model import DomainModel
 from keyco.learning.ranker import Ranker
-from keyco.learning.training import examples_of
+from keyco.learning.training import examples_of_indexed, examples_of_new
 from keyco.progress import Progress, silent
 from keyco.records import Record
 
@@ -37,9 +37,13 @@ def corpus_examples(corpus: Sequence[Record]) -> Iterator[Example]:
         thesaurus = _thesaurus(others[len(new) :]) if turn % 2 == 0 else []
         model = DomainModel.build(indexed, language=language, vocabulary=thesaurus)
         # Catalogues hold records without an abstract, which the corpora hardly do.
-        yield from examples_of(model, [*new, *(replace(each, abstract="") for each in new[::6])])
+        yield from examples_of_new(
+            model, [*new, *(replace(each, abstract="") for each in new[::6])]
+        )
     model = DomainModel.build(corpus, language=language)
-    yield from examples_of(model, chance.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE)))
+    yield from examples_of_indexed(
+        model, chance.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE))
+    )
 
 
 def _thesaurus(records: Sequence[Record]) -> list[Keyphrase]:

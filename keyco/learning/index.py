@@ -13,7 +13,7 @@ from keyco.tables import Column, Postings, Rows, Stored, Strings
 from keyco.text.analysis import content_terms
 from keyco.text.terms import checksums
 
-_POSTING = np.dtype([("row", "<i4"), ("weight", "<f4")])
+_POSTING = np.dtype([("row", "<i4"), ("weight", "<f2")])
 
 
 class Counted(NamedTuple):

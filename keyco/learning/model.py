@@ -1,6 +1,7 @@
 """A domain's model: a pure function of its training, its vocabulary and its indexed records."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -103,10 +104,20 @@ class DomainModel(Stored):
             progress(len(self), None)
         self._measure_centroids(changed)
 
+    @contextmanager
+    def without(self, rows: Ints) -> Iterator[None]:
+        """Set these records aside until the block ends."""
+        self._count(rows, -1)
+        self._measure_centroids([rows])
+        try:
+            yield
+        finally:
+            self._count(rows, 1)
+            self._measure_centroids([rows])
+
     def _forget(self, ids: Sequence[str]) -> Ints:
         rows = self.records.rows_of(ids)
         self._count(rows, -1)
-        self.records.present.values[rows] = False
         return rows
 
     def _measure_centroids(self, changed_rows: list[Ints]) -> None:
@@ -129,6 +140,7 @@ class DomainModel(Stored):
 
     def _count(self, rows: Ints, step: int) -> None:
         self.version += 1
+        self.records.present.values[rows] = step > 0
         if len(rows):
             self.graph.count([self.records.keyphrases[row] for row in rows], step)
         self._count_habits(rows, step)

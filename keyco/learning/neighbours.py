@@ -49,7 +49,7 @@ def search(query: Query, text: Counts, holders: Ints) -> Search:
     used = vector.take(worth[costs.take(worth).cumsum() <= MAX_POSTINGS])
     features, postings = records.by_feature.find(used["key"])
     rows = postings["row"].astype(np.intp)
-    products = used["weight"].astype(float).take(features) * postings["weight"]
+    products = used["weight"].astype(float).take(features) * postings["weight"].astype(np.float32)
     counted = records.present.values.take(rows)
     if len(query.left_out):
         counted &= rows != query.left_out[0]

@@ -19,7 +19,7 @@ class Sources:
         analysis, self._weights = query.analysis, query.model.weights
         text = count_features(analysis.terms, analysis.title_terms)
         self._text, self._holders = text, self._weights.holders_of(text.keys)
-        if fitting and len(query.left_out):
+        if fitting:
             self._holders = np.maximum(self._holders - 1, 1)
         self.search = search(query, text, self._holders)
         self.neighbours = nearest(query, self.search)

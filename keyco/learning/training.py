@@ -45,7 +45,7 @@ def train(
     if len(sample) < MIN_RECORDS:
         return model
     examples = []
-    for example in examples_of(model, [record for *_, record in sorted(sample)]):
+    for example in examples_of_indexed(model, [record for *_, record in sample]):
         examples.append(example)
         progress(len(examples), len(sample))
     if any(example.right.any() for example in examples):
@@ -53,18 +53,43 @@ def train(
     return model
 
 
-def examples_of(model: DomainModel, records: Sequence[Record]) -> Iterator[Example]:
-    """Yield what the ranker would see if each record were new, and what it should answer."""
-    for start in range(0, len(records), AT_ONCE):
-        queries = [Query(model, record) for record in records[start : start + AT_ONCE]]
-        shortlists = make_shortlists(queries, fitting=True)
-        yield from map(Example, cases_of(shortlists), map(_right, shortlists))
+def examples_of_indexed(model: DomainModel, records: Iterable[Record]) -> Iterator[Example]:
+    """Yield what the ranker would see if each record were new, and what it should answer.
+
+    Records with neighbouring ids are set aside together. They tend to come from one journal issue
+    or one series, and a new record seldom has such siblings in the model: a ranker that had
+    counted on them would promise too much.
+    """
+    ordered = sorted({record.id: record for record in records}.values(), key=lambda each: each.id)
+    size = max(1, min(AT_ONCE, len(model) // 20))
+    for start in range(0, len(ordered), size):
+        block = ordered[start : start + size]
+        rows = np.concatenate([model.records.rows_of([record.id]) for record in block])
+        chosen = [[model.vocabulary[k] for k in model.records.keyphrases[row]] for row in rows]
+        with model.without(rows):
+            examples = _examples(model, block, chosen, fitting=True)
+        yield from examples
 
 
-def _right(shortlist: Shortlist) -> Flags:
+def examples_of_new(model: DomainModel, records: Sequence[Record]) -> list[Example]:
+    """Return the same for records that the model has never seen."""
+    return _examples(model, records, [record.keyphrases for record in records], fitting=False)
+
+
+def _examples(
+    model: DomainModel,
+    records: Sequence[Record],
+    chosen: Sequence[Sequence[Keyphrase]],
+    *,
+    fitting: bool,
+) -> list[Example]:
+    shortlists = make_shortlists([Query(model, record) for record in records], fitting=fitting)
+    return list(map(Example, cases_of(shortlists), map(_right, shortlists, chosen)))
+
+
+def _right(shortlist: Shortlist, chosen: Sequence[Keyphrase]) -> Flags:
     """Mark each chosen keyphrase or, where the model lacks it, the first item with its stems."""
     query, vocabulary = shortlist.query, shortlist.query.model.vocabulary
-    chosen = [vocabulary[each] for each in query.left_out_keyphrases] or query.record.keyphrases
     numbers = vocabulary.find([each.handle for each in chosen])
     known = numbers >= 0
     known[known] = query.exists(numbers[known])

@@ -62,7 +62,7 @@ class Memo(dict[str, T]):
         self._compute = compute
 
     def __missing__(self, word: str) -> T:
-        if len(self) >= 200_000:
+        if len(self) >= 120_000:
             self.clear()
         value = self[word] = self._compute(word)
         return value
