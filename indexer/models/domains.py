@@ -1,9 +1,15 @@
 """Domains: one collection each, with its language and settings."""
 
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 __all__ = ["Domain"]
+
+# An import that has been silent for longer than any training takes was broken off.
+LONGEST_SILENCE = timedelta(minutes=15)
 
 
 class Domain(models.Model):
@@ -17,6 +23,7 @@ class Domain(models.Model):
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # An import has changed what the ranker learns from, and has not got as far as training.
     training_due = models.BooleanField(default=False, editable=False)
+    import_seen_at = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -30,3 +37,9 @@ class Domain(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def importing(self) -> bool:
+        """Whether an import is under way, which will end by training the domain."""
+        seen = self.import_seen_at
+        return seen is not None and timezone.now() - seen < LONGEST_SILENCE

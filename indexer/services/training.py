@@ -3,12 +3,12 @@
 import io
 from uuid import uuid4
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 import keyco.learning.storage
 import keyco.learning.training
 from indexer.models import Domain, Indexing, Job, Record, Training
+from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
 from indexer.services.jobs import start_job
 from indexer.services.live_models import latest_change
@@ -23,6 +23,7 @@ MIN_GROWTH = 10
 def train(domain: Domain, progress: Progress = silent) -> Training:
     """Fit and store a new training. Suggestions rest on the last one until then."""
     revision, stamp = latest_change(domain)
+    replaced = list(domain.trainings.values_list("pk", flat=True))
     model = keyco.learning.training.train(
         indexed_records(domain),
         language=domain.language,
@@ -40,7 +41,14 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
     checkpoint.move_to(revision, stamp)
     # The cache comes first, so that no process on this machine has to rebuild the model.
     write_cache(domain, checkpoint)
-    with transaction.atomic():
+    with locked(domain):
+        # One that began later and finished sooner, as an import's may, has seen more.
+        if (
+            fuller := domain.trainings.exclude(pk__in=replaced)
+            .filter(record_count__gt=len(model))
+            .last()
+        ):
+            return fuller
         log_changes(domain)
         domain.trainings.all().delete()
         training.save()
@@ -50,11 +58,11 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
 
 def train_if_grown(domain: Domain) -> None:
     """Start training in the background, if the domain has grown enough since the last time."""
-    if (
-        _has_grown(domain)
-        and not domain.jobs.filter(kind="train", status__in=Job.UNFINISHED).exists()
-    ):
-        start_job("train", domain)
+    waiting = domain.jobs.filter(kind="train", status__in=Job.UNFINISHED)
+    if not domain.importing and _has_grown(domain) and not waiting.exists():
+        with locked(domain):
+            if not waiting.exists():
+                start_job("train", domain)
 
 
 def run_training(job: Job, progress: Progress) -> dict[str, int]:

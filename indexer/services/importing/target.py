@@ -4,6 +4,8 @@ from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
+from django.utils import timezone
+
 from indexer.models import Domain
 from indexer.services.domains import check_slug, create_domain, known_language
 from keyco.errors import KeycoError
@@ -46,7 +48,9 @@ def stored(domain: Domain) -> Domain:
 
 
 def mark_training_due(domain: Domain, due: bool = True) -> None:
-    Domain.objects.filter(pk=domain.pk).update(training_due=due)
+    Domain.objects.filter(pk=domain.pk).update(
+        training_due=due, import_seen_at=timezone.now() if due else None
+    )
 
 
 def leave_trained(domain: Domain, stages: Stages) -> None:
