@@ -1,0 +1,81 @@
+"""The growing arrays, held against plain lists and counters."""
+
+import io
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from keyco.arrays import best
+from keyco.learning.storage import load, save
+from keyco.tables import Postings, Rows, Strings, Tally
+
+KEYS = np.arange(12, dtype=np.uint32)
+BATCHES = st.lists(st.lists(st.integers(0, 11), max_size=6), max_size=10)
+
+
+# With runs this short, entries keep moving from the new run to the long one.
+class ShortPostings(Postings):
+    SHORT = 4
+
+
+class ShortTally(Tally):
+    SHORT = 4
+
+
+def through_a_file(stored, blank):
+    file = io.BytesIO()
+    save(stored, file)
+    load(blank, io.BytesIO(file.getvalue()))
+    return blank
+
+
+@settings(max_examples=40)
+@given(BATCHES)
+def test_postings_find_every_value_of_a_key(batches):
+    postings, expected = ShortPostings(np.uint32, np.int32), []
+    for keys in batches:
+        values = range(len(expected), len(expected) + len(keys))
+        postings.add(np.array(keys, np.uint32), np.array(values, np.int32))
+        expected += zip(keys, values, strict=True)
+        assert sorted(zip(*postings.find(KEYS), strict=True)) == sorted(expected)
+
+
+@settings(max_examples=40)
+@given(BATCHES, st.randoms())
+def test_a_tally_counts_as_a_counter_does_up_and_down_again(batches, chance):
+    tally, expected = ShortTally(np.uint32), Counter()
+    for step in (1, -1):
+        for keys in chance.sample(batches, len(batches)):
+            tally.count(np.array(keys, np.uint32), step)
+            expected.update({key: step * keys.count(key) for key in keys})
+            assert np.bincount(*tally.find(KEYS), 12).tolist() == [expected[k] for k in range(12)]
+        tally = through_a_file(tally, ShortTally(np.uint32))
+
+
+@settings(max_examples=30)
+@given(BATCHES, BATCHES)
+def test_rows_keep_growing_after_they_were_saved(earlier, later):
+    rows = Rows(np.int32)
+    rows.append([np.array(row) for row in earlier])
+    rows = through_a_file(rows, Rows(np.int32))
+    for row in later:
+        rows.append([np.array(row)])
+
+    backwards = (earlier + later)[::-1]
+    owners, entries = rows.gather(np.arange(len(rows))[::-1])
+    assert [entries[owners == at].tolist() for at in range(len(rows))] == backwards
+
+
+def test_strings_come_back_whatever_they_hold():
+    texts, strings = ["", "côté", "a\0b\0", "\ud800", "𝔸"], Strings()
+    strings.add(texts)
+    assert [strings.text(row) for row in range(len(texts))] == texts
+
+
+@pytest.mark.parametrize(("count", "expected"), [(1, [4]), (2, [4, 3]), (9, [4, 3, 0, 2])])
+def test_the_best_are_positive_and_ties_go_by_the_tiebreak(count, expected):
+    scores, tiebreak = np.array([2.0, 0, 1, 2, 5, -1]), np.array([9, 0, 0, 1, 9, 0])
+    assert best(scores, count, tiebreak).tolist() == expected
