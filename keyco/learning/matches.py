@@ -7,7 +7,8 @@ import numpy as np
 from keyco.arrays import Flags, Ints
 from keyco.learning.vocabulary import Vocabulary
 from keyco.text.analysis import Analysis, Runs
-from keyco.text.terms import phrase_hashes
+from keyco.text.tagging import Tag
+from keyco.text.terms import Case, phrase_hashes
 
 
 class Matches(NamedTuple):
@@ -46,7 +47,17 @@ def find_matches(analysis: Analysis, vocabulary: Vocabulary) -> Matches:
         analysis.windows.where(windows), labels, vocabulary.standing_for(rows["keyphrase"])
     )
     order = np.lexsort((rows["form"], rows["shortened"], windows))
-    return matches.where(order[rows["current"][order]])
+    real = rows["current"] & ~_is_stop_word(analysis, matches.runs)
+    return matches.where(order[real[order]])
+
+
+def _is_stop_word(analysis: Analysis, runs: Runs) -> Flags:
+    """Tell `son livre` from `le son`, and `it` from `IT`."""
+    terms = analysis.terms.take(runs.starts)
+    is_noun = analysis.tags.take(analysis.term_tokens.take(runs.starts)) <= Tag.PROPER_NOUN
+    is_content = is_noun | (terms["case"] == Case.UPPER) | (terms["homograph"] == 0)
+    is_stop_word: Flags = (runs.lengths == 1) & ~is_content
+    return is_stop_word
 
 
 def longest(runs: Runs) -> Runs:

@@ -137,7 +137,7 @@ def _phrases(query: Query) -> tuple[Ints, Runs]:
     labels = query.model.vocabulary.labels.values.take(query.matches.labels)
     # Where indexers seldom coin a keyphrase, few phrases stand a chance.
     count = 0 if query.model.closed else int(np.interp(query.novelty, [0.1, 0.7], PHRASES))
-    return best_phrases(query.analysis, labels["phrase"][~labels["shortened"]], count)
+    return best_phrases(query.analysis, labels["phrase"], count)
 
 
 def _held_keyphrases(query: Query, positions: Ints, size: int) -> Occurrences:

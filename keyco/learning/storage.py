@@ -2,13 +2,13 @@
 
 import hashlib
 import zipfile
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import Stemmer
+from numpy.lib.format import read_array
 
 from keyco.arrays import Entries
 from keyco.errors import KeycoError
@@ -34,11 +34,22 @@ def save(stored: Stored, file: IO[bytes]) -> None:
 def load(stored: Stored, file: IO[bytes]) -> None:
     """Fill a new object from what `save` wrote."""
     try:
-        with np.load(file) as archive:
-            arrays: Mapping[str, Entries] = archive
-            stored.restore(arrays)
-    except (EOFError, KeyError, NotImplementedError, ValueError, zipfile.BadZipFile) as error:
+        with zipfile.ZipFile(file) as archive:
+            arrays = {
+                name.removesuffix(".npy"): _read(archive, name) for name in archive.namelist()
+            }
+        stored.restore(arrays)
+    except Exception as error:  # Damage shows as any of a dozen errors of zipfile and NumPy.
         raise KeycoError(f"the saved model is damaged: {error}") from error
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> Entries:
+    with archive.open(name) as member:
+        array = read_array(member, allow_pickle=False)
+        # The checksum is only compared at the end, which a damaged header may stop short of.
+        if member.read(1):
+            raise ValueError(f"{name} is longer than its header says")
+    return array
 
 
 def read_training(file: IO[bytes]) -> Training:
@@ -55,7 +66,14 @@ def edition(language: str) -> str:
     """Return a fingerprint of the code and data that a saved model's arrays depend on."""
     library = Path(__file__).parents[1]
     digest = hashlib.blake2b(digest_size=6)
-    for pattern in "*.py", "text/*.py", "graphs/*.py", "learning/*.py", "learning/*.npz":
+    for pattern in (
+        "*.py",
+        "text/*.py",
+        "text/data/*.homographs",
+        "graphs/*.py",
+        "learning/*.py",
+        "learning/*.npz",
+    ):
         for path in sorted(library.glob(pattern)):
             digest.update(path.read_bytes())
     digest.update(" ".join([Stemmer.version(), *sorted(stop_words(language))]).encode())

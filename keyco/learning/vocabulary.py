@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from keyco.arrays import Entries, Ints, look_up, offsets, spread, sums
-from keyco.keyphrases import Keyphrase, label_key
+from keyco.keyphrases import Keyphrase, fold, label_key
 from keyco.learning.weights import Weights, stem_keys
 from keyco.tables import Column, Postings, Rows, Stored, Strings
 from keyco.text.terms import TERM, checksums, lexicon, phrase_hashes
@@ -129,7 +129,11 @@ class Vocabulary(Stored):
         return numbers
 
     def _put_labels(self, keyphrases: Sequence[Keyphrase], numbers: Ints) -> None:
-        named = [(at, *name) for at, each in enumerate(keyphrases) for name in _names(each)]
+        named = [
+            (at, *name)
+            for at, each in enumerate(keyphrases)
+            for name in _names(each, self._language)
+        ]
         words, lengths, stop_words = label_terms([name for _, name, _ in named], self._language)
         kept = lengths > 0
         owners = np.array([at for at, _, _ in named], np.intp)[kept]
@@ -173,11 +177,23 @@ def label_terms(labels: Sequence[str], language: str) -> tuple[Entries, Ints, In
     return terms[content], lengths, np.bincount(owners[stop], minlength=len(labels))
 
 
-def _names(keyphrase: Keyphrase) -> Iterator[tuple[str, bool]]:
-    """Yield its labels, then each without its qualifier: a text has `Fer`, not `Fer (métal)`."""
+def _names(keyphrase: Keyphrase, language: str) -> Iterator[tuple[str, bool]]:
+    """Yield the ways that a text may write it, and whether a qualifier was left off.
+
+    A text has `Fer`, not `Fer (métal)`; and a title in capitals has `ANTIQUITE`, whose stem is
+    not that of `Antiquité`.
+    """
     labels = list(dict.fromkeys([keyphrase.label, *sorted(keyphrase.synonyms, key=label_key)]))
-    yield from ((label, False) for label in labels)
-    yield from ((short, True) for full in labels if (short := _QUALIFIER.sub("", full)) != full)
+    names = [(label, False) for label in labels]
+    names += [(short, True) for full in labels if (short := _QUALIFIER.sub("", full)) != full]
+    yield from names
+    for name, shortened in names:
+        if not name.isascii() and _stems(name, language) != _stems(fold(name), language):
+            yield fold(name), shortened
+
+
+def _stems(label: str, language: str) -> bytes:
+    return lexicon(language).terms(tokenize(label, language))["stem"].tobytes()
 
 
 def _is_usable(keyphrase: Keyphrase) -> bool:

@@ -63,7 +63,10 @@ def explain(
 def _standing_alone(
     query: Query, phrases: Iterable[Suggestion], keyphrases: Iterable[Suggestion]
 ) -> Iterator[Suggestion]:
-    """Pass over an unlikely phrase that is cut from a longer one, has no noun, or adds no word."""
+    """Pass over an unlikely phrase that is cut from a longer one, or adds no word.
+
+    Unlikely ones without a noun come last.
+    """
     analysis = query.analysis
     nominal, unlisted = np.append(analysis.nominal, False), analysis.nominal.copy()
 
@@ -73,13 +76,21 @@ def _standing_alone(
 
     for keyphrase in keyphrases:
         unlisted[tokens(keyphrase)[2]] = False
+    nounless = []
     for phrase in phrases:
         firsts, afters, own = tokens(phrase)
-        is_whole = (~nominal[firsts - 1] & ~nominal[afters]).any()
-        has_noun = (analysis.tags[own] <= Tag.PROPER_NOUN).any()
-        if phrase.score >= _LIKELY or (is_whole and has_noun and unlisted[own].any()):
+        is_likely, is_whole = (
+            phrase.score >= _LIKELY,
+            (~nominal[firsts - 1] & ~nominal[afters]).any(),
+        )
+        if not (is_likely or (is_whole and unlisted[own].any())):
+            continue
+        if is_likely or (analysis.tags[own] <= Tag.PROPER_NOUN).any():
             unlisted[own] = False
             yield phrase
+        else:
+            nounless.append(phrase)
+    yield from nounless
 
 
 def _reasons(shortlist: Shortlist, picture: Picture, suggestion: Suggestion) -> Reasons:

@@ -25,6 +25,11 @@ def stop_words(language: str) -> frozenset[str]:
     return _word_list(language, "stopwords")
 
 
+def homographs(language: str) -> frozenset[str]:
+    """Return the stop words that can be nouns as well: `son`, `IT`, `Waren`."""
+    return _word_list(language, "homographs")
+
+
 def abbreviations(language: str) -> frozenset[str]:
     """Return the words, case-folded, after which a full stop does not end the sentence."""
     return _word_list(language, "abbreviations")

@@ -19,7 +19,8 @@ from keyco.arrays import Entries, Ints, offsets, spread
 from keyco.errors import KeycoError
 from keyco.keyphrases import fold, label_key
 from keyco.text.languages import LANGUAGES
-from keyco.text.resources import stop_words
+from keyco.text.plurals import regular, without_ending
+from keyco.text.resources import homographs, stop_words
 
 TERM = np.dtype(
     [
@@ -29,7 +30,8 @@ TERM = np.dtype(
         ("prefix", "<u4"),
         ("suffix", "<u4"),  # where a compound has its head
         ("letters", "<u2"),
-        ("case", "<u2"),
+        ("case", "u1"),
+        ("homograph", "u1"),  # of a stop word
         ("stop", "<u2"),
         ("opens", "<u2"),  # the first term of its token: `web-based` has two
         ("spelling", "S20"),  # its first letters, without accents
@@ -37,11 +39,9 @@ TERM = np.dtype(
     ]
 )
 
-_PACK = struct.Struct("<Q4I4H20s4x").pack
-_PUNCTUATION = _PACK(0, 0, 0, 0, 0, 0, 0, 0, 1, b"")
+_PACK = struct.Struct("<Q4IH2B2H20s4x").pack
+_PUNCTUATION = _PACK(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, b"")
 _JOINTS = re.compile(r"[-/](?:[dlDL]')?")
-_PLURAL_ENDINGS = {"fr": ("es", "s", "x", "e"), "de": ("en", "es", "e", "n", "s")}
-_ENGLISH_ENDINGS = "ies", "es", "s", "e", "y"
 _SHORTEST_PART, _LONGEST_PART = 4, 16
 _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(64, dtype=np.uint64)
 
@@ -119,8 +119,8 @@ class Lexicon:
             choices = ", ".join(LANGUAGES)
             raise KeycoError(f"no stemmer for the language {language!r}; choose from {choices}")
         self._stemmer = Stemmer(LANGUAGES[language], 0)
-        self._stop_words = stop_words(language) | {"&"}
-        self._plural_endings = _PLURAL_ENDINGS.get(language, _ENGLISH_ENDINGS)
+        self._language, self._homographs = language, homographs(language)
+        self._stop_words = (stop_words(language) | {"&"}) - self._homographs
         self._stems = Memo(self._stem)
         self._terms = Memo(self._pack_terms)
         self._parts = Memo(self._pack_parts)
@@ -134,7 +134,7 @@ class Lexicon:
         return np.frombuffer(b"".join(map(self._parts.__getitem__, tokens)), np.uint32)
 
     def _stem(self, form: str) -> str:
-        stem: str = self._stemmer.stemWord(form)
+        stem: str = self._stemmer.stemWord(regular(form, self._language))
         return stem if stem.isascii() else fold(stem)
 
     def _pack_terms(self, token: str) -> bytes:
@@ -150,22 +150,17 @@ class Lexicon:
         stem, folded = self._stems[form], form if form.isascii() else fold(form)
         return _PACK(
             checksum(stem) or 1,
-            crc32(self._singular(folded).encode()),
+            crc32(without_ending(folded, self._language).encode()),
             crc32(form.encode()),
             crc32(f"{folded[:5]}*".encode()),
             crc32(f"*{stem[-5:]}".encode()),
             min(len(word), 100),
             case_of(word),
+            form in self._homographs,
             form in self._stop_words,
             opens,
             folded.encode(),
         )
-
-    def _singular(self, word: str) -> str:
-        for ending in self._plural_endings:
-            if word.endswith(ending) and len(word) - len(ending) > 2:
-                return word[: -len(ending)]
-        return word
 
     def _pack_parts(self, token: str) -> bytes:
         if len(token) < _SHORTEST_PART + 3:

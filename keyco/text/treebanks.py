@@ -2,6 +2,7 @@
 
 import gzip
 import tempfile
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -52,11 +53,15 @@ Sentence = list[Word]
 def read_treebank(path: Path) -> Iterator[Sentence]:
     """Yield the sentences of a CoNLL-U file, which may be gzipped."""
     opener = gzip.open if path.suffix == ".gz" else open
-    with opener(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
-        for filled, block in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
-            rows = [_row(path, number, line) for number, line in block if filled and line[0] != "#"]
-            if rows:
-                yield list(_words(rows))
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
+            lines = list(enumerate(file, 1))
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise KeycoError(f"{path}: the file is damaged: {error}") from error
+    for filled, block in groupby(lines, lambda line: bool(line[1].strip())):
+        rows = [_row(path, number, line) for number, line in block if filled and line[0] != "#"]
+        if rows:
+            yield list(_words(rows))
 
 
 def _row(path: Path, number: int, line: str) -> list[str]:
