@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -22,8 +22,6 @@ from indexer.services.files import replacing
 from indexer.services.tables import copy_tables, empty_tables
 from keyco.errors import KeycoError
 
-BACKUP = "backup"
-
 
 def back_up(path: Path) -> None:
     if not _has_data():
@@ -35,27 +33,27 @@ def back_up(path: Path) -> None:
         if connection.vendor == "sqlite":
             schema.copy_sqlite(draft)
             return
-        with _opened(draft):
-            _migrate_backup()
-            with transaction.atomic(), transaction.atomic(BACKUP), connection.cursor() as cursor:
+        with _opened(draft) as backup:
+            _migrate(backup)
+            with transaction.atomic(), transaction.atomic(backup), connection.cursor() as cursor:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-                copy_tables(DEFAULT_DB_ALIAS, BACKUP)
+                copy_tables(DEFAULT_DB_ALIAS, backup)
 
 
 def restore(path: Path, *, replace: bool = False) -> Path | None:
     """Load a backup, whole or not at all. Return where the data that it replaced is saved."""
-    with _checked_copy(path) as copy:
+    with _checked_copy(path) as backup:
         if connection.vendor != "sqlite":
             schema.ensure_schema()
         saved = _save_present_data(replace=replace)
         if connection.vendor == "sqlite":
             connection.ensure_connection()
-            with closing(sqlite3.connect(copy)) as source:
-                source.backup(connection.connection)
+            connections[backup].ensure_connection()
+            connections[backup].connection.backup(connection.connection)
         else:
             with transaction.atomic():
                 empty_tables()
-                copy_tables(BACKUP, DEFAULT_DB_ALIAS)
+                copy_tables(backup, DEFAULT_DB_ALIAS)
     return saved
 
 
@@ -87,41 +85,45 @@ def _set_damaged_file_aside() -> Path:
 
 
 @contextmanager
-def _checked_copy(path: Path) -> Iterator[Path]:
+def _checked_copy(path: Path) -> Iterator[str]:
     """Open a copy of a backup, sound and with this version's tables."""
     with tempfile.TemporaryDirectory(dir=settings.HOME, prefix="restoring-") as folder:
         copy = shutil.copyfile(path, Path(folder, "backup"))
-        with _opened(copy):
-            if not _is_sound():
+        with _opened(copy) as backup:
+            if not _is_sound(backup, copy.stat().st_size):
                 raise KeycoError(f"{path} is not a keyco backup, or is damaged")
-            if schema.pending_migrations(BACKUP):
-                _migrate_backup()
-            yield copy
+            if schema.pending_migrations(backup):
+                _migrate(backup)
+            yield backup
 
 
-def _is_sound() -> bool:
+def _is_sound(backup: str, size: int) -> bool:
     try:
-        with connections[BACKUP].cursor() as cursor:
-            whole = cursor.execute("PRAGMA quick_check").fetchone() == ("ok",)
-        return whole and any(app == "indexer" for app, _ in schema.applied_migrations(BACKUP))
+        with connections[backup].cursor() as cursor:
+            # SQLite's own check takes the missing end of a last page for zeros.
+            cursor.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+            whole = cursor.fetchone() == (size,)
+            whole &= cursor.execute("PRAGMA quick_check").fetchone() == ("ok",)
+        return whole and any(app == "indexer" for app, _ in schema.applied_migrations(backup))
     except DatabaseError:
         return False
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[None]:
-    """Make an SQLite file the connection named `BACKUP`."""
+def _opened(path: Path) -> Iterator[str]:
+    """Connect to an SQLite file, and give the connection's alias."""
+    backup = str(path)
     config = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}
-    connections[BACKUP] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, BACKUP: config})[BACKUP]
+    connections[backup] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, backup: config})[backup]
     try:
-        yield
+        yield backup
     finally:
-        connections[BACKUP].close()
-        del connections[BACKUP]
+        connections[backup].close()
+        del connections[backup]
 
 
-def _migrate_backup() -> None:
-    executor = MigrationExecutor(connections[BACKUP])
+def _migrate(backup: str) -> None:
+    executor = MigrationExecutor(connections[backup])
     executor.migrate(executor.loader.graph.leaf_nodes())
 
 

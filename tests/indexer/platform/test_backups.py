@@ -101,7 +101,7 @@ def test_a_restore_overwrites_nothing_unasked_and_saves_what_it_replaces(manager
     assert User.objects.count() == 2
 
 
-@pytest.mark.parametrize("kept", [0, 0.001, 0.5, 0.999])
+@pytest.mark.parametrize("kept", [0, 0.001, 0.5, 0.999, 0.999999])
 def test_a_backup_that_was_cut_short_is_refused_and_nothing_changes(manager, tmp_path, kept):
     path = tmp_path / "backup"
     back_up(path)
