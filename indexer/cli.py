@@ -26,7 +26,7 @@ Suggestions
   evaluate              Score methods against indexed records
   train                 Refit a domain's ranker
   train_bundled_ranker  Rebuild the ranker that new domains start with
-  tune               Find a domain's best λ for TopicCoRank
+  tune                  Find a domain's best λ for TopicCoRank
   train_tagger          Train a part-of-speech tagger from a treebank
 
 Administration

@@ -74,7 +74,7 @@ class TaggerWeights:
 
 
 class Tagger:
-    """Tags a whole text at once, which is ten times as fast as CRFsuite's own decoder."""
+    """Tags a whole text at once, which is faster than CRFsuite's own decoder."""
 
     def __init__(self, weights: TaggerWeights) -> None:
         # Row 0 is for features that the treebank lacks.
