@@ -1,0 +1,68 @@
+"""The corpora that keyco is measured on, and the tool that scores suggestions for them."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+DATA = Path(os.environ.get("KEYCO_DATA") or Path(__file__).parents[2] / "shared").resolve()
+SCORE_TOOL = DATA / "tools/score.py"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    pattern: str
+    k: int
+    """How many suggestions its F1 is taken at."""
+
+    @property
+    def train(self) -> Path:
+        return DATA / "corpora" / self.pattern.format("train")
+
+    @property
+    def test(self) -> Path:
+        return DATA / "corpora" / self.pattern.format("test")
+
+    def f1(self, suggestions: Path) -> float:
+        """Score suggestions for the test part, by a tool that shares no code with keyco."""
+        scores = subprocess.check_output(
+            [sys.executable, SCORE_TOOL, self.test, suggestions, "-k", str(self.k)]
+        )
+        return float(json.loads(scores)["f1"])
+
+
+CORPORA = {
+    corpus.name: corpus
+    for corpus in (
+        Corpus("linguistics", "linguistics/{}.jsonl", 10),
+        Corpus("archaeology", "archaeology/{}.jsonl", 10),
+        Corpus("inspec-contr", "inspec/contr-{}.jsonl", 5),
+        Corpus("inspec-uncontr", "inspec/uncontr-{}.jsonl", 10),
+        Corpus("tib-de", "tib-de/{}.jsonl.gz", 5),
+    )
+}
+
+
+def add_corpora_option(parser: ArgumentParser, names: Iterable[str] = CORPORA) -> None:
+    choices = list(names)
+    parser.add_argument(
+        "--corpora", nargs="+", choices=choices, default=choices, help="by default, all"
+    )
+
+
+def read_lines(path: Path) -> Iterator[Any]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
+def write_lines(path: Path, rows: Iterable[object]) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
+    return path

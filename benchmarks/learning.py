@@ -1,0 +1,33 @@
+"""What learning one review takes. `benchmarks.speed` runs this inside an installation."""
+
+import json
+import time
+from dataclasses import replace
+from itertools import islice
+
+from indexer.models import Domain, Keyphrase, Record
+from indexer.services.bulk import locked
+from indexer.services.keyphrases import resolve
+from indexer.services.live_models import load_models
+from indexer.services.records import add_record, set_indexing
+from keyco.formats import read_records
+
+REVIEWS = 200
+
+
+def time_reviews(path: str) -> None:
+    """Print the milliseconds of each review: to store it, and for a loaded model to catch up."""
+    domain = Domain.objects.get()
+    times: dict[str, list[float]] = {"storing": [], "learning": []}
+    load_models()
+    for record in islice(read_records(path), REVIEWS):
+        pending = add_record(domain, replace(record, keyphrases=()))
+        started = time.perf_counter()
+        with locked(domain):
+            keyphrases = resolve(domain, record.keyphrases, status=Keyphrase.Status.PROPOSED)
+            set_indexing(pending, keyphrases, status=Record.Status.INDEXED)
+        stored = time.perf_counter()
+        load_models()
+        times["storing"].append(1000 * (stored - started))
+        times["learning"].append(1000 * (time.perf_counter() - stored))
+    print(json.dumps(times))
