@@ -32,7 +32,13 @@ def queue_task() -> TaskWrapper:
     options = {"results": False, "serializer": SignedSerializer(secret=settings.SECRET_KEY)}
     huey: Huey
     if settings.QUEUE_URL:
-        huey = RedisHuey("keyco", url=settings.QUEUE_URL, read_timeout=SWEEP_SECONDS, **options)
+        from redis import ConnectionPool
+
+        # A Redis that has gone silent must not hold up a request or a worker.
+        pool = ConnectionPool.from_url(
+            settings.QUEUE_URL, socket_connect_timeout=1, socket_timeout=2 * SWEEP_SECONDS
+        )
+        huey = RedisHuey("keyco", connection_pool=pool, read_timeout=SWEEP_SECONDS, **options)
     else:
         huey = SqliteHuey("keyco", filename=str(settings.HOME / "queue.sqlite3"), **options)
     return huey.task()(run_waiting_jobs)

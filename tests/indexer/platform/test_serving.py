@@ -125,6 +125,7 @@ def test_every_record_is_annotated_once_though_a_worker_is_killed(
     survivor.start("worker")
     assert batch.wait(timeout=120) == 0
     assert f"annotate_chunk {abandoned} lost its worker" in survivor.log.read_text()
+    assert "The queue" not in survivor.log.read_text() + client.log.read_text()
     lines = (tmp_path / "out").read_text()
     assert [json.loads(line)["id"] for line in lines.splitlines()] == [
         f"new{n}" for n in range(1100)
