@@ -3,11 +3,13 @@
 import contextlib
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 
 from indexer.models import Domain, Keyphrase, Record
 from indexer.services import curating, live_models, suggesting, training
@@ -16,7 +18,7 @@ from indexer.services.records import set_indexing
 from keyco import KeycoError
 from keyco import Record as Text
 from tests.indexer.factories import make_record
-from tests.indexer.workbench.desk import INDEXED, PENDING, Desk
+from tests.indexer.workbench.desk import INDEXED, PENDING, Desk, pottery_domain
 from tests.keyco.examples import MAIN_METHODS, answers
 
 TEXTS = [Text("new", *PENDING[1]), Text("new", *PENDING[3]), Text("i1", *INDEXED[0][:2])]
@@ -175,6 +177,29 @@ def test_a_cache_from_a_future_that_a_restore_took_back_is_not_used(domain, rebu
 
     assert {"Naufrage", "Cargaison"} & assigned(domain) == {"Cargaison"}
     assert from_cache(domain) == rebuilt(domain)
+
+
+def test_suggestions_stay_whole_while_other_threads_learn(transactional_db):
+    domain = pottery_domain()
+    record, chosen = domain.records.get(identifier="p2"), list(domain.keyphrases.order_by("pk")[:3])
+    states = [(chosen, Record.Status.INDEXED), ([], Record.Status.PENDING)]
+    possible = []
+    for keyphrases, status in states:
+        set_indexing(record, keyphrases, status=status)
+        possible.append(live(domain))
+
+    def keep_asking():
+        with contextlib.closing(connection):
+            return [live(domain) for _ in range(8)]
+
+    with ThreadPoolExecutor(3) as pool:
+        askers = [pool.submit(keep_asking) for _ in range(3)]
+        for keyphrases, status in cycle(states):
+            set_indexing(record, keyphrases, status=status)
+            if not wait(askers, timeout=0.01).not_done:
+                break
+
+    assert all(answer in possible for asker in askers for answer in asker.result())
 
 
 def test_companions_and_similar_keyphrases_go_by_the_databases_ids(domain):

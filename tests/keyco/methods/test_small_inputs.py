@@ -113,6 +113,15 @@ def test_a_label_that_spells_a_stop_word_is_found_where_that_is_a_noun(language,
 
 
 @both
+@pytest.mark.parametrize(
+    ("language", "label", "text"),
+    [("fr", "Son", "Le potier et son four"), ("de", "Waren", "Die Preise waren hoch")],
+)
+def test_such_a_label_is_not_found_in_the_stop_word(method, language, label, text):
+    assert marked(thesaurus_only(label, language=language), text, method) == {}
+
+
+@both
 def test_a_phrase_is_extracted_once_however_it_is_inflected(method):
     text = "Les vases grecs du musée. Un vase grec est rare. VASES GRECS."
     found = [label.lower() for label in labels(DomainModel("fr"), text, method)]
