@@ -1,6 +1,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,6 +20,7 @@ from keyco.progress import Progress, silent
 from keyco.records import Record
 
 SUGGESTIONS = "suggestions"
+_MOST = 10_000
 
 
 class Command(TransferCommand):
@@ -50,8 +52,8 @@ class Command(TransferCommand):
             options["method"], options["limit"], options["threshold"], method_options(options)
         )
         name, format = str(options["output"]), _output_format(options)
-        if any(Path(name).resolve() == Path(path).resolve() for path in options["paths"]):
-            raise KeycoError(f"{name} is an input: the output would replace it")
+        if any(_is_within(name, path) for path in options["paths"]):
+            raise KeycoError(f"{name} is an input, or inside one: write the output elsewhere")
         self.refusals: list[Refusal] = []
         with self.progress("Annotating") as progress, output_file(name) as file:
             annotated = self._annotated(domain, request, options, progress)
@@ -92,6 +94,10 @@ class Command(TransferCommand):
             raise KeycoError(str(self.refusals[0]) if self.refusals else "the files hold no record")
 
 
+def _is_within(output: str, source: Path) -> bool:
+    return output != "-" and Path(output).resolve().is_relative_to(Path(source).resolve())
+
+
 def _output_format(options: Any) -> str:
     """A name such as `out.mrc` asks for its format; any other gets the suggestions."""
     name, format = str(options["output"]), options["output_format"]
@@ -112,12 +118,13 @@ def _write_lines(annotated: Annotated, file: IO[bytes], name: str) -> None:
 
 
 def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
+    if not text.isdecimal() or not 1 <= int(text) <= _MOST:
+        raise ArgumentTypeError(f"give a whole number of at least 1; the limit is {_MOST:,}")
     return int(text)
 
 
 def _score(text: str) -> float:
-    if not 0 <= float(text) <= 1:
-        raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
-    return float(text)
+    with suppress(ValueError):
+        if 0 <= (score := float(text)) <= 1:
+            return score
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1, such as 0.5")
