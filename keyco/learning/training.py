@@ -12,7 +12,7 @@ from keyco.learning.fitting import Example, fit_ranker
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
 from keyco.learning.ranking import cases_of
-from keyco.learning.shortlist import AT_ONCE, Shortlist, make_shortlists
+from keyco.learning.shortlist import Shortlist, make_shortlists
 from keyco.learning.vocabulary import label_terms
 from keyco.progress import Progress, silent
 from keyco.records import Record
@@ -21,6 +21,7 @@ from keyco.text.terms import phrase_hashes
 MIN_RECORDS = 30
 """With fewer, the bundled ranker is better left as it is."""
 MAX_EXAMPLES = 3_000
+_SET_ASIDE = 36
 
 
 def train(
@@ -61,7 +62,7 @@ def examples_of_indexed(model: DomainModel, records: Iterable[Record]) -> Iterat
     counted on them would promise too much.
     """
     ordered = sorted({record.id: record for record in records}.values(), key=lambda each: each.id)
-    size = max(1, min(AT_ONCE, len(model) // 20))
+    size = max(1, min(_SET_ASIDE, len(model) // 14))
     for start in range(0, len(ordered), size):
         block = ordered[start : start + size]
         rows = np.concatenate([model.records.rows_of([record.id]) for record in block])
