@@ -1,6 +1,7 @@
 """Records and vocabularies, from files and to files. `registry` lists the formats."""
 
 from keyco.formats.entries import ROLES, Columns, Entry, Place, ReadOptions, Refusal, Vocabulary
+from keyco.formats.folders import Paths, rereadable
 from keyco.formats.reading import read, read_records
 from keyco.formats.registry import RECORD_FORMATS, VOCABULARY_FORMATS, Format
 from keyco.formats.vocabularies import read_vocabulary, write_vocabulary
@@ -13,6 +14,7 @@ __all__ = [
     "Columns",
     "Entry",
     "Format",
+    "Paths",
     "Place",
     "ReadOptions",
     "Refusal",
@@ -21,6 +23,7 @@ __all__ = [
     "read",
     "read_records",
     "read_vocabulary",
+    "rereadable",
     "write_records",
     "write_suggestions",
     "write_vocabulary",

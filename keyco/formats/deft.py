@@ -1,7 +1,7 @@
 """The layout of DEFT-2016: `txt/ID.txt`, and `ref` with `ID<TAB>keyphrase;keyphrase` lines."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from unicodedata import normalize
 
@@ -38,9 +38,10 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
         normalize("NFC", path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))
     }
     subjects: dict[str, list[Subject]] = {}
+    listed = any(";" in line for _, line in file.lines())
     for number, line in file.lines():
-        name, labels = _ref_line(normalize("NFC", line))
-        identifier = name if name in texts else name.removesuffix(".txt").removesuffix(".pre")
+        name, labels = _ref_line(normalize("NFC", line), texts, listed=listed)
+        identifier = _identifier(name, texts)
         if identifier in texts:
             subjects.setdefault(identifier, []).extend(labelled(labels))
         else:
@@ -62,13 +63,21 @@ def write(outputs: Iterable[Output], target: Target) -> None:
         add("ref", "".join(lines).encode())
 
 
-def _ref_line(line: str) -> tuple[str, list[str]]:
-    name, _, labels = line.strip().partition("\t")
-    labels = labels.strip()
+def _identifier(name: str, texts: Container[str]) -> str:
+    name = name.strip().strip('"')
+    return name if name in texts else name.removesuffix(".txt").removesuffix(".pre")
+
+
+def _ref_line(line: str, texts: Container[str], *, listed: bool) -> tuple[str, list[str]]:
+    """Part a line. Unless the file's keyphrases are `listed`, each has a column of its own."""
+    name, tab, labels = line.strip().partition("\t")
+    if not tab and _identifier(name, texts) not in texts:  # Saved again as CSV
+        name, labels, *_ = (*re.split("[;,]", name, maxsplit=1), "")
+    labels = (labels.strip().partition("\t")[0] if listed else labels).strip()
     # A spreadsheet quotes a cell that holds its separator.
     if re.fullmatch(r'"([^"]|"")*"', labels):
         labels = labels[1:-1].replace('""', '"')
-    return name.strip().strip('"'), re.split("[;\t]", labels)
+    return name, re.split("[;\t]", labels)
 
 
 def _draft(text: File, subjects: list[Subject]) -> Draft:

@@ -112,6 +112,11 @@ def as_uri(text: str) -> str:
     return match[1] if match else ""
 
 
+def given_abstract(text: str) -> str:
+    """Return a database's abstract, unless it only says that there is none."""
+    return "" if text.strip("[]. ").lower() == "no abstract available" else text
+
+
 def labelled(labels: Iterable[str]) -> list[Subject]:
     return [(label, "") for label in labels if label.strip()]
 

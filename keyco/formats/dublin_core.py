@@ -1,9 +1,10 @@
 """Dublin Core, simple or qualified, in any wrapper: OAI-PMH, SRU, RDF or a catalogue's own."""
 
+import re
 from collections.abc import Iterator
 
 from keyco.formats import xml
-from keyco.formats.drafts import Draft, Scheme, Subject, as_uri
+from keyco.formats.drafts import Draft, Scheme, Subject, as_uri, given_abstract
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 from keyco.formats.multilingual import by_scheme, describe
@@ -13,7 +14,11 @@ from keyco.formats.xml import Element
 _NAMESPACES = "{http://purl.org/dc/"
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _TYPE = "{http://www.w3.org/2001/XMLSchema-instance}type"
-_CLASSIFICATIONS = ("ddc", "lcc", "udc", "nlm")
+_CLASSIFICATIONS = ("ddc", "lcc", "udc", "nlm", "classification")
+# Simple Dublin Core cannot name a scheme, so OpenAIRE, DINI and HAL mark class codes in the text.
+_CLASS_CODE = re.compile(
+    r"info:eu-repo/classification/|(?i:ddc|udc|jel|msc) ?:|\[[A-Z]{2,}(\.[A-Z0-9_-]+)*\] ?\w"
+)
 # HAL says who a paper is for in a description of its own.
 _NOT_ABSTRACTS = ("International audience", "National audience", "Local audience")
 
@@ -36,6 +41,7 @@ def _is_record(element: Element) -> bool:
         len(element) > 0
         and any(map(_is_term, element))
         and not any(map(_is_term, (element, *element.iterancestors())))
+        and not xml.is_about_a_record(element)
     )
 
 
@@ -68,13 +74,15 @@ def _versions(terms: list[Element]) -> list[tuple[str, str]]:
 
 def _is_abstract(text: str, descriptions: list[tuple[str, str]]) -> bool:
     shortened = any(other != text and other.startswith(text) for _, other in descriptions)
-    return not (shortened or text in _NOT_ABSTRACTS or as_uri(text))
+    return bool(given_abstract(text)) and not (shortened or text in _NOT_ABSTRACTS or as_uri(text))
 
 
 def _subjects(terms: list[Element]) -> Iterator[tuple[str, str, Subject]]:
     for term in terms:
         scheme = (term.get(_TYPE) or term.get("scheme") or "subject").rpartition(":")[2].lower()
         text, uri = xml.text(term), term.get(f"{_RDF}resource", "")
-        if not names_a_machine(scheme):
+        if _CLASS_CODE.match(text):
+            yield "classification", "", (text, uri)
+        elif not names_a_machine(scheme):
             for label in [text] if uri or as_uri(text) else filter(str.strip, text.split(";")):
                 yield scheme, xml.language(term), (label, uri)

@@ -2,8 +2,9 @@
 
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +18,33 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 
+Paths = Iterable[str | os.PathLike[str] | File]
+
+
+@contextmanager
+def rereadable(paths: Paths) -> Iterator[list[File]]:
+    """Give the paths as files that can be read many times: a pipe is copied to the disk."""
+    with ExitStack() as temporary:
+        files = (p if isinstance(p, File) else File(os.fspath(p), Path(p)) for p in paths)
+        yield [_copied(file, temporary) if _is_pipe(file) else file for file in files]
+
+
+def _is_pipe(file: File) -> bool:
+    with suppress(OSError):  # Reported when the file is visited.
+        return file.path.is_fifo()
+    return False
+
+
+def _copied(pipe: File, temporary: ExitStack) -> File:
+    copy = _folder(temporary) / pipe.path.name
+    with pipe.path.open("rb") as source, copy.open("wb") as target:
+        shutil.copyfileobj(source, target)
+    return File(pipe.name, copy)
+
+
+def _folder(temporary: ExitStack) -> Path:
+    return Path(temporary.enter_context(TemporaryDirectory(prefix="keyco-")))
+
 
 def _listing(folder: Path) -> list[Path]:
     """Return what a folder holds, in order, without hidden files, notices and folder links."""
@@ -26,12 +54,12 @@ def _listing(folder: Path) -> list[Path]:
 
 @contextmanager
 def found_files(
-    paths: Iterable[str | os.PathLike[str]], is_companion: Callable[[Path], bool]
+    paths: Paths, is_companion: Callable[[Path], bool]
 ) -> Iterator[list[File | Refusal]]:
     """Give the files to read. A companion is left to the reader of the file that it goes with."""
-    with ExitStack() as temporary:
+    with rereadable(paths) as files, ExitStack() as temporary:
         search = _Search(temporary, is_companion)
-        yield [item for path in paths for item in search.given(File(os.fspath(path), Path(path)))]
+        yield [item for file in files for item in search.given(file)]
 
 
 class _Search:
@@ -53,7 +81,7 @@ class _Search:
                         member = File(f"{file.name.rstrip('/')}/{name}", path)
                         yield from self.visit(member, allowance, depth)
             elif file.path.exists() and not file.path.is_file():
-                raise Unreadable("it is a pipe or a device; save it to a file first")
+                raise Unreadable("it is not a regular file")
             elif is_archive(file):
                 yield from self.archive(file, allowance or Allowance(file), depth + 1)
             else:
@@ -66,5 +94,4 @@ class _Search:
     def archive(self, file: File, allowance: Allowance, depth: int) -> Iterator[File | Refusal]:
         if depth > MAX_NESTING:
             raise Unreadable(f"archives are nested over {MAX_NESTING} deep, the limit")
-        folder = Path(self.temporary.enter_context(TemporaryDirectory(prefix="keyco-")))
-        yield from self.visit(unpack(file, folder, allowance), allowance, depth)
+        yield from self.visit(unpack(file, _folder(self.temporary), allowance), allowance, depth)

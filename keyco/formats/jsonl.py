@@ -55,7 +55,10 @@ def _cause(error: json.JSONDecodeError) -> str:
 def _draft(value: object, position: str) -> Draft:
     if not isinstance(value, dict):
         raise KeycoError("it is not a JSON object")
-    fields = {name.lower(): content for name, content in value.items()}
+    # Annif keeps a document's title among its metadata.
+    metadata = value["metadata"] if isinstance(value.get("metadata"), dict) else {}
+    fields = {name: metadata[name] for name in ("title", "abstract") if name in metadata}
+    fields |= {name.lower(): content for name, content in value.items()}
     title, abstract = _text(fields.get("title"), "title"), _text(fields.get("abstract"), "abstract")
     if text := _text(fields.get("text"), "text"):
         title, abstract = (

@@ -1,5 +1,6 @@
 """MODS, alone, in a collection or inside another reply."""
 
+import re
 from collections.abc import Iterator
 
 from keyco.formats import xml
@@ -12,6 +13,7 @@ from keyco.formats.xml import Element
 
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _NOT_HEADINGS = ("cartographics", "geographicCode")
+_KEYWORDS = re.compile(r"key.?word|mots?.cl|kwd")
 _NAME_ORDER = ("family", "given", None, "termsOfAddress", "date")
 
 
@@ -66,13 +68,18 @@ def _subjects(mods: Element) -> Iterator[tuple[str, str, Subject]]:
     for subject in mods.iterfind("{*}subject"):
         parts = [p for p in subject.iterchildren("{*}*") if xml.name(p) not in _NOT_HEADINGS]
         authorities = (node.get("authority") for node in (subject, *parts[:1]))
-        scheme = next(filter(None, authorities), UNSPECIFIED)
+        scheme = next(filter(None, authorities), UNSPECIFIED).lower()
         label = subject.get("displayLabel", "")
+        listed = scheme == UNSPECIFIED and len(parts) > 1
+        # ISTEX heads a list of topics with a genre that says what they are.
+        if listed and xml.name(parts[0]) == "genre":
+            label = xml.text(parts.pop(0)).lower()
+            scheme = scheme if _KEYWORDS.search(label) else label or scheme
         if names_a_machine(f"{scheme} {label}"):
             continue
         name = "author" if names_authors(label) else scheme
         # Without an authority, several topics are a list of keywords rather than one heading.
-        if scheme == UNSPECIFIED and len(parts) > 1 and {xml.name(p) for p in parts} == {"topic"}:
+        if listed and {xml.name(p) for p in parts} == {"topic"}:
             for part in parts:
                 yield name, _language(part) or _language(subject), (_part(part), _uri(part))
             continue
@@ -91,7 +98,8 @@ def _part(part: Element) -> str:
         case "name":
             names = part.findall("{*}namePart")
             ordered = (n for kind in _NAME_ORDER for n in names if n.get("type") == kind)
-            return ", ".join(filter(None, map(xml.text, ordered)))
+            whole = ", ".join(filter(None, map(xml.text, ordered)))
+            return whole or xml.text(part.find("{*}displayForm"))
         case "titleInfo":
             return _title(part)
         case "hierarchicalGeographic":

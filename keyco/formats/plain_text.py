@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from keyco.formats.drafts import Draft, Scheme, Subject, as_uri
+from keyco.formats.drafts import Draft, Scheme, Subject, as_uri, is_uri
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 
@@ -42,4 +42,5 @@ def _subject_file(file: File) -> File | None:
 
 def _subject(line: str) -> Subject:
     first, second, *_ = f"{line}\t".split("\t")
-    return (second, first) if as_uri(first) else (first, "")
+    bracketed = first.startswith("<") and is_uri(first.strip("<> "))
+    return (second, first) if bracketed or as_uri(first) else (first, "")

@@ -1,14 +1,15 @@
 """Reading records, whatever their format."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from keyco.errors import KeycoError
 from keyco.formats.drafts import Draft
 from keyco.formats.entries import ROLES, Entry, Place, ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
-from keyco.formats.folders import found_files
+from keyco.formats.folders import Paths, found_files
 from keyco.formats.registry import RECORD_FORMATS, named, recognise
 from keyco.formats.schemes import matching, with_scheme
 from keyco.progress import Progress, silent
@@ -18,7 +19,7 @@ _PROGRESS_STEP = 100
 
 
 def read(
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     options: ReadOptions | None = None,
     progress: Progress = silent,
 ) -> Iterator[Entry | Refusal]:
@@ -32,13 +33,14 @@ def read(
         sizes = [file.path.stat().st_size if isinstance(file, File) else 0 for file in files]
         done, total = 0, sum(sizes)
         unmatched = _UnmatchedSubjects(options.subjects)
+        earlier: Counter[str] = Counter()
         files.reverse()
         for size in sizes:
             file = files.pop()  # Each caches its head, so it must not outlive its turn.
             if isinstance(file, Refusal):
                 yield file
                 continue
-            for count, item in enumerate(_entries(file, options), 1):
+            for count, item in enumerate(_entries(file, options, earlier), 1):
                 unmatched.see(item)
                 yield item
                 if count % _PROGRESS_STEP == 0:
@@ -76,7 +78,7 @@ def _is_companion(path: Path) -> bool:
     return any(f.module.is_companion(path) for f in RECORD_FORMATS.values() if f.has_companions)
 
 
-def _entries(file: File, options: ReadOptions) -> Iterator[Entry | Refusal]:
+def _entries(file: File, options: ReadOptions, earlier: Counter[str]) -> Iterator[Entry | Refusal]:
     try:
         if not file.head.strip() and file.path.stat().st_size < 2**16:
             raise Unreadable("the file is empty")
@@ -84,7 +86,7 @@ def _entries(file: File, options: ReadOptions) -> Iterator[Entry | Refusal]:
     except Unreadable as error:
         yield file.refusal(error.position, error)
         return
-    for item, scheme in with_scheme(_drafts(file, name, options), options):
+    for item, scheme in with_scheme(_drafts(file, name, options), options, earlier):
         yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name, options)
 
 

@@ -40,7 +40,7 @@ class Format:
 
 
 def _xml(element: str) -> str:
-    return rf"\s*(?=<)(?s:.*?)<(\w+:)?({element})[\s>/]"
+    return rf"\s*(?=<)(?s:.*?)(<|&lt;)([\w.-]+:)?({element})[\s>/&]"
 
 
 def _header(separator: str) -> str:
@@ -55,7 +55,8 @@ def _by_name(*formats: Format) -> Mapping[str, Format]:
 
 
 _MARC_XML = _xml("leader|controlfield|datafield")
-_ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\d{12}"
+_ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\w{3}\d{9}"
+_TSV = _header(r"\t") + r"|PT\t(\w\w\t)*TI\t"  # The latter is Web of Science's.
 _ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
 # A thesaurus describes itself in Dublin Core too.
 _DUBLIN_CORE = r"(?s)\s*<(.*?OAI-PMH|(?!.*prefLabel).*?purl\.org/dc/)"
@@ -86,7 +87,7 @@ RECORD_FORMATS = _by_name(
     Format("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY\s{1,3}[-–]", (".ris",)),
     Format("annif-tsv", "Annif TSV", "annif", _ANNIF_TSV),
     Format("csv", "CSV", "tabular.delimited", _header("[,;]"), (".csv",), writable=True),
-    Format("tsv", "TSV", "tabular.delimited", _header(r"\t"), (".tsv", ".tab"), writable=True),
+    Format("tsv", "TSV", "tabular.delimited", _TSV, (".tsv", ".tab"), writable=True),
     Format("xlsx", "Excel", "tabular.xlsx", r"PK\x03\x04(?s:.*?)xl/", (".xlsx", ".xlsm")),
     Format(
         "deft",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rispy import RisParser  # type: ignore[import-untyped]
 
-from keyco.formats.drafts import Draft, Scheme, labelled
+from keyco.formats.drafts import Draft, Scheme, given_abstract, labelled
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 
@@ -54,6 +54,10 @@ def _draft(lines: list[str], position: str) -> Draft:
 
     # In a chapter's record, BT is the title of the book around it.
     title = first("TI", "T1", "CT") or (first("BT") if fields["TY"] in ("BOOK", "UNPB") else "")
-    keywords = labelled(label for line in fields.get("KW", ()) for label in line.split(";"))
-    identifier, abstract = first("ID", "DO", "AN"), first("AB", "N2")
+    labels = (label for line in fields.get("KW", ()) for label in line.split(";"))
+    # MEDLINE, Embase and ERIC put a star before a record's major subjects.
+    keywords = labelled(label.strip().removeprefix("*") for label in labels)
+    # A DOI has no space; Rayyan runs the tags that it does not know into the same line.
+    identifier = first("ID") or first("DO").partition(" ")[0] or first("AN")
+    abstract = given_abstract(first("AB", "N2"))
     return Draft(position, identifier, title, abstract, first("LA"), [Scheme("KW", keywords)])

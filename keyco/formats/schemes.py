@@ -14,7 +14,9 @@ UNSPECIFIED = "unspecified"
 """The scheme of subjects that name none."""
 
 _AUTHORS = re.compile(r"author(?!i[tsz])|auteur|autor(?!it)|verfasser", re.IGNORECASE)
-_MACHINES = re.compile(r"keyco|machine|maschinell|automati|generated|teeft|annif", re.IGNORECASE)
+_MACHINES = re.compile(
+    r"keyco|machine|maschinell|automati|generated|teeft|annif|keywords plus", re.IGNORECASE
+)
 
 
 def names_authors(name: str) -> bool:
@@ -28,9 +30,13 @@ def names_a_machine(name: str) -> bool:
 
 
 def with_scheme(
-    items: Iterable[Draft | Refusal], options: ReadOptions
+    items: Iterable[Draft | Refusal], options: ReadOptions, earlier: Counter[str]
 ) -> Iterator[tuple[Draft | Refusal, str]]:
-    """Pair each item with the file's scheme. One scheme a file keeps vocabularies unmixed."""
+    """Pair each item with the file's scheme. One scheme a file keeps vocabularies unmixed.
+
+    `earlier` counts the schemes of the files read before. It settles ties, as in a folder with a
+    file for each record, and gains this file's.
+    """
     chosen = options.subjects
     waiting: list[Draft | Refusal] = []
     for item in items:
@@ -39,12 +45,12 @@ def with_scheme(
             continue
         waiting.append(item)
         if len(waiting) == LOOK_AHEAD:
-            chosen = _commonest(waiting, options.language)
-            yield from ((earlier, chosen) for earlier in waiting)
+            chosen = _choose(waiting, options.language, earlier)
+            yield from ((each, chosen) for each in waiting)
             waiting.clear()
     if waiting:
-        chosen = _commonest(waiting, options.language)
-        yield from ((earlier, chosen) for earlier in waiting)
+        chosen = _choose(waiting, options.language, earlier)
+        yield from ((each, chosen) for each in waiting)
 
 
 def matching(draft: Draft, chosen: str, *, picked: bool) -> Scheme | None:
@@ -69,7 +75,10 @@ def _candidates(item: Draft | Refusal) -> list[Scheme]:
     return [scheme for scheme in schemes if scheme.subjects and not scheme.on_request]
 
 
-def _commonest(items: list[Draft | Refusal], language: str) -> str:
+def _choose(items: list[Draft | Refusal], language: str, earlier: Counter[str]) -> str:
     schemes = [scheme for item in items for scheme in _candidates(item)]
     suitable = [s for s in schemes if not language or s.language in ("", language)]
-    return Counter(scheme.name for scheme in suitable or schemes).most_common(1)[0][0]
+    counts = Counter(scheme.name for scheme in suitable or schemes)
+    chosen = max(counts, key=lambda name: (counts[name], earlier[name]))
+    earlier[chosen] += 1
+    return chosen

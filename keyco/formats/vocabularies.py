@@ -1,6 +1,5 @@
 """Reading and writing vocabularies, whatever their format."""
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO
@@ -9,7 +8,7 @@ from keyco.errors import KeycoError
 from keyco.formats.drafts import clean, keyed, known_language
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable, Vocabulary
 from keyco.formats.files import File
-from keyco.formats.folders import found_files
+from keyco.formats.folders import Paths, found_files
 from keyco.formats.registry import VOCABULARY_FORMATS, named, recognise
 from keyco.formats.writing import format_for, opened_target
 from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, label_key, tidy
@@ -27,7 +26,7 @@ class Concept:
 
 
 def read_vocabulary(
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     options: ReadOptions | None = None,
     progress: Progress = silent,
 ) -> Vocabulary:

@@ -1,7 +1,7 @@
 """XML as a stream of records. Nothing outside the file is ever loaded."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from lxml import etree
@@ -19,6 +19,7 @@ _OAI = "{http://www.openarchives.org/OAI/2.0/}"
 # XML forbids these, but catalogues let them through, and one would end a whole dump.
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 _CONTROLS_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_PACKED_AS_TEXT = re.compile(r"recordData>\s*(&lt;|<!\[CDATA\[)")
 _UNFIT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -45,9 +46,27 @@ def parse(data: bytes) -> Element:
 
 def ended(file: File, tags: Sequence[str] | None) -> Iterator[Element]:
     """Yield each element of these tags as it ends. The caller discards what it has used."""
+    blocks = _blocks(file)
+    return _ended(_unpacked(blocks) if _PACKED_AS_TEXT.search(file.head) else blocks, tags)
+
+
+def _unpacked(reply: Iterable[bytes]) -> Iterator[bytes]:
+    """Make a document of the records that an SRU reply holds as text, each at its own line."""
+    yield b"<records>"
+    line = 1
+    for data in _ended(reply, ["{*}recordData"]):
+        record = re.sub(r"<\?xml\s[^<>]*>", "", data.text or "", count=1)
+        block = "\n" * ((data.sourceline or line) - line) + record
+        line += block.count("\n")
+        yield block.encode()
+        discard(data)
+    yield b"</records>"
+
+
+def _ended(blocks: Iterable[bytes], tags: Sequence[str] | None) -> Iterator[Element]:
     parser = _parser(tags)
     try:
-        for block in _blocks(file):
+        for block in blocks:
             parser.feed(block)
             yield from _sound(parser)
     except etree.XMLSyntaxError as error:
@@ -114,6 +133,11 @@ def document(root: Element) -> bytes:
 def is_deleted(element: Element) -> bool:
     header = _oai_header(element)
     return header is not None and header.get("status") == "deleted"
+
+
+def is_about_a_record(element: Element) -> bool:
+    """Tell whether an element is what an OAI-PMH reply says of a record's rights or origin."""
+    return next(element.iterancestors(f"{_OAI}about"), None) is not None
 
 
 def oai_identifier(element: Element) -> str:

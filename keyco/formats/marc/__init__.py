@@ -18,7 +18,7 @@ __all__ = ["read", "write"]
 _SCHEME_LANGUAGES = {
     **dict.fromkeys(("lcsh", "lcshac", "mesh", "nal", "cash", "fast", "lc"), "en"),
     **dict.fromkeys(("rameau", "ram", "rvm", "fmesh"), "fr"),
-    **dict.fromkeys(("gnd", "swd"), "de"),
+    **dict.fromkeys(("gnd", "swd", "689"), "de"),
     "yso/fin": "fi",
     "yso/swe": "sv",
     "yso/eng": "en",

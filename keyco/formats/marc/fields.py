@@ -1,14 +1,19 @@
 """A MARC record, whichever its container and its dialect."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pymarc import Field, Indicators, Subfield
 
+from keyco.formats.schemes import UNSPECIFIED
+
 # Marks around a title's leading article, and the direction marks that editing tools leave.
 _MARKS = re.compile("[\x88\x89\x98\x9c\u200e\u200f]")
 _ARTICLE = re.compile(r"^<<(.{1,12}?)>>(?=.)")
+# How MARC 21 spells a character that MARC-8 lacks.
+_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]{4,5};")
 
 Edit = list[int | Field]
 """A record's fields after a change: the place of each one that stays, or else a new field."""
@@ -64,6 +69,13 @@ class Heading:
     """Its subfield's place, in a field that lists several keywords."""
 
 
+def control_field(tag: str, data: str) -> Field:
+    """Make a field of bare text. pymarc would drop that under a local tag, such as Aleph's FMT."""
+    field = Field(tag)
+    field.control_field, field.data = True, data
+    return field
+
+
 def data_field(tag: str, indicators: str, *subfields: tuple[str, str]) -> Field:
     """Make a field of those subfields that have a value."""
     filled = [Subfield(code, value) for code, value in subfields if value]
@@ -72,7 +84,13 @@ def data_field(tag: str, indicators: str, *subfields: tuple[str, str]) -> Field:
 
 def readable(value: str) -> str:
     """Return a subfield's text without the marks that only serve sorting and display."""
+    value = _REFERENCE.sub(lambda match: html.unescape(match[0]), value)
     return " ".join(_ARTICLE.sub(r"\1", _MARKS.sub("", value)).split())
+
+
+def source_code(field: Field) -> str:
+    """Return the scheme that a subject names in `$2`, however it was typed."""
+    return (field.get("2") or "").strip(" .").lower() or UNSPECIFIED
 
 
 def keywords(place: int, field: Field) -> Iterator[Heading]:

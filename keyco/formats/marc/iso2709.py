@@ -11,7 +11,7 @@ from keyco.errors import KeycoError
 from keyco.formats.entries import Unreadable
 from keyco.formats.files import File
 from keyco.formats.marc import charsets
-from keyco.formats.marc.fields import Edit, Marc
+from keyco.formats.marc.fields import Edit, Marc, control_field
 
 MAX_RECORD_BYTES = 99_999
 MAX_FIELD_BYTES = 9_999
@@ -79,10 +79,21 @@ def _undecoded(data: bytes) -> Marc:
         record = pymarc.Record(cast(str, data), to_unicode=False)
     except (pymarc.PymarcException, ValueError, IndexError) as error:
         raise KeycoError(f"it is damaged ({error})") from error
+    _restore_bare_text(record.fields, data)
     values = (value for f in record.fields for value in (f.data, *(s.value for s in f.subfields)))
     if any(_END_OF_FIELD in cast(bytes, value) for value in values if value):
         raise KeycoError("its directory does not match its fields")
     return Marc(str(record.leader), record.fields)
+
+
+def _restore_bare_text(fields: Iterable[Field], data: bytes) -> None:
+    """Give back its text to a local control field, of which pymarc keeps two characters."""
+    for place, field in enumerate(fields):
+        if not (field.control_field or field.subfields or field.tag.isdigit()):
+            entry = data[24 + 12 * place :][:12]
+            start = int(data[12:17]) + int(entry[7:])
+            field.control_field = True
+            field.data = cast(str, data[start : start + int(entry[3:7]) - 1])
 
 
 def _decoder(data: bytes, raw: Marc) -> charsets.Decoder:
@@ -95,7 +106,7 @@ def _decoder(data: bytes, raw: Marc) -> charsets.Decoder:
 
 def _decoded(field: Field, decode: charsets.Decoder) -> Field:
     if field.control_field:
-        return Field(field.tag, data=decode(cast(bytes, field.data or b"")))
+        return control_field(field.tag, decode(cast(bytes, field.data or b"")))
     subfields = [Subfield(code, decode(cast(bytes, value))) for code, value in field.subfields]
     return Field(field.tag, field.indicators, subfields)
 

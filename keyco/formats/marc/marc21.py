@@ -7,7 +7,7 @@ from datetime import date
 from pymarc import Field
 
 from keyco.formats.drafts import SUBDIVISION, is_uri
-from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable
+from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable, source_code
 from keyco.formats.multilingual import Versions
 from keyco.formats.schemes import UNSPECIFIED
 from keyco.formats.xml import writable
@@ -18,7 +18,7 @@ from keyco.text.languages import LANGUAGES
 NAME = "marc21"
 
 _SUBJECT_TAGS = ("600", "610", "611", "630", "647", "648", "650", "651")
-_LOCAL_TAGS = ("690", "691")
+_LOCAL_TAGS = ("689", "690", "691")
 _THESAURI = {"0": "lcsh", "1": "lcshac", "2": "mesh", "3": "nal", "5": "cash", "6": "rvm"}
 _INDICATORS = {scheme: indicator for indicator, scheme in _THESAURI.items()}
 # A final full stop is punctuation, unless it ends an initial, an abbreviation or an ellipsis.
@@ -129,7 +129,7 @@ def _is_punctuated(marc: Marc) -> bool:
 def _title(marc: Marc, field: Field) -> str:
     title = ""
     for code, value in field.subfields:
-        if code in "abnp":
+        if code in "abknps" and value.strip():
             bare = title and not title.endswith(tuple(":;=.,/"))
             title += (" :" if code == "b" else ".") if bare else ""
             title += f" {readable(value)}"
@@ -139,15 +139,16 @@ def _title(marc: Marc, field: Field) -> str:
 def _scheme(field: Field) -> str:
     if field.tag in _LOCAL_TAGS:
         return field.tag
-    return _THESAURI.get(field.indicator2) or (field.get("2") or "").strip(" .") or UNSPECIFIED
+    return _THESAURI.get(field.indicator2) or source_code(field)
 
 
 def _label(field: Field, *, punctuated: bool) -> str:
     parts = [""]
+    relator = "j" if field.tag == "611" else "e"
     for code, value in field.subfields:
         if code in "vxyz":
             parts.append(readable(value))
-        elif code.isalpha() and (code != "e" or field.tag == "611"):  # Else a relator
+        elif code.islower() and code != relator:
             parts[-1] = f"{parts[-1]} {readable(value)}".strip()
     label = SUBDIVISION.join(filter(None, parts))
     return _CLOSING.sub("", label) if punctuated else label

@@ -7,7 +7,7 @@ from pymarc import Field, Indicators, Subfield
 
 from keyco.formats import xml
 from keyco.formats.files import File
-from keyco.formats.marc.fields import Edit, Marc
+from keyco.formats.marc.fields import Edit, Marc, control_field
 from keyco.formats.xml import Element
 
 NAMESPACE = "http://www.loc.gov/MARC21/slim"
@@ -56,7 +56,7 @@ def _is_marc(record: Element) -> bool:
 def _field(element: Element) -> Field:
     tag = element.get("tag", "")
     if xml.name(element) == "controlfield":
-        return Field(tag, data=element.text or "")
+        return control_field(tag, element.text or "")
     indicators = Indicators(element.get("ind1") or " ", element.get("ind2") or " ")
     subfields = [
         Subfield(
@@ -64,7 +64,10 @@ def _field(element: Element) -> Field:
         )
         for each in element.iterchildren("{*}subfield")
     ]
-    return Field(tag, indicators, subfields)
+    field = Field(tag)
+    # pymarc would take any tag below 010 for a control field's, and drop its subfields.
+    field.control_field, field.indicators, field.subfields = False, indicators, subfields
+    return field
 
 
 def _add(record: Element, field: Field, after: Element | None) -> Element:

@@ -6,7 +6,7 @@ from pymarc import Field
 
 from keyco.errors import KeycoError
 from keyco.formats.drafts import SUBDIVISION, is_uri
-from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable
+from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable, source_code
 from keyco.formats.multilingual import Versions
 from keyco.formats.schemes import UNSPECIFIED
 from keyco.formats.xml import writable
@@ -58,7 +58,7 @@ def headings(marc: Marc) -> Iterator[Heading]:
                 SUBDIVISION not in label or field.subfields[-1].code == "3"
             )
             uri = numbers[0] if whole and is_uri(numbers[0]) else ""
-            yield Heading(place, (field.get("2") or "").strip() or UNSPECIFIED, label, uri)
+            yield Heading(place, source_code(field), label, uri)
 
 
 def subject_field(keyphrase: Keyphrase, scheme: str) -> Field:

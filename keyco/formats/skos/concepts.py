@@ -79,7 +79,7 @@ class Graph:
         language, labels = in_language(preferred, wanted, "en")
         spoken = ("", wanted, language)
         others = [*preferred, *self._labels(node, "altLabel"), *self._labels(node, "hiddenLabel")]
-        deprecated = any(value in ("true", "1") for _, value in node.get("deprecated", ()))
+        deprecated = any(v.strip().lower() in ("true", "1") for _, v in node.get("deprecated", ()))
         # Opentheso exports say of living concepts that they replace themselves.
         successors = self._keys(subject, "isReplacedBy")
         successors += self._keys(subject, "replacedBy") if deprecated else ()

@@ -8,6 +8,14 @@ from keyco.errors import KeycoError
 from keyco.formats.annif import listed_uris
 from keyco.formats.drafts import Subject
 
+SOLR = r"(?<!\\),"
+"""The separator in Solr's lists: a comma, unless a backslash makes it part of a value."""
+
+
+def unescaped(text: str) -> str:
+    """Return a value of Solr's without its backslashes."""
+    return text.replace("\\,", ",")
+
 
 def joined(items: Iterable[str]) -> str:
     """Put a list in one cell. An item that holds a semicolon or starts with a quote is quoted."""
@@ -19,6 +27,8 @@ def joined(items: Iterable[str]) -> str:
 
 def split(cell: str, separator: str) -> list[str]:
     """Undo `joined`. A line break separates too."""
+    if separator == SOLR:
+        return list(map(unescaped, re.split(SOLR, cell)))
     items = []
     for line in filter(None, cell.splitlines()):
         try:

@@ -14,21 +14,35 @@ HEADER_WITHIN = 30
 # For each role, the usual names as `plain` spells them, the likeliest first.
 _NAMES = {
     "id": "id identifier identifiant recordid documentid docid idnotice halid halids key cle ppn"
-    " eid utuniquewosid pmid doi doiids numero numeronotice numerodenotice reference",
+    " eid utuniquewosid pmid doi doiids numero numeronotice numerodenotice reference referenceid"
+    " accessionnumber pui dcidentifier",
     "title": "title titles titre titres titel documenttitle articletitle titredudocument"
-    " titredelarticle intitule",
+    " titredelarticle intitule titleprimary primarytitle dctitle",
     "abstract": "abstract abstracts resume resumes abstractnote summary zusammenfassung"
-    " description text texte",
+    " dcdescriptionabstract description dcdescription text texte",
     "keyphrases": "keyphrases keyphrase keywords keyword motscles motcle motscle motcles motsclefs"
     " motclef termescles descripteurs descripteur descriptors descriptor subjects subject sujets"
     " sujet subjectheadings subjectterms indexkeywords indexterms indexation vedettes"
-    " vedettesmatiere matieres manualtags tags meshterms schlagworter schlagworte",
+    " vedettesmatiere matieres manualtags tags meshterms schlagworter schlagworte dcsubject",
     "uris": "uris subjecturis",
-    "language": "language languages langue lang sprache languageoforiginaldocument",
+    "language": "language languages langue lang sprache languageoforiginaldocument"
+    " articlelanguage dclanguage dclanguageiso",
+}
+# Web of Science heads its text export with tags. There, ID is no record's id.
+_WEB_OF_SCIENCE = {
+    "TI": "Article Title",
+    "AB": "Abstract",
+    "DE": "Author Keywords",
+    "ID": "Keywords Plus",
+    "LA": "Language",
+    "UT": "UT (Unique WOS ID)",
 }
 _LONGEST_NAME = 80
 _KEYWORD_LIKE = re.compile(r"keyw|keyph|mots?cle|index|subject|sujet|descript[eo]u?r|tags|terms")
-_WITH_LANGUAGE = re.compile(r"(.+?)[\W_]+([^\W_]+)\W*")
+_WITH_LANGUAGE = (
+    re.compile(r"(?P<name>.+?)[\W_]+(?P<language>[^\W_]+)(_[A-Z]{2})?\W*"),
+    re.compile(r"(?P<language>[a-z]{2})_(?P<name>.+)"),
+)
 
 
 def plain(name: str) -> str:
@@ -83,6 +97,8 @@ def mapping_problem(columns: Columns, options: ReadOptions) -> str:
 def understand(header: Sequence[str], options: ReadOptions) -> Columns:
     """Map each role to a column: the one that the user named, or else one with a usual name."""
     found = tuple(" ".join(name.split()) for name in header)
+    if found[:1] == ("PT",) and "TI" in found:
+        found = tuple(_WEB_OF_SCIENCE.get(name, name) for name in found)
     chosen = {"keyphrases": options.subjects} if column(found, options.subjects) else {}
     chosen |= options.columns
     mapping = {role: column(found, name) for role, name in chosen.items()}
@@ -119,11 +135,17 @@ def _usual(found: Sequence[str], role: str, language: str) -> str:
         if len(name) > _LONGEST_NAME:
             continue
         stem, tag = unnumbered(name) if role == "keyphrases" else plain(name), ""
-        if stem not in names and (match := _WITH_LANGUAGE.fullmatch(name)):
-            stem, tag = plain(match[1]), known_language(match[2])
-            if not tag:
-                continue
+        if stem not in names:
+            stem, tag = _without_language(name)
         if stem in names and not names_authors(name):
             preference = 1 if not tag else 0 if tag == language else 2
             ranked.append((preference, names.index(stem), place, name))
     return min(ranked)[-1] if ranked else ""
+
+
+def _without_language(name: str) -> tuple[str, str]:
+    """Part a name from the language that it ends in or, in HAL's exports, starts with."""
+    for pattern in _WITH_LANGUAGE:
+        if (match := pattern.fullmatch(name)) and (tag := known_language(match["language"])):
+            return plain(match["name"]), tag
+    return "", ""

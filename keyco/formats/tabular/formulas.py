@@ -6,6 +6,7 @@ import re
 _START = r"(?:^(?={0}(?:[\t\r]|\s*[-=+@＝＋－＠]))|(?<=;)(?={0}[-=+@]))"
 _UNSAFE = re.compile(_START.format("'*"))
 _GUARD = re.compile(_START.format("'+") + "'")
+_CONSTANT = re.compile(r'="([^"]*)"')
 
 
 def guarded(cell: str) -> str:
@@ -14,5 +15,7 @@ def guarded(cell: str) -> str:
 
 
 def unguarded(cell: str) -> str:
-    """Undo `guarded`."""
+    """Undo `guarded`, and the `="007"` with which other programs keep a number as text."""
+    if constant := _CONSTANT.fullmatch(cell):
+        return constant[1]
     return _GUARD.sub("", cell) if cell.startswith("'") or ";'" in cell else cell

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import Draft, Scheme
+from keyco.formats.drafts import Draft, Scheme, given_abstract
 from keyco.formats.entries import Columns, Place, ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.plain_text import title_and_abstract
-from keyco.formats.tabular.cell_lists import paired, split
+from keyco.formats.tabular.cell_lists import SOLR, paired, split, unescaped
 from keyco.formats.tabular.columns import (
     find_header,
     keyword_columns,
@@ -58,6 +58,11 @@ def read_rows(rows: Iterable[Row], file: File, options: ReadOptions) -> Iterator
                 yield file.refusal(row.position, error)
 
 
+def _is_from_solr(name: str) -> bool:
+    """HAL's exports come from Solr, whose fields of text are named `title_s` and the like."""
+    return name.endswith("_s")
+
+
 class _Table:
     def __init__(self, columns: Columns, sample: Sequence[Row]) -> None:
         self.columns = columns
@@ -73,10 +78,10 @@ class _Table:
     def draft(self, row: Row) -> Draft:
         self._check(row)
         cells = [*row.cells, *[""] * (self.width - len(row.cells))]
-        value = {role: unguarded(cells[place]).strip() for role, place in self.places.items()}
+        value = {role: self._text(cells, place) for role, place in self.places.items()}
         if errors := _SPREADSHEET_ERRORS.intersection(value.values()):
             raise KeycoError(f"a cell holds the spreadsheet error {min(errors)}")
-        title, abstract = value.get("title", ""), value.get("abstract", "")
+        title, abstract = value.get("title", ""), given_abstract(value.get("abstract", ""))
         if self.whole_text:
             title, abstract = title_and_abstract(abstract)
         marked = value.get(MACHINE_MADE, "").lower() not in ("", "no", "false", "0")
@@ -85,6 +90,10 @@ class _Table:
         return Draft(
             row.position, identifier, title, abstract, language, schemes, columns=self.columns
         )
+
+    def _text(self, cells: Sequence[str], place: int) -> str:
+        text = unguarded(cells[place]).strip()
+        return unescaped(text) if _is_from_solr(self.columns.found[place]) else text
 
     def _check(self, row: Row) -> None:
         if row.fault:
@@ -104,6 +113,8 @@ class _Table:
         places = self.keywords[name]
         cells = [row.cells[p] for row in sample for p in places if p < len(row.cells)]
         cells = [cell for cell in cells if cell.strip()]
+        if _is_from_solr(name) and any("," in cell for cell in cells):
+            return SOLR
         if MACHINE_MADE in self.places or len(places) > 1 or any(";" in cell for cell in cells):
             return ";"
         if any("|" in cell for cell in cells):

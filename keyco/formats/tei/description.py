@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from keyco.formats import xml
 from keyco.formats.drafts import SUBDIVISION, Subject, is_uri
 from keyco.formats.multilingual import Versions, by_scheme, describe, language_of
-from keyco.formats.schemes import UNSPECIFIED, names_a_machine
+from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
 from keyco.formats.xml import Element
 
 LISTED = "{*}text/{*}body/{*}listBibl/{*}biblFull"
@@ -84,12 +84,23 @@ class Description:
             for term in text_class.iter("{*}term", "{*}item"):
                 keywords = next(term.iterancestors("{*}keywords"), None)
                 if keywords is not None and _is_subject(term, keywords) and any(self.subject(term)):
-                    scheme = keywords.get("scheme", "").lstrip("#") or UNSPECIFIED
-                    yield scheme, xml.language(term), term
+                    yield _scheme(term, keywords), xml.language(term), term
+
+
+def _scheme(term: Element, keywords: Element) -> str:
+    scheme = keywords.get("scheme", "").lstrip("#") or UNSPECIFIED
+    return (
+        "author" if names_authors(_marks(term, keywords)) and not names_authors(scheme) else scheme
+    )
+
+
+def _marks(term: Element, keywords: Element) -> str:
+    """Return the attributes that may say who chose a term."""
+    names = ("resp", "scheme", "type")
+    return " ".join(node.get(name, "") for node in (term, keywords) for name in names)
 
 
 def _is_subject(term: Element, keywords: Element) -> bool:
     inner = next(term.iterancestors("{*}term"), None) is not None
     wrapper = xml.name(term) == "item" and term.find("{*}term") is not None
-    marks = (node.get(name, "") for node in (term, keywords) for name in ("resp", "scheme", "type"))
-    return not (inner or wrapper or names_a_machine(" ".join(marks)))
+    return not (inner or wrapper or names_a_machine(_marks(term, keywords)))
