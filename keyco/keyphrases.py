@@ -7,12 +7,21 @@ from dataclasses import dataclass
 MAX_LABEL_LENGTH = 500
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# Normalising takes quadratic time in a run of combining marks. No script needs more than 30.
+_MARKS = re.compile(r"([^\w\s\0-\x7f]{30})[^\w\s\0-\x7f]+")
 _LETTERS = ("œ", "oe"), ("æ", "ae"), ("ø", "o"), ("ł", "l")
+
+
+def composed(text: str) -> str:
+    """Return the text in NFC."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _MARKS.sub(r"\1", text))
 
 
 def tidy(label: str) -> str:
     """Return a label as it is stored and shown: in NFC, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", label).split())
+    return " ".join(composed(label).split())
 
 
 def label_key(label: str) -> str:

@@ -11,7 +11,7 @@ from keyco.text.resources import abbreviations
 BREAK = "\0"
 """Stands for the end of the title: a token that no phrase or sentence crosses."""
 
-MAX_SENTENCE_TOKENS = 300
+MAX_SENTENCE_TOKENS = 150
 """Longer sentences are cut, since the topics of a sentence are all linked to each other."""
 
 # `\w` leaves out the soft hyphen and the combining marks of several scripts.

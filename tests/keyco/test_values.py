@@ -1,7 +1,7 @@
 import pytest
 
 from keyco import KeycoError, Keyphrase, Record
-from keyco.keyphrases import fold
+from keyco.keyphrases import composed, fold
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,10 @@ def test_spellings_of_a_label_are_one_keyphrase(spellings):
 def test_accents_count_for_identity_but_not_for_matching():
     assert Keyphrase("côte").key != Keyphrase("côté").key
     assert [fold(word) for word in ("Côte", "côté", "Œuvre")] == ["cote", "cote", "oeuvre"]
+
+
+def test_an_endless_run_of_combining_marks_is_cut_before_it_is_sorted():
+    assert composed("q" + "\u0301\u0323" * 1000) == "q" + "\u0323" * 15 + "\u0301" * 15
 
 
 def test_a_uri_outweighs_the_label():
