@@ -1,1 +1,1 @@
-"""Django's SQLite backend, with writers that wait in line."""
+"""Django's SQLite backend, with a private file and writers that wait in line."""

@@ -24,6 +24,12 @@ def test_commits_are_on_disk_when_acknowledged_and_readers_do_not_wait(connectio
         assert cursor.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
+def test_the_database_is_private_whatever_its_folder(connections, tmp_path):
+    connections["default"].cursor().execute("CREATE TABLE secret (text)")
+    modes = {(tmp_path / name).stat().st_mode & 0o777 for name in ("database", "database-wal")}
+    assert modes == {0o600}
+
+
 def test_a_writer_that_never_pauses_lets_a_waiting_one_in(connections):
     def write(meanwhile):
         connections["default"].ensure_connection()
