@@ -17,10 +17,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+from benchmarks.corpora import CORPORA, DATA
 from benchmarks.installation import Installation, Visitor
+from benchmarks.markdown import header, row
 from keyco.formats import read_records
 
-DATA = Path(os.environ.get("KEYCO_DATA", "../shared")).resolve()
+LINGUISTICS = CORPORA["linguistics"]
 TEMPORARY = Path(tempfile.gettempdir())
 ANNIF = Path(os.environ.get("ANNIF_VENV", TEMPORARY / "annif-peer"), "bin/annif")
 WARM_UP = 20
@@ -36,7 +38,7 @@ class Project:
 @contextmanager
 def keyco_project() -> Iterator[Project]:
     with tempfile.TemporaryDirectory() as folder, Installation(Path(folder, "home")) as keyco:
-        keyco.run("import_records", "linguistics", DATA / "corpora/linguistics/train.jsonl")
+        keyco.run("import_records", "linguistics", LINGUISTICS.train)
         server = keyco.serve("--no-worker")
         Visitor(server.url).join(server.first_admin_link)
         token = keyco.run("create_token", "admin").stdout.strip()
@@ -82,9 +84,8 @@ def milliseconds(project: Project, texts: list[str]) -> list[float]:
     return times
 
 
-def texts_of(part: str) -> list[str]:
-    records = read_records(DATA / f"corpora/linguistics/{part}.jsonl")
-    return [f"{record.title}. {record.abstract}" for record in records]
+def texts_of(path: Path) -> list[str]:
+    return [f"{record.title}. {record.abstract}" for record in read_records(path)]
 
 
 def main() -> None:
@@ -102,13 +103,13 @@ def main() -> None:
         projects["Annif, ensemble"] = annif_project(trained)
     else:
         print(f"Annif is left out: it needs {ANNIF} and a trained {trained}.\n")
-    texts = texts_of("train")[:WARM_UP] + texts_of("test")
-    print("| one `suggest` | median, ms | 95th percentile, ms |\n|---|---|---|")
+    texts = texts_of(LINGUISTICS.train)[:WARM_UP] + texts_of(LINGUISTICS.test)
+    header("one `suggest`", "median, ms", "95th percentile, ms")
     for name, started in projects.items():
         with started as project:
             times = milliseconds(project, texts)[WARM_UP:]
         slow = statistics.quantiles(times, n=20)[-1]
-        print(f"| {name} | {statistics.median(times):.1f} | {slow:.1f} |", flush=True)
+        row(name, f"{statistics.median(times):.1f}", f"{slow:.1f}")
 
 
 if __name__ == "__main__":

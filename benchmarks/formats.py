@@ -1,6 +1,6 @@
 """Time each reader and writer on a small and a large input.
 
-    python benchmarks/formats.py [--small 100] [--large 10000]
+Usage: python -m benchmarks.formats [--small 100] [--large 10000]
 
 The records are generated, seeded, with 150 words and 8 keyphrases each. Times are CPU seconds of
 this process, once the format's libraries are loaded.
@@ -11,13 +11,14 @@ import random
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from openpyxl import Workbook
 
+from benchmarks.markdown import header, row
 from keyco.formats import (
     RECORD_FORMATS,
     VOCABULARY_FORMATS,
@@ -158,8 +159,8 @@ def time_vocabulary(
     path = folder / f"vocabulary{VOCABULARY_FORMATS[format].extensions[0]}"
     writing = None
     if format in VOCABULARY_LINES:
-        header, line = VOCABULARY_LINES[format]
-        path.write_text(header + "".join(line.format(k=k) for k in keyphrases), encoding="utf-8")
+        start, line = VOCABULARY_LINES[format]
+        path.write_text(start + "".join(line.format(k=k) for k in keyphrases), encoding="utf-8")
     else:
         with path.open("wb") as file:
             writing = timed(partial(write_vocabulary, keyphrases, file, format, language="fr"))
@@ -176,10 +177,6 @@ def measure(count: int) -> dict[str, list[float | None]]:
         }
 
 
-def row(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", type=int, default=100)
@@ -188,10 +185,9 @@ def main() -> None:
     sizes = (arguments.small, arguments.large)
     measure(10)  # Loads the libraries.
     small, large = map(measure, sizes)
-    print(row(["format", *(f"{work} {n:,} (s)" for n in sizes for work in ("read", "write"))]))
-    print(row(["---"] * 5))
+    header("format", *(f"{work} {n:,} (s)" for n in sizes for work in ("read", "write")))
     for name in small:
-        print(row([name, *("–" if t is None else f"{t:.3f}" for t in small[name] + large[name])]))
+        row(name, *("–" if t is None else f"{t:.3f}" for t in small[name] + large[name]))
 
 
 if __name__ == "__main__":

@@ -3,17 +3,18 @@
 Usage: python -m benchmarks.papers
 """
 
-import os
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from benchmarks.corpora import CORPORA
 from benchmarks.installation import Installation
+from benchmarks.markdown import header, row
 from keyco.evaluation.results import Evaluation
 
-CORPORA = Path(os.environ.get("KEYCO_DATA", "../shared"), "corpora").resolve()
+LINGUISTICS, INSPEC = CORPORA["linguistics"], CORPORA["inspec-uncontr"]
 
 BOUGOUIN = {
     "topicrank": "11.9",
@@ -34,8 +35,8 @@ POPOVA = {
 
 
 def linguistics(keyco: Installation) -> None:
-    keyco.run("import_records", "linguistics", CORPORA / "linguistics/train.jsonl")
-    found = evaluate(keyco, "linguistics", "linguistics/test.jsonl", BOUGOUIN, "--sweeps")
+    keyco.run("import_records", "linguistics", LINGUISTICS.train)
+    found = evaluate(keyco, "linguistics", LINGUISTICS.test, BOUGOUIN, "--sweeps")
     p_values = {frozenset((each.better, each.worse)): each.p_value for each in found.comparisons}
     header("Linguistics", "published F1 at 10", "keyco", "p against `topicrank`")
     for method, published in BOUGOUIN.items():
@@ -52,9 +53,9 @@ def linguistics(keyco: Installation) -> None:
 
 
 def inspec(keyco: Installation) -> None:
-    keyco.run("import_records", "inspec", CORPORA / "inspec/uncontr-train.jsonl")
+    keyco.run("import_records", "inspec", INSPEC.train)
     evaluations = [
-        evaluate(keyco, "inspec", "inspec/uncontr-test.jsonl", POPOVA, "--min-words", min_words)
+        evaluate(keyco, "inspec", INSPEC.test, POPOVA, "--min-words", min_words)
         for min_words in "12"
     ]
     header("Inspec", "all candidates: published", "keyco", "two words or more: published", "keyco")
@@ -68,21 +69,11 @@ def inspec(keyco: Installation) -> None:
 
 
 def evaluate(
-    keyco: Installation, domain: str, test: str, methods: Iterable[str], *options: str
+    keyco: Installation, domain: str, test: Path, methods: Iterable[str], *options: str
 ) -> Evaluation:
     chosen = (f"--method={method}" for method in methods)
-    done = keyco.run("evaluate", domain, CORPORA / test, *chosen, *options, "--json")
+    done = keyco.run("evaluate", domain, test, *chosen, *options, "--json")
     return TypeAdapter(Evaluation).validate_json(done.stdout)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
-
-
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:

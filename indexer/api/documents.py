@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from ninja.errors import HttpError
 
 from indexer.api.schemas import IndexedDocument, Subject
+from keyco.formats.drafts import keyed
 from keyco.formats.minted_uris import mint, minted_label
 from keyco.keyphrases import Keyphrase
 from keyco.records import MAX_RECORD_LENGTH, Record
@@ -67,5 +68,7 @@ def indexed_record(document: IndexedDocument, language: str) -> Record:
 
 
 def _keyphrase(subject: Subject) -> Keyphrase:
-    label = minted_label(subject.uri)
-    return Keyphrase(label) if label else Keyphrase(subject.label or "", subject.uri)
+    """Read a subject as a file's would be: Annif's files put a URI in angle brackets."""
+    keyphrase = keyed(subject.label or "", subject.uri)[1]
+    label = minted_label(keyphrase.uri)
+    return Keyphrase(label) if label else keyphrase

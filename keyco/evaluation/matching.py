@@ -5,12 +5,12 @@ apart from `keyco.text` on purpose: a change to the methods' analysis must not m
 """
 
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 
 import Stemmer
 
+from keyco.keyphrases import composed
 from keyco.text.languages import LANGUAGES
 
 _WORD = re.compile(r"\w+")
@@ -27,7 +27,7 @@ def stem_run(text: str, language: str) -> str:
 
 
 def _lower(text: str) -> str:
-    return unicodedata.normalize("NFC", text).lower().replace("’", "'")
+    return composed(text).lower().replace("’", "'")
 
 
 @cache

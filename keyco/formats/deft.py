@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
-from unicodedata import normalize
 
 from keyco.errors import KeycoError
 from keyco.formats.drafts import Draft, Scheme, Subject, labelled
@@ -11,6 +10,7 @@ from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.outputs import Output, Target, file_name
 from keyco.formats.plain_text import title_and_abstract
+from keyco.keyphrases import composed
 
 _REF = re.compile(r"ref(\.(txt|tsv|csv))?|.+\.ref", re.IGNORECASE)
 
@@ -34,13 +34,11 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
         return
     if not (folder := file.path.parent / "txt").is_dir():
         raise Unreadable("there is no txt folder beside it")
-    texts = {
-        normalize("NFC", path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))
-    }
+    texts = {composed(path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))}
     subjects: dict[str, list[Subject]] = {}
     listed = any(";" in line for _, line in file.lines())
     for number, line in file.lines():
-        name, labels = _ref_line(normalize("NFC", line), texts, listed=listed)
+        name, labels = _ref_line(composed(line), texts, listed=listed)
         identifier = _identifier(name, texts)
         if identifier in texts:
             subjects.setdefault(identifier, []).extend(labelled(labels))

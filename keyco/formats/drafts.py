@@ -1,14 +1,13 @@
 """A record as a reader found it, before its subjects are chosen and its text is checked."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Columns
-from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, tidy
+from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, composed, tidy
 from keyco.records import Record, Source
 from keyco.text.languages import language_code
 
@@ -88,7 +87,7 @@ def clean(text: str) -> str:
             raise KeycoError(
                 f"a character after {before!r} is not in the file's encoding"
             ) from None
-        text = unicodedata.normalize("NFC", text)
+        text = composed(text)
     return text.replace("\0", " ")
 
 

@@ -18,14 +18,15 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 
-Paths = Iterable[str | os.PathLike[str] | File]
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | File]
 
 
 @contextmanager
 def rereadable(paths: Paths) -> Iterator[list[File]]:
     """Give the paths as files that can be read many times: a pipe is copied to the disk."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
     with ExitStack() as temporary:
-        files = (p if isinstance(p, File) else File(os.fspath(p), Path(p)) for p in paths)
+        files = (p if isinstance(p, File) else File(os.fspath(p), Path(p)) for p in given)
         yield [_copied(file, temporary) if _is_pipe(file) else file for file in files]
 
 

@@ -110,7 +110,7 @@ VOCABULARY_FORMATS = _by_name(
         "skos-rdfxml",
         "SKOS (RDF/XML)",
         "skos",
-        _xml("RDF"),
+        _xml("RDF|Concept"),
         (".rdf", ".xml", ".skos"),
         writable=True,
     ),

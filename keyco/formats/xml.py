@@ -162,6 +162,11 @@ def text(element: Element | None) -> str:
     return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
 
 
+def is_mixed(element: Element) -> bool:
+    """Tell whether an element holds text of its own, beside any children."""
+    return any((text or "").strip() for text in (element.text, *(each.tail for each in element)))
+
+
 def language(element: Element) -> str:
     """Return the `xml:lang` that applies to an element."""
     node: Element | None = element

@@ -1,13 +1,13 @@
 """The character sets of ISO 2709 records: UTF-8, MARC-8, and ISO 5426 for UNIMARC."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 
 from pymarc import marc8_to_unicode
 
 from keyco.errors import KeycoError
+from keyco.keyphrases import composed
 
 Decoder = Callable[[bytes], str]
 
@@ -59,4 +59,4 @@ def _marc_8(data: bytes) -> str:
 
 def _iso_5426(data: bytes) -> str:
     text = data.decode("latin-1").translate(_ISO_5426_TABLE)
-    return unicodedata.normalize("NFC", _ACCENTS_FIRST.sub(r"\2\1", text))
+    return composed(_ACCENTS_FIRST.sub(r"\2\1", text))

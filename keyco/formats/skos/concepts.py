@@ -8,7 +8,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from keyco.formats.minted_uris import minted_label
 from keyco.formats.multilingual import in_language, language_of
-from keyco.formats.skos.terms import DCT, OWL, RDF, SKOS, SKOS_XL
+from keyco.formats.skos.terms import DCT, OWL, RDF, RDFS, SKOS, SKOS_XL
 from keyco.formats.vocabularies import Concept
 from keyco.keyphrases import Keyphrase, label_key
 
@@ -20,11 +20,13 @@ _PROPERTIES = {
     **{f"{SKOS}{name}": name for name in ("broader", "narrower", "related")},
     **{f"{SKOS}{name}": "holds" for name in ("member", "memberList", "hasTopConcept")},
     f"{RDF}type": "type",
+    f"{RDFS}label": "label",
     f"{RDF}value": "value",
     f"{OWL}deprecated": "deprecated",
     f"{DCT}isReplacedBy": "isReplacedBy",
     f"{DCT}replaces": "replaces",
 }
+_MARKUP = (f"{RDF}XMLLiteral", f"{RDF}HTML")
 _INVERSES = {"narrower": "broader", "related": "related", "replaces": "replacedBy"}
 _NOT_CONCEPTS = (
     "ConceptScheme",
@@ -51,7 +53,9 @@ class Graph:
             return
         subject, value = _name(quad.subject), quad.object
         if isinstance(value, Literal):
-            self._values(subject, name).append((value.language or "", value.value))
+            marked_up = value.datatype.value in _MARKUP
+            text = _without_markup(value.value) if marked_up else value.value
+            self._values(subject, name).append((value.language or "", text))
             return
         if name not in ("narrower", "replaces"):
             self._values(subject, name).append(("", _name(value)))
@@ -75,7 +79,8 @@ class Graph:
     def _keyphrase(self, subject: str, wanted: str) -> Keyphrase:
         node = self._nodes[subject]
         # Sorted, so that the language fallen back on does not depend on the order of statements.
-        preferred = sorted(self._labels(node, "prefLabel"), key=lambda value: value[0])
+        named = self._labels(node, "prefLabel") or node.get("label", [])
+        preferred = sorted(named, key=lambda value: value[0])
         language, labels = in_language(preferred, wanted, "en")
         spoken = ("", wanted, language)
         others = [*preferred, *self._labels(node, "altLabel"), *self._labels(node, "hiddenLabel")]
@@ -119,9 +124,11 @@ def _is_concept(node: dict[str, Values], *, labelled: bool) -> bool:
 
 def _without_html(note: str) -> str:
     """Opentheso's editor saves notes as HTML paragraphs."""
-    if not note.startswith("<p>"):
-        return note
-    return html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", note))).strip()
+    return _without_markup(note) if note.startswith("<p>") else note
+
+
+def _without_markup(text: str) -> str:
+    return html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", text))).strip()
 
 
 def _name(term: object) -> str:

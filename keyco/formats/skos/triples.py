@@ -11,6 +11,7 @@ from keyco.formats.skos.terms import BASE, RDF
 from keyco.formats.xml import Element
 
 _OF_CONCEPTS = ("{*}prefLabel", "{*}altLabel", "{*}broader", "{*}narrower", "{*}literalForm")
+_TEXTS = ("prefLabel", "altLabel", "hiddenLabel", "definition", "scopeNote", "note", "example")
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
@@ -38,12 +39,38 @@ def rdf_xml(file: File) -> Iterator[Quad | Refusal]:
 
 def _is_description(element: Element) -> bool:
     parent = element.getparent()
-    return parent is not None and parent.tag == f"{{{RDF}}}RDF"
+    if parent is None:  # One description needs no rdf:RDF around it.
+        return f"{{{RDF}}}about" in element.attrib
+    return parent.tag == f"{{{RDF}}}RDF"
 
 
 def _statements(description: Element) -> list[Quad]:
-    root = next(description.iterancestors())
+    root = next(description.iterancestors(), description)
     for name in (xml.LANG, _XML_BASE):
         if name in root.attrib and name not in description.attrib:
             description.set(name, root.attrib[name])
+    try:
+        return _parsed(description)
+    except SyntaxError:
+        _mend(description)
+        return _parsed(description)
+
+
+def _mend(description: Element) -> None:
+    """Undo what thesaurus tools write although RDF forbids it, where the meaning is plain."""
+    for element in list(description.iter("{*}*")):
+        for name in ("about", "resource", "ID"):
+            if name in element.attrib:
+                element.set(f"{{{RDF}}}{name}", element.attrib.pop(name))
+        if f"{{{RDF}}}resource" in element.attrib:
+            element.text = None
+        elif xml.name(element) in _TEXTS and _has_markup(element):
+            element.text, element[:] = xml.text(element), []
+
+
+def _has_markup(element: Element) -> bool:
+    return xml.is_mixed(element) or any("}" not in str(child.tag) for child in element)
+
+
+def _parsed(description: Element) -> list[Quad]:
     return list(parse(xml.serialised(description), RdfFormat.RDF_XML, base_iri=BASE, lenient=True))

@@ -73,9 +73,8 @@ class Description:
         versions = []
         for abstract in abstracts:
             # Paragraphs are read one by one, so that the last word of one never joins the next.
-            parts = list(abstract.iterchildren("{*}*"))
-            mixed = (abstract.text or "").strip() or any((p.tail or "").strip() for p in parts)
-            blocks = [abstract] if mixed else [part for part in parts if xml.name(part) != "head"]
+            parts = [part for part in abstract.iterchildren("{*}*") if xml.name(part) != "head"]
+            blocks = [abstract] if xml.is_mixed(abstract) else parts
             versions += [(xml.language(block), xml.text(block)) for block in blocks]
         return versions
 

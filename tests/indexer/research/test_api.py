@@ -172,6 +172,12 @@ def test_a_correction_replaces_the_indexing_and_can_be_undone(api, domain, manag
     assert indexing(domain, "Amphore-Lyon") == ["Amphore", "Gaule"]
 
 
+def test_a_uri_in_angle_brackets_is_the_same_subject(api, domain):
+    make_keyphrase(domain, "Fibule", uri="http://example.org/fibula")
+    send(api, "learn", [document(FIBULA, "<http://example.org/fibula>", "<urn:keyco:phrase:Or>")])
+    assert indexing(domain) == ["Fibule", "Or"]
+
+
 def test_documents_with_nothing_to_teach_are_skipped(api, domain):
     assert send(api, "learn", [{}, document(FIBULA), document(" ", "urn:a")]).status_code == 204
     assert domain.records.count() == 6

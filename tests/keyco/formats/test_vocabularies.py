@@ -64,8 +64,35 @@ def test_rdf_xml_loads_despite_an_invalid_header(vocabulary):
     assert (result.keyphrases, result.languages, result.refusals) == (TWO, ("fr",), ())
 
 
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        (">Vase, pot<", ">Vase, <i>pot</i><"),
+        ("<prefLabel>Vase, pot", '<prefLabel rdf:parseType="Literal"><i>Vase</i>, pot'),
+        ('rdf:about="2"', 'about="2"'),
+        ("pot</prefLabel>", 'pot</prefLabel><exactMatch rdf:resource="x">Pot</exactMatch>'),
+        (
+            "<prefLabel>Vase, pot</prefLabel>",
+            '<label xmlns="http://www.w3.org/2000/01/rdf-schema#">Vase, pot</label>',
+        ),
+    ],
+)
+def test_a_concept_is_read_however_its_tool_wrote_it(vocabulary, usual, other):
+    result = vocabulary("v.rdf", RDF.replace(usual, other))
+
+    assert (result.keyphrases, result.refusals) == (TWO, ())
+
+
+def test_one_concept_needs_no_rdf_element_around_it(vocabulary):
+    text = """<Concept xmlns="http://www.w3.org/2004/02/skos/core#" r:about="http://e.org/1"
+      xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><prefLabel>Céramique</prefLabel>
+    </Concept>"""
+
+    assert vocabulary("v.xml", text).keyphrases == TWO[:1]
+
+
 def test_an_invalid_concept_is_refused_with_its_line(vocabulary):
-    result = vocabulary("v.rdf", RDF.replace("Vase, pot", "<a/><b>x</b>y"))
+    result = vocabulary("v.rdf", RDF.replace('rdf:about="2"', 'rdf:about="2" rdf:nodeID="b"'))
 
     assert result.keyphrases == TWO[:1]
     assert str(result.refusals[0]).startswith("v.rdf, line 6: it is not valid RDF")
