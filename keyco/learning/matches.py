@@ -8,7 +8,7 @@ from keyco.arrays import Flags, Ints
 from keyco.learning.vocabulary import Vocabulary
 from keyco.text.analysis import Analysis, Runs
 from keyco.text.tagging import Tag
-from keyco.text.terms import Case, phrase_hashes
+from keyco.text.terms import LetterCase, phrase_hashes
 
 
 class Matches(NamedTuple):
@@ -55,7 +55,7 @@ def _is_stop_word(analysis: Analysis, runs: Runs) -> Flags:
     """Tell `son livre` from `le son`, and `it` from `IT`."""
     terms = analysis.terms.take(runs.starts)
     is_noun = analysis.tags.take(analysis.term_tokens.take(runs.starts)) <= Tag.PROPER_NOUN
-    is_content = is_noun | (terms["case"] == Case.UPPER) | (terms["homograph"] == 0)
+    is_content = is_noun | (terms["case"] == LetterCase.UPPER) | (terms["homograph"] == 0)
     is_stop_word: Flags = (runs.lengths == 1) & ~is_content
     return is_stop_word
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Floats, Ints, best, firsts, relative, spread
+from keyco.arrays import Entries, Flags, Floats, Ints, firsts, spread
+from keyco.learning.contenders import best_keyphrases
+from keyco.learning.findings import Findings
 from keyco.learning.phrases import best_phrases
 from keyco.learning.query import Query
-from keyco.learning.sources import Sources
 from keyco.text.analysis import Runs
+from keyco.text.terms import TERM
 
-KEYPHRASES = 100
 PHRASES = 35, 100
 AT_ONCE = 16
 """How many records are best shortlisted together."""
@@ -38,7 +39,7 @@ class Shortlist:
     """Its items are the keyphrases, then the phrases."""
 
     query: Query
-    sources: Sources
+    findings: Findings
     keyphrases: Ints
     positions: Ints
     """Each keyphrase of the vocabulary's position here; `size` if it has none."""
@@ -79,13 +80,13 @@ class Shortlist:
 def make_shortlists(queries: Sequence[Query], *, fitting: bool = False) -> list[Shortlist]:
     """Take each step for all the queries in turn, which keeps its code in the processor's cache."""
     phrases = [_phrases(query) for query in queries]
-    sources = [Sources(query, fitting=fitting) for query in queries]
-    keyphrases = [_best_keyphrases(each) for each in sources]
-    return list(map(_shortlist, sources, keyphrases, phrases))
+    findings = [Findings(query, fitting=fitting) for query in queries]
+    keyphrases = [best_keyphrases(each) for each in findings]
+    return list(map(_shortlist, findings, keyphrases, phrases))
 
 
-def _shortlist(sources: Sources, keyphrases: Ints, found: tuple[Ints, Runs]) -> Shortlist:
-    query, (phrases, phrase_runs) = sources.query, found
+def _shortlist(findings: Findings, keyphrases: Ints, found: tuple[Ints, Runs]) -> Shortlist:
+    query, (phrases, phrase_runs) = findings.query, found
     size = len(keyphrases) + int(phrases.max(initial=-1)) + 1
     positions = np.full(len(query.model.vocabulary), size)
     positions[keyphrases] = np.arange(len(keyphrases))
@@ -94,42 +95,15 @@ def _shortlist(sources: Sources, keyphrases: Ints, found: tuple[Ints, Runs]) -> 
         np.concatenate([held.items, len(keyphrases) + phrases]),
         Runs(*map(np.concatenate, zip(held.runs, phrase_runs, strict=True))),
     )
-    label_words = _label_words(sources, keyphrases, positions)
+    label_words = _label_words(findings, keyphrases, positions)
     owners, terms = spread(*phrase_runs.where(firsts(phrases)))
+    phrase_terms = query.analysis.terms.take(terms)
     words = Words(
         np.concatenate([label_words.items, len(keyphrases) + owners]),
-        np.frombuffer(
-            label_words.terms.tobytes() + query.analysis.terms.take(terms).tobytes(),
-            label_words.terms.dtype,
-        ),
+        # Several times faster than `concatenate`, which copies field by field.
+        np.frombuffer(label_words.terms.tobytes() + phrase_terms.tobytes(), TERM),
     )
-    return Shortlist(query, sources, keyphrases, positions, size, occurrences, words)
-
-
-def _best_keyphrases(sources: Sources) -> Ints:
-    """Blend the sources roughly: all that counts here is not to miss a good keyphrase."""
-    query = sources.query
-    if not len(query.topics) and not len(query.matches.labels) and query.analysis.is_tagged:
-        return np.zeros(0, np.intp)  # The text is about nothing.
-    # The domain's commonest keyphrases are worth a look whatever the text says.
-    association = sources.association
-    met = (association > 0.03 * association.max(initial=0)) | (query.uses > query.records // 30)
-    met[sources.coverage[1]] = True
-    keyphrases = met.nonzero()[0]
-    keyphrases = keyphrases[query.suggestible(keyphrases)]
-    held = np.zeros(len(met), np.bool_)
-    held[query.matches.keyphrases] = True
-    wording = sources.wording.take(keyphrases)
-    cosine = sources.profile.take(keyphrases) / np.sqrt(
-        sources.squared_norms.take(keyphrases) + 0.5
-    )
-    votes = relative(np.maximum(sources.regression.take(keyphrases), 0))
-    votes += relative(association.take(keyphrases)) + relative(cosine)
-    merit = votes + (3 * votes + 0.5 * wording) * wording * wording + 0.3 * held.take(keyphrases)
-    merit += query.uses.take(keyphrases) / (query.records + 20)
-    identities = query.model.vocabulary.keyphrases.values["identity"][keyphrases]
-    chosen: Ints = keyphrases[best(merit.round(9) + 1e-6, KEYPHRASES, identities)]
-    return chosen
+    return Shortlist(query, findings, keyphrases, positions, size, occurrences, words)
 
 
 def _phrases(query: Query) -> tuple[Ints, Runs]:
@@ -150,16 +124,15 @@ def _held_keyphrases(query: Query, positions: Ints, size: int) -> Occurrences:
     return Occurrences(items.take(order), matches.runs.where(order))
 
 
-def _label_words(sources: Sources, keyphrases: Ints, positions: Ints) -> Words:
-    vocabulary = sources.query.model.vocabulary
+def _label_words(findings: Findings, keyphrases: Ints, positions: Ints) -> Words:
+    vocabulary = findings.query.model.vocabulary
     rows = vocabulary.keyphrases.values.take(keyphrases)
     chosen = np.append(np.where(rows["labels"] > 0, rows["first_label"], -1), -1)
-    labels, owners, shares = sources.coverage
+    labels, owners, shares = findings.coverage
     items = np.minimum(positions.take(owners), len(keyphrases))
     described = vocabulary.labels.values.take(labels)
-    order = np.lexsort(
-        (described["form"], -(shares - 0.3 * described["shortened"]).round(6), items)
-    )
+    merits = (shares - 0.3 * described["shortened"]).round(6)
+    order = np.lexsort((described["form"], -merits, items))
     order = order[firsts(items.take(order))]
     chosen[items.take(order)] = labels.take(order)
     labelled = (chosen[:-1] >= 0).nonzero()[0]

@@ -110,7 +110,7 @@ def _reasons(shortlist: Shortlist, picture: Picture, suggestion: Suggestion) -> 
 
 def _neighbours(shortlist: Shortlist, keyphrases: Ints) -> tuple[Neighbour, ...]:
     """Return the nearest of the records that voted for the keyphrase."""
-    near, ids = shortlist.sources.neighbours, shortlist.query.model.records.ids
+    near, ids = shortlist.findings.neighbours, shortlist.query.model.records.ids
     voters = near.voters[np.isin(near.votes, keyphrases)][:_NEIGHBOURS]
     return tuple(
         Neighbour(ids.text(near.rows[v]), round(float(near.cosines[v]), 4)) for v in voters

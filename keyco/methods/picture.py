@@ -5,10 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from keyco.arrays import Floats, Ints, distinct, relative
-from keyco.graphs.coranking import corank
-from keyco.graphs.edges import Edges
+from keyco.arrays import Floats, Ints, relative
 from keyco.learning.shortlist import Shortlist
+from keyco.methods.paths import Paths
 from keyco.methods.wording import assigned, topic_suggestion
 from keyco.suggestions import Edge, Suggestion, Vertex
 
@@ -21,34 +20,20 @@ class Picture:
     """The suggestions' vertices, those on their paths from the text, and the best others.
 
     An extracted phrase stands in for the topic that it is taken from, and has that topic's edges.
-    A keyphrase is linked to each topic whose candidates hold it, whole or as a part.
     """
 
     def __init__(
         self, shortlist: Shortlist, keyphrases: Sequence[Suggestion], phrases: Sequence[Suggestion]
     ) -> None:
         self._query = query = shortlist.query
-        vocabulary = query.model.vocabulary
-        suggested = vocabulary.find(
-            [each.keyphrase.handle for each in keyphrases if each.keyphrase]
-        )
-        numbers = distinct(np.concatenate([shortlist.keyphrases, suggested]))
-        numbers = numbers[vocabulary.keyphrases.values["identity"][numbers].argsort()]
-        self._numbers: list[int] = numbers.tolist()
-        self._shared = query.shared_records(numbers)
-        self._graph = query.unified_graph(numbers, Edges.of_matrix(self._shared))
-        scores = corank(self._graph, query.model.lambdas).round(12)
-        self._topic_scores, self._scores = np.split(scores, [len(query.topics)])
-        self._anchors = [self._anchor(number) for number in self._numbers]
-        pairs = zip(self._anchors, self._numbers, strict=True)
-        self._footholds = np.sqrt([0 if t is None else self._fitness(t, k) for t, k in pairs])
-
-        # Keyphrases go by their position in `numbers` from here on.
-        positions = [self._numbers.index(number) for number in suggested]
-        self._routes = dict(zip(keyphrases, map(self._route, positions), strict=True))
-        on_routes = [position for route in self._routes.values() for position in route]
-        self._shown = _filled([*positions, *on_routes], self._scores, KEYPHRASES)
-        self._topics = self._topic_vertices(phrases, on_routes)
+        handles = [each.keyphrase.handle for each in keyphrases if each.keyphrase]
+        suggested = query.model.vocabulary.find(handles)
+        self._paths = paths = Paths(query, np.concatenate([shortlist.keyphrases, suggested]))
+        positions = [paths.numbers.index(number) for number in suggested]
+        self._path_of = dict(zip(keyphrases, map(paths.to, positions), strict=True))
+        on_paths = [position for path in self._path_of.values() for position in path]
+        self._shown = _filled([*positions, *on_paths], paths.keyphrase_scores, KEYPHRASES)
+        self._topics = self._topics_to_show(phrases, on_paths)
         self._suggestions = [*phrases, *(None for _ in self._topics[len(phrases) :]), *keyphrases]
         self.vertices = (*self._vertices_of_topics(phrases), *self._vertices_of(keyphrases))
         self.edges = (*self._topic_edges(), *self._outer_edges(), *self._keyphrase_edges())
@@ -57,51 +42,23 @@ class Picture:
         return self._suggestions.index(suggestion)
 
     def path_to(self, suggestion: Suggestion) -> tuple[str, ...]:
-        route = self._routes.get(suggestion)
-        if not route:
+        path = self._path_of.get(suggestion)
+        if not path:
             return ()
-        vertices = [len(self._topics) + self._shown.index(position) for position in route]
-        vertices.insert(0, self._topics.index(self._anchors[route[0]]))
+        vertices = [len(self._topics) + self._shown.index(position) for position in path]
+        vertices.insert(0, self._topics.index(self._paths.anchors[path[0]]))
         return tuple(self.vertices[vertex].label for vertex in vertices)
 
-    def _anchor(self, number: int) -> int | None:
-        """Return the best topic that holds the keyphrase."""
-        topics = self._query.topics_at(self._query.keyphrase_spans.get(number, ()))
-        return max(topics, key=lambda topic: self._fitness(topic, number), default=None)
-
-    def _fitness(self, topic: int, number: int) -> float:
-        """A path reads best from a topic whose very label holds the keyphrase."""
-        start, end = topic_suggestion(self._query, topic, 0).spans[0]
-        in_label = any(start <= a and b <= end for a, b in self._query.keyphrase_spans[number])
-        return float(self._topic_scores[topic]) * (1 if in_label else 0.01)
-
-    def _route(self, target: int) -> list[int]:
-        """Return the keyphrases on the strongest shortest way from the text, the target last."""
-        uses = self._query.uses[self._numbers]
-        strengths = self._shared**2 / (uses[:, None] + 1)
-        reached = self._footholds.copy()
-        previous = np.full(len(reached), -1)
-        while not reached[target]:
-            offers = reached[:, None] * strengths * (reached == 0)
-            if not offers.any():
-                return []
-            previous = np.where(offers.any(axis=0), offers.argmax(axis=0), previous)
-            reached += offers.max(axis=0)
-        route = [target]
-        while previous[route[0]] >= 0:
-            route.insert(0, int(previous[route[0]]))
-        return route
-
-    def _topic_vertices(
-        self, phrases: Sequence[Suggestion], on_routes: list[int]
+    def _topics_to_show(
+        self, phrases: Sequence[Suggestion], on_paths: list[int]
     ) -> list[int | None]:
         own = [next(iter(self._query.topics_at(each.spans)), None) for each in phrases]
-        anchors = [anchor for at in on_routes if (anchor := self._anchors[at]) is not None]
-        others = _filled(anchors, self._topic_scores, TOPICS - len(own))
+        anchors = [anchor for at in on_paths if (anchor := self._paths.anchors[at]) is not None]
+        others = _filled(anchors, self._paths.topic_scores, TOPICS - len(own))
         return [*own, *(topic for topic in others if topic not in own)]
 
     def _vertices_of_topics(self, phrases: Sequence[Suggestion]) -> list[Vertex]:
-        scores = relative(self._topic_scores)
+        scores = relative(self._paths.topic_scores)
         others = [t for t in self._topics[len(phrases) :] if t is not None]
         shown = [*phrases, *(topic_suggestion(self._query, topic, 0) for topic in others)]
         return [
@@ -111,22 +68,21 @@ class Picture:
 
     def _vertices_of(self, suggested: Sequence[Suggestion]) -> list[Vertex]:
         """A suggested keyphrase is as large as its method scored it."""
-        scores = relative(self._scores[self._shown])
+        scores = relative(self._paths.keyphrase_scores[self._shown])
         scores[len(suggested) :] /= 2
         scores[: len(suggested)] = relative(np.array([each.score for each in suggested]))
-        shown = [assigned(self._query, self._numbers[position], 0) for position in self._shown]
+        shown = [assigned(self._query, self._paths.numbers[at], 0) for at in self._shown]
         return [
             Vertex(each.label, "keyphrase", float(score), each.spans, each.keyphrase)
             for each, score in zip(shown, scores, strict=True)
         ]
 
     def _topic_edges(self) -> list[Edge]:
-        sources, targets, weights = self._graph.inner
+        sources, targets, weights = self._paths.graph.inner
         wanted = [topic for topic in self._topics if topic is not None]
         kept = np.isin(sources, wanted) & np.isin(targets, wanted)
-        shared = dict(
-            zip(zip(sources[kept], targets[kept], strict=True), weights[kept], strict=True)
-        )
+        pairs = zip(sources[kept], targets[kept], strict=True)
+        shared = dict(zip(pairs, weights[kept], strict=True))
         return [
             Edge(a, b, float(shared[one, other]), outer=False)
             for (a, one), (b, other) in combinations(enumerate(self._topics), 2)
@@ -144,10 +100,11 @@ class Picture:
         ]
 
     def _keyphrase_edges(self) -> list[Edge]:
+        shared = self._paths.shared_records
         return [
-            Edge(a, b, float(self._shared[one, other]), outer=False)
+            Edge(a, b, float(shared[one, other]), outer=False)
             for (a, one), (b, other) in combinations(enumerate(self._shown, len(self._topics)), 2)
-            if self._shared[one, other]
+            if shared[one, other]
         ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from keyco.arrays import Floats, Ints
 from keyco.text.resources import resource
-from keyco.text.terms import Memo, case_of, form_of
+from keyco.text.terms import Memo, form_of, letter_case
 
 
 class Tag(IntEnum):
@@ -39,7 +39,7 @@ _REACH = 3
 def features_of(token: str) -> tuple[str, ...]:
     """Return what a token says of itself, of the token after it, and of the one before it."""
     word = form_of(token)
-    shape = str(4 * case_of(token) + 2 * ("-" in word) + word[:1].isalnum())
+    shape = str(4 * letter_case(token) + 2 * ("-" in word) + word[:1].isalnum())
     own = "w" + word, "p" + word[:3], "c" + shape
     endings = "1" + word[-1:], "2" + word[-2:], "3" + word[-3:], "4" + word[-4:]
     return (

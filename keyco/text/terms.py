@@ -48,7 +48,7 @@ _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(64, dtype=np.uint64)
 T = TypeVar("T")
 
 
-class Case(IntEnum):
+class LetterCase(IntEnum):
     LOWER = 0
     CAPITALISED = 1
     UPPER = 2
@@ -83,14 +83,14 @@ def form_of(word: str) -> str:
     return word.lower() if word.isascii() else label_key(word).replace("\u00ad", "")
 
 
-def case_of(word: str) -> Case:
+def letter_case(word: str) -> LetterCase:
     if word.islower():
-        return Case.LOWER
+        return LetterCase.LOWER
     if word[0].isdigit():
-        return Case.DIGITS
+        return LetterCase.DIGITS
     if word[1:] != word[1:].lower():
-        return Case.UPPER
-    return Case.CAPITALISED if word[0].isupper() else Case.LOWER
+        return LetterCase.UPPER
+    return LetterCase.CAPITALISED if word[0].isupper() else LetterCase.LOWER
 
 
 def phrase_hashes(values: Ints, starts: Ints, lengths: Ints) -> Ints:
@@ -155,7 +155,7 @@ class Lexicon:
             crc32(f"{folded[:5]}*".encode()),
             crc32(f"*{stem[-5:]}".encode()),
             min(len(word), 100),
-            case_of(word),
+            letter_case(word),
             form in self._homographs,
             form in self._stop_words,
             opens,

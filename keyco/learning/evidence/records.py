@@ -11,7 +11,7 @@ _CLOSEST = 10
 
 def similar_records(shortlist: Shortlist) -> list[Floats]:
     """The votes of the nearest records, weighted by their squared cosines."""
-    near, size = shortlist.sources.neighbours, shortlist.size
+    near, size = shortlist.findings.neighbours, shortlist.size
     items, cosines = shortlist.positions.take(near.votes), near.cosines.take(near.voters)
     squares = near.cosines**2
     votes = sums(items, cosines**2, size + 1)[:size] / (squares.sum() + 1e-6)
@@ -30,17 +30,17 @@ def similar_records(shortlist: Shortlist) -> list[Floats]:
 
 def regression(shortlist: Shortlist) -> list[Floats]:
     """What a ridge regression on the nearest records predicts."""
-    predicted = shortlist.padded(shortlist.sources.regression.take(shortlist.keyphrases))
+    predicted = shortlist.padded(shortlist.findings.regression.take(shortlist.keyphrases))
     return [predicted, np.sign(predicted) * np.sqrt(np.abs(predicted))]
 
 
 def profiles(shortlist: Shortlist) -> list[Floats]:
     """How well the text's words go with each keyphrase, over all of its records."""
-    sources, keyphrases, uses = shortlist.sources, shortlist.keyphrases, shortlist.uses
-    total = shortlist.padded(sources.profile.take(keyphrases))
-    squares = shortlist.padded(sources.squared_norms.take(keyphrases))
+    findings, keyphrases, uses = shortlist.findings, shortlist.keyphrases, shortlist.uses
+    total = shortlist.padded(findings.profile.take(keyphrases))
+    squares = shortlist.padded(findings.squared_norms.take(keyphrases))
     cosine = total / np.sqrt(squares + 0.5)
-    association = shortlist.padded(sources.association.take(keyphrases))
+    association = shortlist.padded(findings.association.take(keyphrases))
     return [
         np.sqrt(total / (uses + 1)),
         np.sqrt(cosine),
@@ -54,11 +54,11 @@ def profiles(shortlist: Shortlist) -> list[Floats]:
 
 def _best_association(shortlist: Shortlist) -> list[Floats]:
     """The share of a feature's records that carry the keyphrase, for the features that say most."""
-    sources, count = shortlist.sources, len(shortlist.keyphrases)
-    found = sources.search
+    findings, count = shortlist.findings, len(shortlist.keyphrases)
+    found = findings.search
     features, weights = len(found.used), found.used["weight"]
-    items = np.minimum(shortlist.positions.take(sources.met_keyphrases), count)
-    cells = (found.features * (count + 1)).take(sources.met) + items
+    items = np.minimum(shortlist.positions.take(findings.met_keyphrases), count)
+    cells = (found.features * (count + 1)).take(findings.met) + items
     together = np.bincount(cells, minlength=features * (count + 1)).reshape(features, count + 1)
     together = together[:, :count].astype(np.float32)
     shares = together / (found.holders + 2).astype(np.float32)[:, None]

@@ -6,7 +6,7 @@ from keyco.arrays import Floats, firsts, maxima, sums
 from keyco.learning.phrases import flaws
 from keyco.learning.shortlist import Shortlist
 from keyco.text.tagging import Tag
-from keyco.text.terms import Case
+from keyco.text.terms import LetterCase
 
 _INSIDE = np.arange(Tag.PREPOSITION)[:, None]
 _AROUND = np.arange(Tag.OTHER)[:, None]
@@ -52,10 +52,10 @@ def grammar(shortlist: Shortlist) -> list[Floats]:
             flaw,
             np.maximum(last - first + 1 - runs.lengths, 0),
             last - first + 1 < runs.lengths,
-            (cases.take(runs.starts) == Case.CAPITALISED) & ~opens_sentence,
-            cases.take(runs.starts + runs.lengths - 1) == Case.CAPITALISED,
-            cases.take(runs.starts) == Case.UPPER,
-            cases.take(runs.starts + runs.lengths - 1) == Case.UPPER,
+            (cases.take(runs.starts) == LetterCase.CAPITALISED) & ~opens_sentence,
+            cases.take(runs.starts + runs.lengths - 1) == LetterCase.CAPITALISED,
+            cases.take(runs.starts) == LetterCase.UPPER,
+            cases.take(runs.starts + runs.lengths - 1) == LetterCase.UPPER,
             [analysis.tokens[at : at + 1] == ["("] for at in (last + 1).tolist()],
         ],
         dtype=np.float32,

@@ -24,12 +24,12 @@ def label_words(shortlist: Shortlist) -> list[Floats]:
     """Their share, by idf, in the text, the title and the best sentence."""
     analysis, size = shortlist.query.analysis, shortlist.size
     items, words = shortlist.words
-    idf = shortlist.sources.idf(words) / shortlist.query.model.weights.idf(np.ones(1, np.intp))
+    idf = shortlist.findings.idf(words) / shortlist.query.model.weights.idf(np.ones(1, np.intp))
     total_idf = sums(items, idf, size)
     shares = idf / total_idf.take(items)
     stem, prefix = _held(analysis, words, "stem"), _held(analysis, words, "prefix")
     title = 1 / np.sqrt(analysis.title_terms + 0.5)
-    in_compound = find(shortlist.sources.parts, words["stem"].astype(np.uint32))[1]
+    in_compound = find(shortlist.findings.parts, words["stem"].astype(np.uint32))[1]
     tf_idf = np.log1p(stem.counts) * idf
     weight = sums(items, tf_idf, size)
     by_word = (
@@ -102,7 +102,7 @@ def _grams(terms: Entries) -> Ints:
 def voted_words(shortlist: Shortlist) -> list[Floats]:
     """The votes that other keyphrases with the same words have from the nearest records."""
     size, (items, words) = shortlist.size, shortlist.words
-    predicted = shortlist.sources.regression.take(shortlist.keyphrases)
+    predicted = shortlist.findings.regression.take(shortlist.keyphrases)
     own = shortlist.padded(np.maximum(predicted, 0)).take(items)
     prefixes, prefix = grouped(words["prefix"])
     votes = np.maximum(sums(prefix, own, len(prefixes)).take(prefix) - own, 0).round(9)

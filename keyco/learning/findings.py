@@ -11,7 +11,7 @@ from keyco.learning.weights import count_features, stem_keys
 from keyco.text.terms import lexicon
 
 
-class Sources:
+class Findings:
     """With `fitting`, the text helped to fix the weights, and is discounted from them too."""
 
     def __init__(self, query: Query, *, fitting: bool = False) -> None:
@@ -73,7 +73,7 @@ class Sources:
         return labels, vocabulary.standing_for(keyphrases), shares.take(labels)
 
     @cached_property
-    def wording(self) -> Floats:
+    def covered(self) -> Floats:
         """The share of its best-covered label that the text holds."""
         _, keyphrases, shares = self.coverage
         return maxima(keyphrases, shares, self._size)
