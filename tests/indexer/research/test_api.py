@@ -63,6 +63,20 @@ def test_only_the_callers_domains_are_projects(api):
         assert "not found" in detail(api.get(f"/v1/projects/{slug}"), 404)
 
 
+@pytest.mark.parametrize(
+    ("operation", "body", "media_type"),
+    [
+        ("suggest", "text=Vase", FORM),
+        ("suggest-batch", {"documents": [{"text": "Vase"}]}, "application/json"),
+        ("learn", [document(FIBULA, "urn:a")], "application/json"),
+    ],
+)
+def test_an_outsider_can_neither_ask_nor_teach_a_domain(api, operation, body, media_type):
+    other = make_domain("other")
+    assert "not found" in detail(api.post(f"/v1/projects/other/{operation}", body, media_type), 404)
+    assert not other.records.exists()
+
+
 def test_a_token_counts_as_bearer_or_password_until_it_or_the_membership_ends(manager, token):
     basic = base64.b64encode(f"anyone:{token}".encode()).decode()
     clients = [Client(headers={"Authorization": h}) for h in (f"Bearer {token}", f"Basic {basic}")]

@@ -37,6 +37,14 @@ def test_ris_loses_the_star_of_a_major_subject_and_the_numbers_between_records(l
     assert (result.labels, result.refusals) == ([["Geology", "Tides"]] * 2, [])
 
 
+def test_ris_may_use_its_older_tags(load):
+    text = "TY  - BOOK\nAN  - 7\nBT  - T\nN2  - Text.\nLA  - French\nER  -\n"
+
+    (record,) = load("f.ris", text).records
+
+    assert (record.id, record.text, record.language) == ("7", "T\nText.", "fr")
+
+
 def test_a_doi_ends_where_another_tag_was_run_into_its_line(load):
     text = "TY  - JOUR\nTI  - T\nDO  - 10.1/a     LK  - https://e.org/\nER  -\n"
 
@@ -157,6 +165,21 @@ def test_rarer_subfields_of_marc_21(load, fields, title, labels):
     (row,) = load("f.mrc", iso2709(MARC21, *fields)).rows
 
     assert row[1:] == (title, "", labels)
+
+
+@pytest.mark.parametrize(
+    ("field", "label"),
+    [
+        (
+            ("606", "  $31$aVin$32$xCommerce$yGaule$zAntiquité$jCartes$97"),
+            "Vin -- Commerce -- Gaule -- Antiquité -- Cartes",
+        ),
+        (("600", " 1$aHugo$bVictor$f1802-1885$xExil"), "Hugo, Victor 1802-1885 -- Exil"),
+        (("607", "  $aArles (France)"), "Arles (France)"),
+    ],
+)
+def test_a_unimarc_heading_has_its_subdivisions_and_no_numbers(load, field, label):
+    assert load("f.mrc", iso2709(UNIMARC, ("200", "1 $aT"), field)).labels == [[label]]
 
 
 def test_a_control_field_with_a_local_tag_survives_a_change_of_container(load):
