@@ -36,7 +36,7 @@ class Completion:
     certain: bool
     """There is only one thing that the words can mean."""
     likely: bool
-    """The first offer is what the words spell or begin, not a label that happens to hold them."""
+    """The first offer is what the words spell or are about to, not a label that holds them."""
 
 
 def complete(domain: Domain, typed: str) -> Completion:
@@ -51,10 +51,18 @@ def complete(domain: Domain, typed: str) -> Completion:
     exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
     offers = [*exact, *(offer for offer in offers if offer not in exact)]
     new_phrase = "" if exact or domain.closed else tidy(typed)
-    begun = {pk for pk, text in matches if fold(text).startswith(folded)} | dict(close).keys()
+    meant = {pk for pk, text in matches if _completes(fold(text), folded)} | dict(close).keys()
     certain = len(exact) == 1 or bool(new_phrase and not offers)
-    likely = certain or any(offer.keyphrase in begun for offer in offers[:1])
+    likely = bool(exact) or any(offer.keyphrase in meant for offer in offers[:1])
     return Completion(offers, new_phrase, certain, likely)
+
+
+def _completes(label: str, words: str) -> bool:
+    """Say whether the label is the words, or goes on within their last one.
+
+    Whole words may be all that is meant: "Pays" is not an unfinished "Pays de la Loire".
+    """
+    return label == words or (label.startswith(words) and label[len(words)].isalnum())
 
 
 def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:

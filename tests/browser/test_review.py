@@ -217,6 +217,14 @@ def test_words_are_added_by_selecting_rewording_and_completing(page):
     expect(page.locator(".suggestion:focus")).to_have_count(1)
 
 
+def test_enter_adds_a_whole_word_and_not_a_longer_label_that_holds_it(page):
+    page.keyboard.type("nÂge")
+    expect(page.get_by_role("option", selected=True)).to_contain_text("new keyphrase")
+    expect(page.get_by_role("option").first).to_contain_text("Âge du Fer")
+    page.keyboard.press("Enter")
+    expect_chosen(page, ["Âge"])
+
+
 def test_markup_stays_text_in_the_text_the_lists_and_the_graph(visit, domain):
     odd = ["<b>x</b>", "C++", "fer (métal", '"><img src=x>', "=1+1", "</script><i>"]
     text = " et ".join(odd)

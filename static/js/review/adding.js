@@ -108,7 +108,7 @@ popup.addEventListener("htmx:afterSwap", () => {
   if (offers().dataset.typed !== input.value || !input.value.trim()) return;
   offerAlternatives();
   show(document.activeElement === input);
-  select("likely" in offers().dataset ? options()[0] : null);
+  select("likely" in offers().dataset ? options()[0] : document.getElementById("offer-new"));
   const action = whenOffered;
   whenOffered = null;
   action?.();

@@ -48,10 +48,14 @@ def test_a_phrase_close_to_a_keyphrase_offers_that_one_first(domain):
     assert not completion.certain
 
 
-def test_a_label_that_only_holds_the_words_is_not_picked_by_default(domain):
-    make_keyphrase(domain, "Maine-et-Loire")
-    completion = complete(domain, "Loire")
-    assert (len(completion.offers), completion.likely) == (1, False)
+@pytest.mark.parametrize(
+    ("typed", "likely"),
+    [("Loire", False), ("Pays", False), ("Pay", True), ("pays de la loire", True)],
+)
+def test_a_label_is_picked_by_default_only_if_the_words_are_it_or_stop_short(domain, typed, likely):
+    make_keyphrase(domain, "Pays de la Loire")
+    completion = complete(domain, typed)
+    assert (len(completion.offers), completion.likely) == (1, likely)
 
 
 def test_accents_tell_two_keyphrases_apart(domain):
