@@ -27,15 +27,15 @@ def find_records(domain: Domain, search: Search) -> list[int]:
 
     Reading the texts is the whole cost, so one pass gives both the count and every page.
     """
-    records = domain.records.all()
+    # Naming every status leads SQLite to the index that visits the rows in their stored order.
+    statuses = [search.status] if search.status else Record.Status.values
+    records = domain.records.filter(status__in=statuses)
     if words := fold(search.text).split()[:MAX_WORDS]:
         in_text = Q(*(Q(folded__contains=word) for word in words))
         records = records.filter(in_text | Q(identifier__icontains=search.text))
     if search.keyphrase:
         uses = Indexing.objects.filter(keyphrase__in=_keyphrases(domain, search.keyphrase))
         records = records.filter(pk__in=uses.values("record"))
-    if search.status:
-        records = records.filter(status=search.status)
     if search.indexer:
         reviews = standing(domain).filter(username=search.indexer)
         records = records.filter(pk__in=reviews.values("record"))
