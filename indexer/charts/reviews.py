@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from django.utils.formats import date_format
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
 from indexer.charts.drawing import Axis, Chart, Series, draw, number, round_ticks, share_axis
@@ -42,12 +43,13 @@ def _times(periods: Sequence[Period]) -> Chart:
 
 def _time_axis(periods: Sequence[Period]) -> Axis:
     last = len(periods) - 1
-    one_day = periods[0].end.date() == periods[-1].end.date()
+    ends = [localtime(period.end) for period in periods]
+    one_day = ends[0].date() == ends[-1].date()
     pattern = "H:i" if one_day else "j M Y"
     return Axis(
-        _("Time of review (UTC)") if one_day else _("Date of review"),
+        _("Time of review") if one_day else _("Date of review"),
         sorted({math.ceil(last * third / 3) for third in range(4)}),
-        lambda position: date_format(periods[int(position)].end, pattern),
+        lambda position: date_format(ends[int(position)], pattern),
     )
 
 

@@ -115,7 +115,13 @@ OPTIONS_FORMS: Mapping[str, type[RecordOptionsForm | VocabularyOptionsForm]] = {
 
 
 class RecordExportForm(forms.Form):
-    format = forms.ChoiceField(label=_("Format"), choices=_choices(RECORD_FORMATS, writable=True))
+    format = forms.ChoiceField(
+        label=_("Format"),
+        choices=[
+            *_choices(RECORD_FORMATS, writable=True),
+            ("tei.zip", _("TEI, a file for each record (zip)")),
+        ],
+    )
     status = forms.ChoiceField(
         label=_("Records"),
         choices=[
@@ -125,6 +131,11 @@ class RecordExportForm(forms.Form):
         ],
         required=False,
     )
+
+    def clean(self) -> None:
+        format, dot, archive = self.cleaned_data.get("format", "").partition(".")
+        if archive:
+            self.cleaned_data |= {"format": format, "extension": dot + archive}
 
 
 class VocabularyExportForm(forms.Form):

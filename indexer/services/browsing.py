@@ -98,18 +98,21 @@ def offers(domain: Domain, ids: Iterable[int]) -> list[Offer]:
 
 def related(keyphrase: Keyphrase) -> dict[str, list[Keyphrase]]:
     """Return the broader, narrower and related keyphrases."""
-    rows = Keyphrase.objects.order_by("label", "pk")
     outgoing, incoming = keyphrase.relations.all(), keyphrase.inverse_relations.all()
 
     def linked(links: QuerySet[Relation], kind: str, end: str) -> Q:
         return Q(pk__in=links.filter(kind=kind).values(end))
 
+    def alphabetical(condition: Q) -> list[Keyphrase]:
+        rows = Keyphrase.objects.filter(condition)
+        return sorted(rows, key=lambda row: (fold(row.label), row.pk))
+
     broader, beside = Relation.Kind.BROADER, Relation.Kind.RELATED
     either_way = linked(outgoing, beside, "target") | linked(incoming, beside, "source")
     return {
-        "broader": list(rows.filter(linked(outgoing, broader, "target"))),
-        "narrower": list(rows.filter(linked(incoming, broader, "source"))),
-        "related": list(rows.filter(either_way)),
+        "broader": alphabetical(linked(outgoing, broader, "target")),
+        "narrower": alphabetical(linked(incoming, broader, "source")),
+        "related": alphabetical(either_way),
     }
 
 

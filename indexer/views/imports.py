@@ -68,7 +68,10 @@ def _continue(request: DomainRequest, domain: Domain, pk: int, *, dry_run: bool)
     try:
         if not form.is_valid():
             raise KeycoError(_("These options do not fit the files. Please choose again."))
-        job = start_job_from(job, request.user, form.params() | {"dry_run": dry_run})
+        unseen = not dry_run and form.has_changed()
+        job = start_job_from(job, request.user, form.params() | {"dry_run": dry_run or unseen})
+        if unseen:
+            messages.warning(request, _("The options have changed, so here is a new preview."))
     except KeycoError as error:
         messages.error(request, str(error))
     return redirect("job", domain.slug, job.pk)

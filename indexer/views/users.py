@@ -18,7 +18,7 @@ from indexer.views.access import UserRequest, admin_view
 @admin_view
 @never_cache
 def users(request: UserRequest) -> HttpResponse:
-    form = InvitationForm(request.POST or None)
+    form = InvitationForm(request.POST or None, initial={"domain": request.GET.get("domain")})
     if form.is_valid():
         response = _show_link(request, form.instance)
         if domain := form.cleaned_data["domain"]:

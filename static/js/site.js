@@ -1,4 +1,7 @@
-// What every page shares: the CSRF token on htmx requests, the menus and the theme.
+// What every page shares: the CSRF token on htmx requests, forms, the menus and the theme.
+
+// After this long, a form whose page is still there was stopped, and may be sent again.
+const RESEND_AFTER_MS = 10_000;
 
 function csrfToken() {
   // The cookie is fresher than the page: signing in again from another tab changes it.
@@ -22,6 +25,27 @@ function closeMenus(except) {
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
+});
+
+// A search or a progress bar would just stand still. Pages that hold unsaved work explain instead.
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  if (detail.xhr.status === 401 && !document.getElementById("failure")) location.reload();
+});
+
+// A double click would start two jobs, or replace a one-time link with "this name is taken".
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (form.hasAttribute("aria-busy")) return event.preventDefault();
+  form.setAttribute("aria-busy", "true");
+  const release = () => form.removeAttribute("aria-busy");
+  setTimeout(release, RESEND_AFTER_MS);
+  addEventListener("pagehide", release, { once: true });
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-tick-all]")) return;
+  for (const box of target.form.querySelectorAll("[type=checkbox]")) box.checked = target.checked;
 });
 
 document.addEventListener("click", ({ target }) => {

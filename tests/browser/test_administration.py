@@ -26,9 +26,9 @@ def test_the_first_admin_invites_an_indexer_who_sees_only_their_domain(visit, vi
     admin.get_by_label("Username").fill("ada")
     choose_password(admin)
 
-    admin.goto("/users/")
+    admin.goto("/d/theirs/members/")
+    admin.get_by_role("link", name="Invite a user").click()
     admin.get_by_label("Username").fill("bea")
-    admin.get_by_label("Domain", exact=True).select_option(label=MARKUP)
     admin.get_by_role("button", name="Create their link").click()
     indexer = visit(None, admin.locator("#secret").inner_text())
     choose_password(indexer)
@@ -55,3 +55,24 @@ def test_a_jobs_page_follows_it_to_the_end_and_keeps_names_as_text(visit, violat
     for path in ("/d/d/jobs/", "/users/", "/d/d/members/"):
         page.goto(path)
         expect(page.locator("main")).to_contain_text(MARKUP)
+
+
+def test_a_double_click_sends_a_form_once(visit, admin_user):
+    make_domain("d")
+    page = visit(admin_user, "/d/d/export/")
+    # An answer with no content leaves the page in place, as a slow one does.
+    sent = []
+    page.route("**/export/*/", lambda route: (sent.append(route), route.fulfill(status=204)))
+    with page.expect_response("**/export/vocabulary/"):
+        for name in ("Export the records", "Export the records", "Export the vocabulary"):
+            page.get_by_role("button", name=name).click()
+    assert [route.request.url.split("/")[-2] for route in sent] == ["records", "vocabulary"]
+
+
+def test_a_page_that_waits_for_a_job_asks_to_sign_in_again(visit, admin_user):
+    job = start_job("train", make_domain("d"), admin_user)
+    page = visit(admin_user, f"/d/d/jobs/{job.pk}/")
+    page.context.clear_cookies()
+    page.get_by_role("heading", name="Sign in").wait_for()
+    assert all("401" in problem for problem in page.problems)
+    page.problems.clear()

@@ -5,7 +5,8 @@ import json
 from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
-from indexer.models import Domain
+from indexer.models import Domain, Keyphrase
+from tests.indexer.factories import make_domain, make_record
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TABLE = f"N;Quoi;Sur\n1;Les vases;Vase\n2;{MARKUP};{MARKUP}\n3;;Pot\n"
@@ -80,3 +81,15 @@ def test_an_admin_imports_merges_exports_and_deletes(visit, violations, run_jobs
     page.get_by_label("Type the domain’s name").fill("Fouilles")
     press("Delete the domain")
     assert not Domain.objects.exists()
+
+
+def test_all_proposals_are_ticked_at_once_and_one_is_held_back(visit, admin_user):
+    domain = make_domain("d")
+    make_record(domain, keyphrases=["Pot", "Vase", "Vaze"])
+    domain.keyphrases.update(status=Keyphrase.Status.PROPOSED)
+    page = visit(admin_user, "/d/d/vocabulary/?status=proposed")
+    page.get_by_label("Tick all on this page").check()
+    page.get_by_label("Vaze").uncheck()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Approve the ticked proposals").click()
+    assert domain.keyphrases.get(status=Keyphrase.Status.PROPOSED).label == "Vaze"

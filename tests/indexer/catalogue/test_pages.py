@@ -1,3 +1,6 @@
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -57,6 +60,25 @@ def test_an_import_is_previewed_mapped_and_confirmed(finish):
     assert ">notices.csv, line 3: " in page
 
 
+def test_options_that_were_not_previewed_are_previewed_before_anything_is_imported(finish):
+    table = upload("notices.csv", "id,title,keywords,Cote\n1,Les vases,Vase,B-12\n")
+    finish(url("upload_records"), uploads=table)
+    mapping = {"id": "id", "title": "title", "keyphrases": "Cote"}
+
+    assert "B-12" in finish(latest("confirm_import"), **mapping)
+    assert not Record.objects.exists()
+
+    finish(latest("confirm_import"), **mapping)
+    assert indexing() == {"1": ["B-12"]}
+
+
+def test_the_list_of_jobs_does_not_call_a_preview_done(finish, manager):
+    finish(url("upload_records"), uploads=upload("notices.csv", "id,title\n1,Les vases\n"))
+    page = text(manager.get(url("jobs")))
+    assert ">preview only<" in page
+    assert ">done<" not in page
+
+
 def test_a_preview_is_confirmed_once(finish, manager, thesaurus):
     finish(url("upload_vocabulary"), uploads=upload("t.ttl", thesaurus(a="Vase").read_text()))
     confirm = latest("confirm_import")
@@ -101,6 +123,20 @@ def test_a_download_is_what_the_command_writes(
     job = Job.objects.get()
     download = manager.get(url("job_file", job.pk, job.files.get().pk))
     assert download.getvalue() == (tmp_path / name).read_bytes()
+
+
+def test_tei_is_downloaded_as_a_file_for_each_record(finish, manager):
+    tei = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
+        <titleStmt><title>Les vases</title></titleStmt></fileDesc></teiHeader></TEI>"""
+    finish(url("upload_records"), uploads=upload("vases.xml", tei))
+    finish(latest("confirm_import"))
+
+    assert "d.zip" in finish(url("export_records"), format="tei.zip")
+
+    job = Job.objects.get(kind="export")
+    archive = ZipFile(BytesIO(manager.get(url("job_file", job.pk, job.files.get().pk)).getvalue()))
+    (name,) = archive.namelist()
+    assert b"<title>Les vases</title>" in archive.read(name)
 
 
 @pytest.fixture
