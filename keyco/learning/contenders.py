@@ -10,8 +10,8 @@ KEYPHRASES = 100
 
 def best_keyphrases(findings: Findings) -> Ints:
     query = findings.query
-    if not len(query.topics) and not len(query.matches.labels) and query.analysis.is_tagged:
-        return np.zeros(0, np.intp)  # The text is about nothing.
+    if _is_about_nothing(findings):
+        return np.zeros(0, np.intp)
     met = findings.association > 0.03 * findings.association.max(initial=0)
     met[findings.coverage[1]] = True
     # The domain's commonest keyphrases are worth a look whatever the text says.
@@ -20,6 +20,13 @@ def best_keyphrases(findings: Findings) -> Ints:
     identities = query.model.vocabulary.keyphrases.values["identity"][keyphrases]
     chosen: Ints = keyphrases[best(_merits(findings, keyphrases), KEYPHRASES, identities)]
     return chosen
+
+
+def _is_about_nothing(findings: Findings) -> bool:
+    """It has no candidate, holds no label, and is not much like any indexed record."""
+    query, likeness = findings.query, findings.neighbours.cosines.max(initial=0)
+    says_nothing = query.analysis.is_tagged and not (len(query.topics) or len(query.matches.labels))
+    return bool(says_nothing and likeness < 0.5)
 
 
 def _merits(findings: Findings, keyphrases: Ints) -> Floats:

@@ -30,6 +30,12 @@ def test_a_text_without_candidates_gets_an_empty_list(method, text):
     assert (labels(pottery(), text, method), found.assigned, found.extracted) == ([], (), ())
 
 
+def test_a_text_without_candidates_gets_the_keyphrases_of_a_record_just_like_it():
+    model = pottery()
+    model.add([Record("asking", "Et donc, pourquoi pas ?", keyphrases=(Keyphrase("Doute"),))])
+    assert labels(model, "Et donc, pourquoi pas ?")[0] == "Doute"
+
+
 @both
 @pytest.mark.parametrize("size", [0, 1, 4])
 def test_a_single_candidate_comes_first(method, size):
