@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('indexer', '0003_training_stamp'),
+        ("indexer", "0003_training_stamp"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='domain',
-            name='import_seen_at',
+            model_name="domain",
+            name="import_seen_at",
             field=models.DateTimeField(editable=False, null=True),
         ),
     ]

@@ -1,15 +1,10 @@
 """Domains: one collection each, with its language and settings."""
 
-from datetime import timedelta
-
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 __all__ = ["Domain"]
-
-# An import that has been silent for longer than any training takes was broken off.
-LONGEST_SILENCE = timedelta(minutes=15)
 
 
 class Domain(models.Model):
@@ -21,9 +16,9 @@ class Domain(models.Model):
     keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
     # Raised by `services.changes` alone: save a domain with `update_fields`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
-    # An import has changed what the ranker learns from, and has not got as far as training.
-    training_due = models.BooleanField(default=False, editable=False)
-    import_seen_at = models.DateTimeField(null=True, editable=False)
+    # Set from an import's first change until the domain is trained. Once past, that import is
+    # taken to be broken off, and the next one trains.
+    importing_until = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -41,5 +36,4 @@ class Domain(models.Model):
     @property
     def importing(self) -> bool:
         """Whether an import is under way, which will end by training the domain."""
-        seen = self.import_seen_at
-        return seen is not None and timezone.now() - seen < LONGEST_SILENCE
+        return self.importing_until is not None and timezone.now() < self.importing_until

@@ -11,6 +11,12 @@ from indexer.models.records import Record
 __all__ = ["Claim", "Draft", "Review", "Skip"]
 
 
+class ReviewManager(models.Manager["Review"]):
+    def standing(self) -> models.QuerySet["Review"]:
+        """Return the reviews that count: neither an undo, nor undone."""
+        return self.filter(undoes=None, undone_by=None)
+
+
 class Review(models.Model):
     """One indexer's finished decision on one record. Rows are only ever added."""
 
@@ -33,6 +39,8 @@ class Review(models.Model):
     previous = models.JSONField(default=list)
     # The draft that it was made from, so that sending one twice counts once.
     draft_id = models.UUIDField(null=True, unique=True)
+
+    objects = ReviewManager()
 
     def __str__(self) -> str:
         return f"{self.record} by {self.username}"

@@ -19,6 +19,8 @@ class Change(models.Model):
     stamp = models.UUIDField(default=uuid.uuid4)
     records = models.JSONField(default=list)
     keyphrases = models.JSONField(default=list)
+    # A large batch of an import, which servers need not apply while that import runs.
+    deferrable = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_change", fields=["domain", "revision"])]
@@ -32,6 +34,8 @@ class Training(models.Model):
 
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="trainings")
     stamp = models.UUIDField(default=uuid.uuid4)
+    # The domain's revision when the run began.
+    revision = models.PositiveBigIntegerField(default=0)
     record_count = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
     weights = models.BinaryField()

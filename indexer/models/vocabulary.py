@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from indexer.models.domains import Domain
 
-__all__ = ["Keyphrase", "Label", "Relation"]
+__all__ = ["Keyphrase", "Label", "LooseLink", "Relation"]
 
 
 class Keyphrase(models.Model):
@@ -91,3 +91,19 @@ class Relation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.source} {self.kind} {self.target}"
+
+
+class LooseLink(models.Model):
+    """A thesaurus's link to a concept that no file has listed yet. It is tied when one does."""
+
+    class Kind(models.TextChoices):
+        BROADER = "broader"
+        RELATED = "related"
+        SUCCESSOR = "successor"
+
+    source = models.ForeignKey(Keyphrase, models.CASCADE, related_name="loose_links")
+    kind = models.CharField(max_length=16, choices=Kind)
+    uri = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.kind} {self.uri}"

@@ -35,14 +35,14 @@ class Turns:
     """Successive transactions of long work, with room for other writers between them."""
 
     def __init__(self, domain: Domain) -> None:
-        self._domain = domain
+        self.domain = domain
         self._next = 0.0
 
     @contextmanager
     def take(self) -> Iterator[None]:
         time.sleep(max(0.0, self._next - time.monotonic()))
         started = time.monotonic()
-        with locked(self._domain):
+        with locked(self.domain):
             yield
         ended = time.monotonic()
         if connection.vendor == "sqlite":

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, Draft, Keyphrase, Record
+from indexer.models import Domain, Draft, Record
 from indexer.services.choices import Choice, accepted, with_choice
 from indexer.services.claims import claim, release_browsed
-from indexer.services.keyphrases import checked_name, find
+from indexer.services.keyphrases import checked_name, find_acceptable
 from keyco.errors import KeycoError
 from keyco.records import MAX_KEYPHRASES
 from keyco.suggestions import Suggestion
@@ -78,15 +78,12 @@ def choose(draft: Draft, choice: Choice) -> None:
 
 def _acceptable(domain: Domain, choice: Choice) -> Choice:
     """Return the choice in the vocabulary's own terms, or refuse what a closed domain lacks."""
-    label = checked_name(choice.label).label
-    row = find(domain, choice.as_keyphrase())
-    if domain.closed and (row is None or row.status == Keyphrase.Status.PROPOSED):
-        raise KeycoError(
-            _("“%(label)s” is not in this domain’s closed vocabulary.") % {"label": label}
-        )
+    row = find_acceptable(domain, choice.as_keyphrase())
     replaces = choice.replaces or choice.key
     if row is None:
-        return replace(choice, label=label, keyphrase=None, replaces=replaces)
+        return replace(
+            choice, label=checked_name(choice.label).label, keyphrase=None, replaces=replaces
+        )
     row = row.successor or row
     return replace(choice, label=str(row), keyphrase=row.pk, replaces=replaces)
 

@@ -14,7 +14,8 @@ def run_export(job: Job, progress: Progress) -> object:
         with job_output(job, name) as file:
             refusals = export_vocabulary(domain, file, format, filename=name)
     else:
-        name, status = domain.slug + RECORD_FORMATS[format].extensions[0], job.params["status"]
+        name = domain.slug + job.params.get("extension", RECORD_FORMATS[format].extensions[0])
+        status = job.params["status"]
         with job_output(job, name) as file:
             refusals = export_records(
                 domain, file, format, filename=name, status=status, progress=progress

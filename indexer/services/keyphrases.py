@@ -35,6 +35,23 @@ def find(domain: Domain, keyphrase: keyco.keyphrases.Keyphrase) -> Keyphrase | N
     return rows.get(key=showing[0]) if len(showing) == 1 else None
 
 
+def find_acceptable(domain: Domain, keyphrase: keyco.keyphrases.Keyphrase) -> Keyphrase | None:
+    """Like `find`, but refuse a bad name, and what a closed domain has not approved."""
+    name = checked_name(keyphrase.label, keyphrase.uri)
+    row = find(domain, keyphrase)
+    if row is None or row.status == Keyphrase.Status.PROPOSED:
+        _check_open(domain, name)
+    return row
+
+
+def _check_open(domain: Domain, name: Name) -> None:
+    if domain.closed:
+        raise KeycoError(
+            _("“%(label)s” is not in this domain’s closed vocabulary.")
+            % {"label": name.uri or name.label}
+        )
+
+
 def resolve(
     domain: Domain, keyphrases: Iterable[keyco.keyphrases.Keyphrase], *, status: str
 ) -> list[Keyphrase]:
@@ -48,11 +65,8 @@ def resolve(
 
 def _add(domain: Domain, keyphrase: keyco.keyphrases.Keyphrase, status: str) -> Keyphrase:
     name = checked_name(keyphrase.label, keyphrase.uri)
-    if domain.closed and status == Keyphrase.Status.PROPOSED:
-        raise KeycoError(
-            _("“%(label)s” is not in this domain’s closed vocabulary.")
-            % {"label": name.label or name.uri}
-        )
+    if status == Keyphrase.Status.PROPOSED:
+        _check_open(domain, name)
     ids = add_keyphrases(domain, {name.key: name}, status)
     log_changes(domain, keyphrases=ids.values())
     return Keyphrase.objects.get(pk=ids[name.key])

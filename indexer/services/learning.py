@@ -8,15 +8,13 @@ from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 
-import keyco.keyphrases
 import keyco.records
 from indexer.models import Domain, Draft, Keyphrase, Record
 from indexer.services.bulk import Turns, batches
 from indexer.services.choices import Choice
-from indexer.services.keyphrases import checked_name, find, resolve
+from indexer.services.keyphrases import find_acceptable, resolve
 from indexer.services.records import add_record
 from indexer.services.reviews import finish
-from keyco.errors import KeycoError
 
 _PER_TRANSACTION = 5
 
@@ -24,20 +22,12 @@ _PER_TRANSACTION = 5
 def learn_records(domain: Domain, user: User, records: Sequence[keyco.records.Record]) -> None:
     """Index the records, which are recognised by their text. A refusal comes before any change."""
     for keyphrase in dict.fromkeys(each for record in records for each in record.keyphrases):
-        _check(domain, keyphrase)
+        find_acceptable(domain, keyphrase)
     turns = Turns(domain)
     for batch in batches(records, _PER_TRANSACTION):
         with turns.take():
             for record in batch:
                 _learn(domain, user, record)
-
-
-def _check(domain: Domain, keyphrase: keyco.keyphrases.Keyphrase) -> None:
-    name = checked_name(keyphrase.label, keyphrase.uri)
-    if domain.closed:
-        row = find(domain, keyphrase)
-        if row is None or row.status == Keyphrase.Status.PROPOSED:
-            raise KeycoError(f"“{name.uri or name.label}” is not in this closed vocabulary.")
 
 
 def _learn(domain: Domain, user: User, record: keyco.records.Record) -> None:

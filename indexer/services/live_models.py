@@ -17,13 +17,12 @@ from keyco.learning.storage import read_training
 _WORTH_CACHING = 200
 """Catching up with more revisions than this, on loading, takes longer than saving the model."""
 
-_BULK = 50
-"""A change that names more records and keyphrases than this is no single indexer's work."""
-
 
 @dataclass
 class _Slot:
     checkpoint: Checkpoint | None = None
+    behind: bool = False
+    """Whether the model may have passed over an import's batches."""
     lock: "threading.RLock" = field(default_factory=threading.RLock)
 
 
@@ -37,8 +36,15 @@ def domain_model(domain: Domain) -> Iterator[DomainModel]:
     with slot.lock:
         # If catching up fails halfway, the model is not used again.
         checkpoint, slot.checkpoint = slot.checkpoint, None
-        if not (checkpoint and _catch_up(domain, checkpoint, skip_bulk=domain.importing)):
-            checkpoint = _load(domain)
+        seen, importing = checkpoint and checkpoint.revision, domain.importing
+        if (
+            checkpoint
+            and (importing or not slot.behind)
+            and _catch_up(domain, checkpoint, importing=importing)
+        ):
+            slot.behind |= importing and checkpoint.revision != seen
+        else:
+            checkpoint, slot.behind = _load(domain), False
         slot.checkpoint = checkpoint
         yield _configured(checkpoint.model, domain)
 
@@ -100,14 +106,12 @@ def _build(domain: Domain) -> Checkpoint:
     return checkpoint
 
 
-def _catch_up(domain: Domain, checkpoint: Checkpoint, *, skip_bulk: bool = False) -> bool:
+def _catch_up(domain: Domain, checkpoint: Checkpoint, *, importing: bool = False) -> bool:
     """Apply the changes that the model has not seen. Return False if it must be replaced.
 
     Keeping pace with a large import would make every indexer wait. So its batches can be skipped:
     they arrive all together, in the model that it trains when it ends.
     """
-    if checkpoint.skipped and not skip_bulk:
-        return False
     log = domain.changes.filter(revision__gte=checkpoint.revision).order_by("revision")
     stamps = list(log.values_list("revision", "stamp"))
     if checkpoint.model.language != domain.language:
@@ -116,15 +120,10 @@ def _catch_up(domain: Domain, checkpoint: Checkpoint, *, skip_bulk: bool = False
         return False
     if not stamps or stamps[-1][0] == checkpoint.revision:
         return True
-    if checkpoint.training != _latest_training(domain):
-        if not skip_bulk:
-            return False
-        checkpoint.skipped = True
-    changes = list(log.filter(revision__range=(checkpoint.revision + 1, stamps[-1][0])))
-    if skip_bulk:
-        small = [each for each in changes if len(each.records) + len(each.keyphrases) <= _BULK]
-        checkpoint.skipped |= len(small) < len(changes)
-        changes = small
+    if not importing and checkpoint.training != _latest_training(domain):
+        return False
+    unseen = log.filter(revision__range=(checkpoint.revision + 1, stamps[-1][0]))
+    changes = list(unseen.filter(deferrable=False) if importing else unseen)
     keyphrases = {pk for change in changes for pk in change.keyphrases}
     records = {identifier for change in changes for identifier in change.records}
     checkpoint.model.remove(records)

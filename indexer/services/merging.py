@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from django.db.models import F, Q, QuerySet
 
-from indexer.models import Domain, Indexing, Keyphrase, Label, Record, Relation
+from indexer.models import Domain, Indexing, Keyphrase, Label, LooseLink, Record, Relation
 from indexer.services.bulk import batches, update_rows
 from indexer.services.changes import log_changes
 from indexer.services.matching import PREFERRED, SYNONYM
@@ -51,6 +51,7 @@ def absorb(domain: Domain, targets: Mapping[int, int]) -> None:
     _move_labels(targets)
     _move_predecessors(targets)
     neighbours = _move_relations(targets)
+    _move_loose_links(targets)
     listed = [targets[pk] for pk in sources.filter(listed=True).values_list("pk", flat=True)]
     Keyphrase.objects.filter(pk__in=listed).update(listed=True)
     sources.delete()
@@ -105,3 +106,9 @@ def _move_relations(targets: Mapping[int, int]) -> set[int]:
     kept = [link for link in moved if link.source_id != link.target_id]
     Relation.objects.bulk_create(kept, ignore_conflicts=True)
     return {link.source_id for link in moved}
+
+
+def _move_loose_links(targets: Mapping[int, int]) -> None:
+    links = LooseLink.objects.filter(source__in=targets).exclude(kind=LooseLink.Kind.SUCCESSOR)
+    moved = [(targets[source], pk) for pk, source in links.values_list("pk", "source")]
+    update_rows(LooseLink, ["source_id"], moved)

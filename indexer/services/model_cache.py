@@ -24,8 +24,6 @@ class Checkpoint(Stored):
 
     def __init__(self, model: DomainModel, training: UUID | None) -> None:
         self.model, self.training = model, training
-        self.skipped = False
-        """Whether it lacks changes before its revision. Such a model is never cached."""
         self.move_to(0, None)
 
     def move_to(self, revision: int, stamp: UUID | None) -> None:

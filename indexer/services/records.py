@@ -47,14 +47,15 @@ def set_indexing(record: Record, keyphrases: Iterable[Keyphrase], *, status: str
         current.delete()
         uses = []
         for position, keyphrase in enumerate(dict.fromkeys(keyphrases)):
-            spelling, by_label = given.get(keyphrase.pk, (keyphrase.label, not keyphrase.uri))
+            spelling, by_label = given.get(keyphrase.pk, (keyphrase.label, True))
             uses.append(
                 Indexing(
                     record=record,
                     keyphrase=keyphrase,
                     position=position,
                     spelling=spelling,
-                    by_label=by_label,
+                    # A concept that a person chose or kept no longer depends on its label.
+                    by_label=by_label and not keyphrase.uri,
                 )
             )
         Indexing.objects.bulk_create(uses)

@@ -30,9 +30,8 @@ class StaleDraftError(KeycoError):
 
 
 def standing(domain: Domain) -> QuerySet[Review]:
-    """Return the reviews that count, oldest first: neither an undo, nor undone."""
-    reviews = Review.objects.filter(record__domain=domain, undoes=None, undone_by=None)
-    return reviews.order_by("id")
+    """Return a domain's reviews that count, oldest first."""
+    return Review.objects.standing().filter(record__domain=domain).order_by("id")
 
 
 def finish(draft: Draft) -> Review:

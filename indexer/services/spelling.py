@@ -11,13 +11,13 @@ from indexer.services.keyphrases import add_labels
 from indexer.services.matching import PREFERRED
 
 
-def respell(domain: Domain, turns: Turns) -> None:
+def respell(turns: Turns) -> None:
     """Show each keyphrase as most of its records spell it, whatever order they came in."""
-    for batch in batches(_corrections(domain).items(), 2000):
+    for batch in batches(_corrections(turns.domain).items(), 2000):
         with turns.take():
             labels = dict(batch)
             rows = Keyphrase.objects.filter(pk__in=labels, stated_label="", renamed=False)
-            relabel(domain, {pk: labels[pk] for pk in rows.values_list("pk", flat=True)})
+            relabel(turns.domain, {pk: labels[pk] for pk in rows.values_list("pk", flat=True)})
 
 
 def relabel(domain: Domain, labels: dict[int, str]) -> None:

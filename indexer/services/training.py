@@ -1,7 +1,6 @@
 """Refitting a domain's weights and ranker: on request, and as the domain grows."""
 
 import io
-from uuid import uuid4
 
 from django.db.models import Exists, OuterRef
 
@@ -23,7 +22,6 @@ MIN_GROWTH = 10
 def train(domain: Domain, progress: Progress = silent) -> Training:
     """Fit and store a new training. Suggestions rest on the last one until then."""
     revision, stamp = latest_change(domain)
-    replaced = list(domain.trainings.values_list("pk", flat=True))
     model = keyco.learning.training.train(
         indexed_records(domain),
         language=domain.language,
@@ -35,7 +33,7 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
         keyco.learning.storage.Training(model.weights, model.ranker), weights
     )
     training = Training(
-        domain=domain, stamp=uuid4(), record_count=len(model), weights=weights.getvalue()
+        domain=domain, revision=revision, record_count=len(model), weights=weights.getvalue()
     )
     checkpoint = Checkpoint(model, training.stamp)
     checkpoint.move_to(revision, stamp)
@@ -43,12 +41,8 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
     write_cache(domain, checkpoint)
     with locked(domain):
         # One that began later and finished sooner, as an import's may, has seen more.
-        if (
-            fuller := domain.trainings.exclude(pk__in=replaced)
-            .filter(record_count__gt=len(model))
-            .last()
-        ):
-            return fuller
+        if later := domain.trainings.filter(revision__gt=revision).last():
+            return later
         log_changes(domain)
         domain.trainings.all().delete()
         training.save()

@@ -20,6 +20,8 @@ from keyco.progress import Progress, silent
 from keyco.records import Record
 
 SUGGESTIONS = "suggestions"
+_FIT_SUGGESTIONS = ("jsonl", "text")
+"""Formats whose extensions suit a file of suggestions too."""
 _MOST = 10_000
 
 
@@ -99,13 +101,19 @@ def _is_within(output: str, source: Path) -> bool:
 
 
 def _output_format(options: Any) -> str:
-    """A name such as `out.mrc` asks for its format; any other gets the suggestions."""
+    """A name such as `out.mrc` asks for its format; one that names none gets the suggestions."""
     name, format = str(options["output"]), options["output_format"]
-    others = [each for each in RECORD_FORMATS.values() if each.writable and each.name != "jsonl"]
+    if format:
+        return format if format == SUGGESTIONS else format_for(name, format)
     bare = name.lower() if name.lower().endswith(".tar.gz") else name.lower().removesuffix(".gz")
-    if format == SUGGESTIONS or not (format or any(bare.endswith(f.extensions) for f in others)):
+    meant = [each for each in RECORD_FORMATS.values() if bare.endswith(each.extensions)]
+    if all(each.name in _FIT_SUGGESTIONS for each in meant):
         return SUGGESTIONS
-    return format_for(name, format or "")
+    if not any(each.writable for each in meant):
+        raise KeycoError(
+            f"{name}: keyco cannot write {meant[0].title}; choose another name, or give --format"
+        )
+    return format_for(name)
 
 
 def _write_lines(annotated: Annotated, file: IO[bytes], name: str) -> None:

@@ -12,6 +12,7 @@ from indexer.services.importing.entries import (
     NONE,
     PROPOSED,
     RELATED,
+    SUCCESSOR,
     Entry,
     Pairs,
 )
@@ -38,7 +39,6 @@ class Edition:
             for detail in ("synonyms", "note", "notation", "broader", "related")
             if any(getattr(concept, detail) for concept in self.concepts.values())
         }
-        self.loose_links = 0
 
     def withdrawn(self) -> list[Entry]:
         """Deprecate the concepts of an earlier file that its new edition leaves out."""
@@ -65,6 +65,20 @@ class Edition:
             if uri in self.concepts and key in revised:
                 revised[key] = self._with_merged(revised[key], self.concepts[uri])
         return revised
+
+    def tied(self, entry: Entry) -> Entry:
+        """Tie an entry's loose links to the concepts that are known by now."""
+        links, loose = set(entry.links), set()
+        for kind, uri in entry.loose_links:
+            if not (key := self._key_of(uri)):
+                loose.add((kind, uri))
+            elif kind == SUCCESSOR:
+                # A manager may have named another successor meanwhile.
+                followed = _with_successor(entry, key)
+                entry = followed._replace(successor=entry.successor or followed.successor)
+            elif key != entry.key:
+                links.add((kind, key))
+        return entry._replace(links=frozenset(links) or NONE, loose_links=frozenset(loose) or NONE)
 
     def _with_merged(self, entry: Entry, concept: Keyphrase) -> Entry:
         """Add the details of a concept that a manager has merged into this one."""
@@ -106,6 +120,7 @@ class Edition:
             notation=concept.notation if "notation" in details else entry.notation,
             labels=labels,
             links=_without(entry.links, details),
+            loose_links=_without(entry.loose_links, details),
         )
         entry = self._with_details_of(_with_label(entry, concept.label), concept)
         return self._with_status(entry, concept) if concept.label or concept.deprecated else entry
@@ -115,11 +130,9 @@ class Edition:
             return entry
         stated = [(BROADER, uri) for uri in concept.broader]
         stated += [(RELATED, uri) for uri in concept.related]
-        links = [(kind, self._key_of(uri)) for kind, uri in stated]
-        self.loose_links += sum(not key for _, key in links)
         return entry._replace(
             labels=entry.labels | {(SYNONYM, text) for text in concept.synonyms},
-            links=entry.links | {link for link in links if link[1] not in ("", entry.key)},
+            loose_links=entry.loose_links.union(stated),
         )
 
     def _with_status(self, entry: Entry, concept: Keyphrase) -> Entry:
@@ -131,18 +144,27 @@ class Edition:
                 entry = entry._replace(status=APPROVED, successor="")
         if entry.status == PROPOSED:
             entry = entry._replace(status=APPROVED)
-        successor = self._key_of(concept.successor) if concept.deprecated else ""
-        if successor != entry.stated_successor:
-            follows = entry.status == DEPRECATED and successor != entry.key
-            entry = entry._replace(
-                stated_successor=successor, successor=successor if follows else ""
-            )
-        return entry
+        uri = concept.successor if concept.deprecated else ""
+        successor, loose = self._key_of(uri), _without(entry.loose_links, {SUCCESSOR})
+        if uri and not successor:
+            loose |= {(SUCCESSOR, uri)}
+        if loose != entry.loose_links:
+            entry = entry._replace(loose_links=loose)
+        return _with_successor(entry, successor)
 
     def _key_of(self, uri: str) -> str:
+        """A URI that only records have brought does not count: they may come before or after."""
         if uri in self._merged:
             return self._merged[uri]
-        return uri if uri in self.concepts or uri in self._entries else ""
+        entry = self._entries.get(uri)
+        return uri if uri in self.concepts or (entry and entry.stated) else ""
+
+
+def _with_successor(entry: Entry, key: str) -> Entry:
+    if key == entry.stated_successor:
+        return entry
+    follows = entry.status == DEPRECATED and key != entry.key
+    return entry._replace(stated_successor=key, successor=key if follows else "")
 
 
 def _without(pairs: Pairs, kinds: Collection[str]) -> Pairs:

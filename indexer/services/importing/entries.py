@@ -1,13 +1,14 @@
 """A domain's whole vocabulary in memory, for a vocabulary import to compare and revise."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from indexer.models import Domain, Indexing, Keyphrase, Label, Relation
+from indexer.models import Domain, Indexing, Keyphrase, Label, LooseLink, Relation
 from indexer.services.matching import PREFERRED
 
 APPROVED, PROPOSED, DEPRECATED, EXCLUDED = Keyphrase.Status.values
-BROADER, RELATED = Relation.Kind.values
+BROADER, RELATED, SUCCESSOR = LooseLink.Kind.values
 
 Pairs = frozenset[tuple[str, str]]
 NONE: Pairs = frozenset()
@@ -34,6 +35,8 @@ class Entry(NamedTuple):
     """A kind and a text each, the preferred label aside."""
     links: Pairs = NONE
     """A kind and a key each."""
+    loose_links: Pairs = NONE
+    """A kind and a URI each."""
 
     @property
     def stated(self) -> bool:
@@ -50,29 +53,40 @@ class Vocabulary(NamedTuple):
     used: set[str]
     """The keyphrases that records carry."""
     used_by_label: set[str]
+    revision: int
+    """The domain's, before any of this was read."""
 
 
 def load_vocabulary(domain: Domain) -> Vocabulary:
+    revision = Domain.objects.filter(pk=domain.pk).values_list("revision", flat=True).first() or 0
     rows = Keyphrase.objects.filter(domain_id=domain.pk).order_by("pk")
     fields = list(rows.values_list(*COLUMNS, "stated_successor", "pk", "successor"))
     keys = {row[-2]: row[0] for row in fields}
-    labels, links = defaultdict(list), defaultdict(list)
     others = Label.objects.filter(domain_id=domain.pk).exclude(kind=PREFERRED)
-    for pk, kind, text in others.values_list("keyphrase", "kind", "text"):
-        labels[pk].append((kind, text))
+    labels = _pairs(others.values_list("keyphrase", "kind", "text"))
     relations = Relation.objects.filter(source__domain_id=domain.pk)
-    for pk, kind, target in relations.values_list("source", "kind", "target__key"):
-        links[pk].append((kind, target))
+    links = _pairs(relations.values_list("source", "kind", "target__key"))
+    waiting = LooseLink.objects.filter(source__domain_id=domain.pk)
+    loose = _pairs(waiting.values_list("source", "kind", "uri"))
     entries = {
         row[0]: Entry._make(
-            (*row, pk, keys.get(successor, ""), _pairs(labels.get(pk)), _pairs(links.get(pk)))
+            (
+                *row,
+                pk,
+                keys.get(successor, ""),
+                *(of.get(pk, NONE) for of in (labels, links, loose)),
+            )
         )
         for *row, pk, successor in fields
     }
     uses = Indexing.objects.filter(keyphrase__domain_id=domain.pk).order_by()
     used = list(uses.values_list("keyphrase__key", "by_label").distinct())
-    return Vocabulary(entries, {key for key, _ in used}, {key for key, how in used if how})
+    by_label = {key for key, how in used if how}
+    return Vocabulary(entries, {key for key, _ in used}, by_label, revision)
 
 
-def _pairs(pairs: list[tuple[str, str]] | None) -> Pairs:
-    return frozenset(pairs) if pairs else NONE
+def _pairs(rows: Iterable[tuple[int, str, str]]) -> dict[int, Pairs]:
+    found = defaultdict(list)
+    for pk, kind, text in rows:
+        found[pk].append((kind, text))
+    return {pk: frozenset(pairs) for pk, pairs in found.items()}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import keyco.records
 from indexer.models import Domain, Indexing, Keyphrase, Record, Review, Source
 from indexer.services.bulk import batches
-from indexer.services.importing.staging import Arrival
+from indexer.services.importing.spool import Arrival
 from indexer.services.matching import (
     FORMER,
     PREFERRED,
@@ -76,10 +76,6 @@ class Plan:
     unlabelled: set[str] = field(default_factory=set)
     offers: set[str] = field(default_factory=set)
     """Keyphrases that a manager may want to merge with another."""
-
-    @property
-    def teaches(self) -> bool:
-        return bool(self.labels) or any(step.teaches for step in self.steps)
 
 
 def plan_batch(domain: Domain, arrivals: Sequence[Arrival]) -> Plan:
@@ -167,7 +163,7 @@ def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, Stored]:
     indexing = Indexing.objects.filter(record__in=pks)
     for pk, key, spelling in indexing.values_list("record", "keyphrase__key", "spelling"):
         spellings[pk][key] = label_key(spelling)
-    reviews = Review.objects.filter(record__in=pks, undoes=None, undone_by=None)
+    reviews = Review.objects.standing().filter(record__in=pks)
     reviewed = set(reviews.values_list("record", flat=True))
     sources = {
         row.record_id: row.as_value() for row in Source.objects.filter(record__in=pks).iterator()

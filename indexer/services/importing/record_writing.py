@@ -8,7 +8,6 @@ from indexer.models import Domain, Indexing, Keyphrase, Record, Source, StoredSu
 from indexer.services.bulk import insert_rows, update_rows
 from indexer.services.changes import log_changes
 from indexer.services.importing.record_plan import Plan, Step
-from indexer.services.importing.target import mark_training_due
 from indexer.services.keyphrases import add_keyphrases
 from indexer.services.spelling import relabel
 
@@ -18,8 +17,6 @@ _TEXT = ["title", "abstract", "language", "digest", "folded"]
 
 def write_batch(domain: Domain, plan: Plan, folded: Mapping[str, str]) -> None:
     """Carry out a plan. `folded` holds each record's text for searching, by its id."""
-    if plan.teaches:
-        mark_training_due(domain)
     if plan.labels:
         relabel(domain, {plan.ids[key]: label for key, label in plan.labels.items()})
     if not (steps := [step for step in plan.steps if step.changes]):

@@ -12,24 +12,19 @@ from pathlib import Path
 
 from indexer.models import Domain
 from indexer.services.bulk import Turns
+from indexer.services.importing.doubles import drop_doubles
 from indexer.services.importing.record_plan import plan_batch
 from indexer.services.importing.record_writing import write_batch
 from indexer.services.importing.reports import RecordReport
-from indexer.services.importing.staging import Stage
+from indexer.services.importing.spool import Spool
+from indexer.services.importing.stages import Stages, unreported
 from indexer.services.importing.tallies import Findings, Tally
-from indexer.services.importing.target import (
-    Stages,
-    leave_trained,
-    sole_language,
-    stored,
-    target_domain,
-    unreported,
-)
+from indexer.services.importing.target import sole_language, stored, target_domain
+from indexer.services.importing.turns import importing
 from indexer.services.spelling import respell
 from keyco.errors import KeycoError
-from keyco.formats import Entry, ReadOptions, read
+from keyco.formats import Entry, Paths, ReadOptions, read, rereadable
 from keyco.keyphrases import fold
-from keyco.progress import Progress
 
 
 def import_records(
@@ -44,43 +39,44 @@ def import_records(
     """Import files, folders or archives into a domain, created if new, and leave it trained."""
     options = options or ReadOptions()
     domain = target_domain(slug, options.language)
-    with closing(Stage()) as stage:
-        report = _read(domain, paths, options, stage, pending, stages)
-        domain = domain if dry_run else stored(domain)
-        with stages("Comparing" if dry_run else "Importing", unit="records") as progress:
-            _store(domain, stage, report, dry_run, progress)
-    if not dry_run:
-        leave_trained(domain, stages)
+    with closing(Spool()) as spool:
+        with rereadable(paths) as files:
+            report = _read(domain, files, options, spool, pending, stages)
+        if dry_run:
+            _compare(domain, spool, report, stages)
+            return report
+        with importing(stored(domain), stages) as turns:
+            _write(turns, spool, report, stages)
     return report
 
 
 def _read(
     domain: Domain,
-    paths: Sequence[Path],
+    paths: Paths,
     options: ReadOptions,
-    stage: Stage,
+    spool: Spool,
     pending: bool,
     stages: Stages,
 ) -> RecordReport:
-    """Fill the stage, and give a new domain its language."""
+    """Fill the spool, and give a new domain its language."""
     found = Findings()
     with stages("Reading", unit="bytes") as progress:
         for item in read(paths, replace(options, language=domain.language), progress):
             found.add(item)
             if isinstance(item, Entry):
                 record = replace(item.record, keyphrases=()) if pending else item.record
-                stage.add(record, item.place)
+                spool.add(record, item.place)
     report = found.report(pending=pending)
-    report.refusals += stage.refusals()
-    report.repeats = stage.repeats
-    if not stage:
+    report.refusals += spool.refusals()
+    report.repeats = spool.repeats
+    if not spool:
         raise KeycoError(_nothing_usable(report.refusals))
     if not domain.language:
         domain.language = sole_language(domain, found.languages - {""})
         if "" in found.languages:
             # Such records may hold several languages, and a later import would take this one.
-            stage.clear()
-            return _read(domain, paths, options, stage, pending, stages)
+            spool.clear()
+            return _read(domain, paths, options, spool, pending, stages)
     return report
 
 
@@ -91,19 +87,24 @@ def _nothing_usable(refusals: Sequence[str]) -> str:
     return refusals[0] + (f" (no record is usable: {more} more refused)" if more else "")
 
 
-def _store(
-    domain: Domain, stage: Stage, report: RecordReport, dry_run: bool, progress: Progress
-) -> None:
-    turns, tally = Turns(domain), Tally(domain, report)
-    for arrivals in stage.batches():
-        if dry_run:
-            plan = plan_batch(domain, arrivals)
-        else:
+def _compare(domain: Domain, spool: Spool, report: RecordReport, stages: Stages) -> None:
+    tally = Tally(domain, report)
+    with stages("Comparing", unit="records") as progress:
+        for arrivals in spool.batches():
+            tally.add(plan_batch(domain, arrivals))
+            progress(tally.records, len(spool))
+
+
+def _write(turns: Turns, spool: Spool, report: RecordReport, stages: Stages) -> None:
+    domain = turns.domain
+    tally = Tally(domain, report)
+    with stages("Importing", unit="records") as progress:
+        for arrivals in spool.batches():
             folded = {each.id: fold(f"{each.title}\n{each.abstract}") for each in arrivals}
             with turns.take():
                 plan = plan_batch(domain, arrivals)
                 write_batch(domain, plan, folded)
-        tally.add(plan)
-        progress(report.added + report.updated + report.unchanged, len(stage))
-    if not dry_run:
-        respell(domain, turns)
+            tally.add(plan)
+            progress(tally.records, len(spool))
+        drop_doubles(turns)
+        respell(turns)

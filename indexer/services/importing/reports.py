@@ -20,6 +20,7 @@ class RecordReport:
     subjects: dict[str, int] = field(default_factory=dict)
     """How many records took their keyphrases from each scheme or field."""
     other_subjects: list[str] = field(default_factory=list)
+    in_other_schemes: int = 0
     indexed: int = 0
     queued: int = 0
     reindexed: int = 0
@@ -46,6 +47,7 @@ class RecordReport:
             (_("Columns"), ", ".join(self.columns)),
             (_("Keyphrases taken from"), _tally(self.subjects)),
             (_("Other subjects that can be chosen instead"), ", ".join(self.other_subjects)),
+            (_("Records whose subjects are all in other schemes"), self.in_other_schemes),
             (_("Records that become training data"), self.indexed),
             (_("Records that join the queue"), self.queued),
             (_("Records whose keyphrases are replaced"), self.reindexed),
@@ -99,7 +101,10 @@ class VocabularyReport:
             (_("Matches undone, because several concepts now share the label"), self.unmatched),
             (_("Merges offered on the vocabulary page"), self.offers),
             (_("URIs with no label, not suggested until they have one"), self.unlabelled),
-            (_("Links left out, to concepts that the domain does not have"), self.loose_links),
+            (
+                _("Links that wait for a concept that the domain does not have yet"),
+                self.loose_links,
+            ),
         )
 
     def changes(self) -> list[tuple[str, str]]:

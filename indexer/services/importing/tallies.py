@@ -17,6 +17,7 @@ class Findings:
         self._formats: Counter[str] = Counter()
         self._subjects: Counter[str] = Counter()
         self._schemes: set[str] = set()
+        self._in_other_schemes = 0
         self._tables: list[Columns] = []
 
     def add(self, item: Entry | Refusal) -> None:
@@ -26,6 +27,7 @@ class Findings:
         self.languages.add(item.record.language)
         self._formats[RECORD_FORMATS[item.format].title] += 1
         self._schemes.update(item.schemes)
+        self._in_other_schemes += bool(item.schemes) and not item.record.keyphrases
         if item.subjects and item.record.keyphrases:
             self._subjects[item.subjects] += 1
         if item.columns and [item.columns] != self._tables[-1:]:
@@ -43,6 +45,7 @@ class Findings:
         if not pending:
             report.subjects = dict(self._subjects)
             report.other_subjects = sorted(self._schemes - set(self._subjects))
+            report.in_other_schemes = self._in_other_schemes
         return report
 
 
@@ -52,12 +55,14 @@ class Tally:
     def __init__(self, domain: Domain, report: RecordReport) -> None:
         self._domain = domain
         self._report = report
+        self.records = 0
         self._seen: set[str] = set()
         self._labelled: set[str] = set()
         self._unlabelled: set[str] = set()
 
     def add(self, plan: Plan) -> None:
         report = self._report
+        self.records += len(plan.steps)
         for step in plan.steps:
             self._add_step(step)
         new = plan.new.keys() - self._seen

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from indexer.services.bulk import Turns
+from indexer.services.importing.doubles import drop_doubles
 from indexer.services.importing.entries import DEPRECATED, Entry, load_vocabulary
 from indexer.services.importing.reports import VocabularyReport
-from indexer.services.importing.target import (
-    Stages,
-    leave_trained,
-    sole_language,
-    stored,
-    target_domain,
-    unreported,
-)
+from indexer.services.importing.stages import Stages, unreported
+from indexer.services.importing.target import sole_language, stored, target_domain
+from indexer.services.importing.turns import importing
 from indexer.services.importing.vocabulary_plan import VocabularyPlan, plan_vocabulary
-from indexer.services.importing.vocabulary_writing import write_vocabulary_plan
+from indexer.services.importing.vocabulary_writing import OutdatedPlan, write_vocabulary_plan
+from indexer.services.spelling import respell
+from keyco.errors import KeycoError
 from keyco.formats import VOCABULARY_FORMATS, ReadOptions, read_vocabulary
+from keyco.keyphrases import Keyphrase
+from keyco.progress import Progress
+
+_MAX_PLANS = 20
 
 
 def import_vocabulary(
@@ -46,12 +49,34 @@ def import_vocabulary(
     report.unchanged = len(concepts) - report.added - report.updated
     report.unchanged -= len(report.renamed) + len(report.deprecated)
     if not dry_run:
-        domain = stored(domain)
-        with stages("Importing", unit="changes") as progress:
-            write_vocabulary_plan(domain, plan, progress)
-        del plan, read, concepts, files  # Training needs the memory.
-        leave_trained(domain, stages)
+        with importing(stored(domain), stages) as turns:
+            with stages("Importing", unit="changes") as progress:
+                _write(turns, plan, files, keep_missing, progress)
+            del plan, read, concepts, files  # Training needs the memory.
     return report
+
+
+def _write(
+    turns: Turns,
+    plan: VocabularyPlan,
+    files: Sequence[Sequence[Keyphrase]],
+    keep_missing: bool,
+    progress: Progress,
+) -> None:
+    """Carry out the plan. If someone edits a keyphrase that is part of it, plan the rest anew."""
+    for _ in range(_MAX_PLANS):
+        try:
+            write_vocabulary_plan(turns, plan, progress)
+        except OutdatedPlan:
+            plan = plan_vocabulary(files, load_vocabulary(turns.domain), keep_missing=keep_missing)
+        else:
+            drop_doubles(turns)
+            respell(turns)
+            return
+    raise KeycoError(
+        "the vocabulary keeps changing, perhaps through another import: "
+        "import these files again when that has ended"
+    )
 
 
 def _report(plan: VocabularyPlan) -> VocabularyReport:
@@ -61,9 +86,9 @@ def _report(plan: VocabularyPlan) -> VocabularyReport:
         unmatched=len(plan.unmatched),
         offers=plan.offers,
         unlabelled=sum(not entry.label for entry in plan.after.values()),
-        loose_links=plan.loose_links,
     )
     for new in filter(None, map(plan.after.get, plan.stated)):
+        report.loose_links += len(new.loose_links)
         old = plan.before.get(new.key)
         if old is None or not old.stated:
             report.added += 1

@@ -17,7 +17,8 @@ class VocabularyPlan:
     """Every entry. The withdrawn ones come first, and so are written first."""
     stated: list[str]
     withdrawn: list[str]
-    loose_links: int
+    revision: int
+    """The domain's, when the plan was made."""
     matched: dict[str, str] = field(default_factory=dict)
     """For keyphrases with no URI, the concepts that they turn out to be."""
     unmatched: dict[str, str] = field(default_factory=dict)
@@ -32,7 +33,8 @@ def plan_vocabulary(
     withdrawn = {} if keep_missing else {entry.key: entry for entry in edition.withdrawn()}
     stated = edition.stated()
     after = withdrawn | stored.entries | stated | withdrawn
-    plan = VocabularyPlan(stored.entries, after, [*stated], [*withdrawn], edition.loose_links)
+    after |= {key: edition.tied(entry) for key, entry in after.items() if entry.loose_links}
+    plan = VocabularyPlan(stored.entries, after, [*stated], [*withdrawn], stored.revision)
     _break_cycles(after)
     bearers = _bearers(after.values())
     _unmatch(plan, stored, bearers)

@@ -1,17 +1,16 @@
 """Carrying out a vocabulary plan in short transactions. A rerun completes a broken-off one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
-from indexer.models import Domain, Indexing, Keyphrase, Label, Relation
+from indexer.models import Domain, Indexing, Keyphrase, Label, LooseLink, Relation
 from indexer.services.bulk import Turns, batches, insert_rows, update_rows
 from indexer.services.changes import log_changes
 from indexer.services.importing.entries import COLUMNS, Entry
-from indexer.services.importing.target import mark_training_due
 from indexer.services.importing.vocabulary_plan import VocabularyPlan
 from indexer.services.keyphrases import add_labels, ids_by_key
 from indexer.services.matching import PREFERRED
 from indexer.services.merging import absorb, log_succession, release
-from indexer.services.spelling import respell
 from keyco.keyphrases import label_key
 from keyco.progress import Progress
 
@@ -23,7 +22,35 @@ Revision = tuple[Entry, Entry]
 """An entry before and after."""
 
 
-def write_vocabulary_plan(domain: Domain, plan: VocabularyPlan, progress: Progress) -> None:
+class OutdatedPlan(Exception):
+    """Someone else has changed a keyphrase that the plan is about. Writing would undo that."""
+
+
+class _Guard:
+    """Turns that are taken only while the change log shows the plan to be current."""
+
+    def __init__(self, turns: Turns, plan: VocabularyPlan, keys: Iterable[str]) -> None:
+        self._turns, self._revision = turns, plan.revision
+        self._keys = set(keys)
+        self._ids = {plan.before[key].id for key in self._keys & plan.before.keys()}
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        domain = self._turns.domain
+        with self._turns.take():
+            others = domain.changes.filter(revision__gt=self._revision)
+            edited = {pk for ids in others.values_list("keyphrases", flat=True) for pk in ids}
+            rows = Keyphrase.objects.values_list("key", flat=True)
+            keys = {key for batch in batches(edited) for key in rows.filter(pk__in=batch)}
+            if edited & self._ids or keys & self._keys:
+                raise OutdatedPlan
+            yield
+            domain.refresh_from_db(fields=["revision"])
+            self._revision = domain.revision
+
+
+def write_vocabulary_plan(turns: Turns, plan: VocabularyPlan, progress: Progress) -> None:
+    domain = turns.domain
     by_id = {entry.id: entry for entry in plan.before.values()}
     pairs = [(by_id.get(entry.id, _NOTHING), entry) for entry in plan.after.values()]
     changed = [(old, new) for old, new in pairs if old != new]
@@ -33,33 +60,31 @@ def write_vocabulary_plan(domain: Domain, plan: VocabularyPlan, progress: Progre
         (lambda batch: _write_entries(domain, batch), changed),
         (lambda batch: _write_ties(domain, batch, adopted), linked),
     ]
-    if changed or plan.matched or plan.unmatched:
-        mark_training_due(domain)
-    turns, done = Turns(domain), 0
+    named = [key for old, new in changed for key in (old.key, new.key, new.successor)]
+    named += [key for _, new in linked for _, key in new.links]
+    named += [key for move in (*plan.matched.items(), *plan.unmatched.items()) for key in move]
+    guard, done = _Guard(turns, plan, named), 0
     for write, revisions in stages:
         for batch in batches(revisions, _BATCH):
-            with turns.take():
+            with guard.take():
                 write(batch)
             done += len(batch)
             progress(done, len(changed) + len(linked))
     absorbed = {key: concept for key, concept in plan.matched.items() if key not in adopted}
     for moves, move in [(plan.unmatched, release), (absorbed, absorb)]:
         for keys in batches(moves.items(), _MOVES):
-            with turns.take():
+            with guard.take():
                 move(domain, _by_id(domain, keys))
             progress(done, done)
-    respell(domain, turns)
 
 
 def _ties(entry: Entry) -> tuple[object, ...]:
-    return entry.links, entry.successor, entry.stated_successor
+    return entry.successor, entry.stated_successor, entry.links, entry.loose_links
 
 
 def _write_entries(domain: Domain, revisions: Sequence[Revision]) -> None:
-    # By key, because an indexer or a manager may have added or removed some since the plan.
-    ids = ids_by_key(domain, {old.key or new.key for old, new in revisions})
-    known = {ids[key]: (old, new) for old, new in revisions if (key := old.key or new.key) in ids}
-    fresh = [new for old, new in revisions if not old.key and new.key not in ids]
+    known = {old.id: (old, new) for old, new in revisions if old.id is not None}
+    fresh = [new for old, new in revisions if old.id is None]
     width = len(COLUMNS)
     update_rows(Keyphrase, COLUMNS, [(*new[:width], pk) for pk, (_, new) in known.items()])
     insert_rows(Keyphrase, ["domain_id", *COLUMNS], [(domain.pk, *new[:width]) for new in fresh])
@@ -104,7 +129,10 @@ def _write_ties(domain: Domain, revisions: Sequence[Revision], adopted: Mapping[
         if ids.get(target, pk) != pk
     }
     insert_rows(Relation, ["source_id", "kind", "target_id"], sorted(links))
-    succeeded = {pk: new for pk, (old, new) in present.items() if _ties(old)[1:] != _ties(new)[1:]}
+    LooseLink.objects.filter(source__in=present).delete()
+    loose = [(pk, *link) for pk, (_, new) in present.items() for link in new.loose_links]
+    insert_rows(LooseLink, ["source_id", "kind", "uri"], sorted(loose))
+    succeeded = {pk: new for pk, (old, new) in present.items() if _ties(old)[:2] != _ties(new)[:2]}
     update_rows(
         Keyphrase,
         ["successor_id", "stated_successor"],

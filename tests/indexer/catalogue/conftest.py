@@ -41,8 +41,7 @@ def keyco(db):
 @pytest.fixture
 def untrained(monkeypatch):
     """Leave out the training that ends an import, which has tests of its own."""
-    for module in ("records", "vocabulary"):
-        monkeypatch.setattr(f"indexer.services.importing.{module}.leave_trained", lambda *_: None)
+    monkeypatch.setattr("indexer.services.importing.turns.leave_trained", lambda *_: None)
 
 
 @pytest.fixture

@@ -1,6 +1,16 @@
 """What a domain holds, in a form that does not depend on the rows' ids."""
 
-from indexer.models import Change, Domain, Indexing, Keyphrase, Label, Record, Relation, Source
+from indexer.models import (
+    Change,
+    Domain,
+    Indexing,
+    Keyphrase,
+    Label,
+    LooseLink,
+    Record,
+    Relation,
+    Source,
+)
 from indexer.services.keyphrases import vocabulary_of
 
 EXAMPLE = "http://example.org/"
@@ -46,7 +56,7 @@ def content(slug="d"):
 
 
 def every_row():
-    tables = (Domain, Record, Source, Indexing, Keyphrase, Label, Relation, Change)
+    tables = (Domain, Record, Source, Indexing, Keyphrase, Label, Relation, LooseLink, Change)
     return [list(table.objects.order_by("pk").values_list()) for table in tables]
 
 

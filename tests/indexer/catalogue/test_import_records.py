@@ -1,10 +1,11 @@
 import json
+import os
 
 import pytest
 
 from indexer.models import Domain, Record, Review
 from indexer.services import curating
-from indexer.services.importing import import_records, records, staging
+from indexer.services.importing import import_records, records, spool
 from tests.indexer.catalogue.state import (
     EXAMPLE,
     content,
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("untrained")
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(staging, "_ROWS_PER_BATCH", 1)
+    monkeypatch.setattr(spool, "_ROWS_PER_BATCH", 1)
 
 
 def statuses():
@@ -319,3 +320,27 @@ def test_a_bare_label_means_the_uri_that_the_record_once_gave_it_for(keyco, dump
     keyco("import_records", "d", dump(a=["Pot"]))
 
     assert indexing()["a"] == ["Vase <x>"]
+
+
+def test_a_pipe_is_imported_although_its_language_takes_a_second_reading(keyco, dump):
+    reading, writing = os.pipe()
+    os.write(writing, dump(a=["Vase"], b={"language": ""}).read_bytes())
+    os.close(writing)
+
+    run = keyco("import_records", "d", f"/dev/fd/{reading}")
+
+    os.close(reading)
+    assert (run.error, indexing()) == ("", {"a": ["Vase"], "b": []})
+
+
+def test_records_whose_subjects_are_all_in_another_scheme_are_counted(keyco, write):
+    record = """<mods ID="{0}"><titleInfo><title>{0}</title></titleInfo>
+        <subject authority="{1}"><topic>Vase</topic></subject></mods>"""
+    records = record.format("a", "rameau") + record.format("b", "lcsh")
+    path = write(
+        "xml", f'<modsCollection xmlns="http://www.loc.gov/mods/v3">{records}</modsCollection>'
+    )
+
+    run = keyco("import_records", "d", path, "--language", "fr", "--subjects", "rameau")
+
+    assert "Records whose subjects are all in other schemes: 1" in run.out

@@ -40,7 +40,7 @@ def test_a_thesaurus_brings_labels_notes_and_relations(keyco, thesaurus):
     run = keyco("import_vocabulary", "d", path)
 
     assert run.counts == "2 added, 0 renamed, 0 deprecated, 0 updated, 0 unchanged, 0 refused"
-    assert "concepts that the domain does not have: 1" in run.out
+    assert "a concept that the domain does not have yet: 1" in run.out
     vase = keyphrase("Vase <a>")
     assert (vase.note, vase.listed, vase.domain.language) == ("En terre.", True, "fr")
     assert set(vase.labels.values_list("kind", "text")) == {
@@ -280,12 +280,3 @@ def test_pactols_takes_the_keyphrases_that_are_its_preferred_labels(keyco, share
     assert Keyphrase.objects.exclude(uri="").get(label="amphore").indexing.exists()
     [offer] = browsing.offers(keyphrase("Vase").domain, [keyphrase("Vase").pk])
     assert "récipient" in [target.keyphrase.label for target in offer.targets]
-
-
-def test_a_record_that_gives_label_and_uri_keeps_the_concept_among_homonyms(keyco, dump, thesaurus):
-    load(keyco, thesaurus(a="Vase"))
-    load(keyco, dump(r={"keyphrases": ["Vase", ""], "uris": [None, f"{EXAMPLE}a"]}))
-
-    load(keyco, thesaurus(b="Vase"))
-
-    assert indexing() == {"r": ["Vase <a>"]}

@@ -183,3 +183,15 @@ def test_the_output_never_replaces_a_file_of_an_input_folder(annotate, dump, tmp
     before = records.read_bytes()
     assert annotate(tmp_path, "--output", records).error
     assert records.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["out.ris", "out.XLSX", "out.ris.gz"])
+def test_a_name_of_a_format_that_cannot_be_written_is_refused(annotate, dump, tmp_path, name):
+    assert "cannot write" in annotate(dump(WINE), "--output", tmp_path / name).error
+    assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("name", ["out.json", "out.txt", "out"])
+def test_a_name_that_asks_for_no_format_gets_the_suggestions(annotate, dump, tmp_path, name):
+    annotate(dump(WINE), "--output", tmp_path / name)
+    assert "Amphore" in labels(json.loads((tmp_path / name).read_text("utf-8")))

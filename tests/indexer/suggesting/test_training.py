@@ -9,7 +9,7 @@ from keyco import DomainModel, Record, suggest
 from keyco.learning.ranker import Ranker
 from keyco.learning.storage import load
 from keyco.text.tagging import Tag, Tagger, TaggerWeights
-from tests.indexer.factories import make_record
+from tests.indexer.factories import make_keyphrase, make_record
 from tests.keyco.examples import FIXTURES
 
 DEMO = FIXTURES / "information-science/records.jsonl"
@@ -40,6 +40,19 @@ def test_a_training_that_is_broken_off_leaves_the_last_one(domain):
     with pytest.raises(KeyboardInterrupt):
         train(domain, interrupt)
     assert domain.trainings.get().stamp == last.stamp
+
+
+def test_a_slow_training_does_not_replace_one_that_began_after_a_later_change(domain):
+    later = []
+
+    def overtake(done, total):
+        if not later:
+            make_keyphrase(domain, "Tesson")
+            later.append(train(domain))
+
+    train(domain, overtake)
+
+    assert domain.trainings.get().stamp == later[0].stamp
 
 
 def test_train_replaces_the_training_or_names_the_domains(keyco, domain):

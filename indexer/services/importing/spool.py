@@ -25,7 +25,7 @@ class Arrival(NamedTuple):
     source: Source | None
 
 
-class Stage:
+class Spool:
     """Records by id, in order of arrival.
 
     An id that comes twice with one text is one record, with the keyphrases of both. With two
@@ -35,12 +35,12 @@ class Stage:
     def __init__(self) -> None:
         # The empty name gives a private file, which goes when it is closed or its process dies.
         self._file = sqlite3.connect("")
-        self._file.execute("CREATE TABLE staged (id TEXT UNIQUE, file, position, arrival)")
+        self._file.execute("CREATE TABLE spooled (id TEXT UNIQUE, file, position, arrival)")
         self._count = self.repeats = 0
         self._clashes: dict[str, list[Place]] = {}
 
     def clear(self) -> None:
-        self._file.execute("DELETE FROM staged")
+        self._file.execute("DELETE FROM spooled")
         self._count = self.repeats = 0
         self._clashes.clear()
 
@@ -60,7 +60,9 @@ class Stage:
         """Yield as many records at a time as a short transaction can write."""
         batch: list[Arrival] = []
         work = 0
-        for identifier, data in self._file.execute("SELECT id, arrival FROM staged ORDER BY rowid"):
+        for identifier, data in self._file.execute(
+            "SELECT id, arrival FROM spooled ORDER BY rowid"
+        ):
             if identifier not in self._clashes:
                 batch.append(arrival := pickle.loads(data))
                 work += 1 + len(arrival.names) + len(data) // _BYTES_PER_ROW
@@ -82,13 +84,13 @@ class Stage:
             record.source,
         )
         row = (record.id, place.file, place.position, pickle.dumps(arrival))
-        if self._file.execute("INSERT OR IGNORE INTO staged VALUES (?, ?, ?, ?)", row).rowcount:
+        if self._file.execute("INSERT OR IGNORE INTO spooled VALUES (?, ?, ?, ?)", row).rowcount:
             self._count += 1
         else:
             self._add_again(arrival, place)
 
     def _add_again(self, arrival: Arrival, place: Place) -> None:
-        query = "SELECT file, position, arrival FROM staged WHERE id = ?"
+        query = "SELECT file, position, arrival FROM spooled WHERE id = ?"
         file, position, data = self._file.execute(query, [arrival.id]).fetchone()
         first: Arrival = pickle.loads(data)
         if first.digest != arrival.digest or arrival.id in self._clashes:
@@ -97,4 +99,4 @@ class Stage:
         self.repeats += 1
         names = tuple(dict.fromkeys(first.names + arrival.names))
         data = pickle.dumps(first._replace(names=names, source=first.source or arrival.source))
-        self._file.execute("UPDATE staged SET arrival = ? WHERE id = ?", [data, arrival.id])
+        self._file.execute("UPDATE spooled SET arrival = ? WHERE id = ?", [data, arrival.id])
