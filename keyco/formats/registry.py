@@ -120,6 +120,15 @@ VOCABULARY_FORMATS = _by_name(
     Format("list", "List of labels", "label_list", "", (".txt", ".lst", ".list", "")),
 )
 
+# Dumps that would otherwise pass for one plain text, by how they start.
+_FOREIGN = {
+    "MEDLINE": r"PMID- \d",
+    "Web of Science's plain text": r"FN .*\s+VR \d",
+    "BibTeX": r"@\w+\{[^\s,]*,\s*\w+ *=",
+    "EndNote's tagged format": r"%0 .*\s+%\w ",
+    "MarcEdit's mnemonic format": r"=(LDR|000)  ",
+}
+
 
 def named(name: str, formats: Mapping[str, Format]) -> Format:
     if name not in formats:
@@ -138,6 +147,7 @@ def recognise(file: File, formats: Mapping[str, Format]) -> Format:
     if signed := _signed(file, others):
         content = "records" if others is RECORD_FORMATS else "a vocabulary"
         raise Unreadable(f"it holds {content} in {signed.title}; import it as such")
+    _refuse_foreign(file)
     if file.is_text and file.suffix != ".xml":
         for each in formats.values():
             if file.suffix in each.extensions:
@@ -145,6 +155,14 @@ def recognise(file: File, formats: Mapping[str, Format]) -> Format:
     raise Unreadable(
         f"it breaks off, or is in none of these formats: {', '.join(formats)}", "line 1"
     )
+
+
+def _refuse_foreign(file: File) -> None:
+    if file.suffix in (".xls", ".ods"):
+        raise Unreadable(f"keyco does not read {file.suffix} workbooks; save it as xlsx or CSV")
+    for title, signature in _FOREIGN.items():
+        if re.match(signature, file.head.lstrip()):
+            raise Unreadable(f"keyco does not read {title}; export it as RIS, CSV or MARC")
 
 
 def _signed(file: File, formats: Mapping[str, Format]) -> Format | None:

@@ -1,5 +1,6 @@
 """MARC records in ISO 2709, the binary exchange format."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from typing import cast
@@ -19,6 +20,9 @@ MAX_FIELD_BYTES = 9_999
 _END_OF_RECORD, _END_OF_FIELD = b"\x1d", b"\x1e"
 _BAD_CODE = re.compile(rb"\x1f[\x80-\xff]")
 _FILLER = b"\r\n\t \0\x1a\xef\xbb\xbf"
+
+# It would warn of the indicators of every field without subfields, which are put right here.
+logging.getLogger("pymarc").setLevel(logging.ERROR)
 
 
 def split(file: File) -> Iterator[tuple[str, str, bytes]]:
@@ -87,13 +91,14 @@ def _undecoded(data: bytes) -> Marc:
 
 
 def _restore_bare_text(fields: Iterable[Field], data: bytes) -> None:
-    """Give back its text to a local control field, of which pymarc keeps two characters."""
+    """Give back its text to a field without subfields, of which pymarc keeps two characters."""
     for place, field in enumerate(fields):
-        if not (field.control_field or field.subfields or field.tag.isdigit()):
-            entry = data[24 + 12 * place :][:12]
-            start = int(data[12:17]) + int(entry[7:])
-            field.control_field = True
-            field.data = cast(str, data[start : start + int(entry[3:7]) - 1])
+        if field.control_field or field.subfields:
+            continue
+        entry = data[24 + 12 * place :][:12]
+        text = data[int(data[12:17]) + int(entry[7:]) :][: int(entry[3:7]) - 1]
+        if len(text) > 2 or not field.tag.isdigit():
+            field.control_field, field.data = True, cast(str, text)
 
 
 def _decoder(data: bytes, raw: Marc) -> charsets.Decoder:

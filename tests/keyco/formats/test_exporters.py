@@ -182,6 +182,16 @@ def test_a_unimarc_heading_has_its_subdivisions_and_no_numbers(load, field, labe
     assert load("f.mrc", iso2709(UNIMARC, ("200", "1 $aT"), field)).labels == [[label]]
 
 
+@pytest.mark.parametrize("tag", ["500", "520", "650", "653", "883"])
+def test_a_field_without_subfields_keeps_its_text_when_subjects_change(load, caplog, tag):
+    (record,) = load("f.mrc", iso2709(MARC21, ("245", "00$aT"), (tag, "  A note"))).records
+
+    data = written([replace(record, keyphrases=(Keyphrase("a"),))], "marc21")
+
+    assert b"\x1e  A note\x1e" in data
+    assert caplog.records == []
+
+
 def test_a_control_field_with_a_local_tag_survives_a_change_of_container(load):
     local = b'<controlfield tag="SYS">00123</controlfield>'
     data = marcxml(MARC21, ("245", "00$aT")).replace(b"<datafield", local + b"<datafield")
@@ -219,6 +229,26 @@ def test_an_sru_reply_may_hold_its_records_as_xml_or_as_text(load, record, packe
     result = load("f.xml", SRU.format(packed(record)))
 
     assert ([each.title for each in result.records], result.refusals) == (["Été"], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("f.txt", "\nPMID- 1\nTI  - T\n", "MEDLINE"),
+        ("f.txt", "FN Clarivate\r\nVR 1.0\r\nPT J\r\n", "Web of Science"),
+        ("f.txt", "@article{a1,\n  title = {T}}", "BibTeX"),
+        ("f.txt", "%0 Book\n%T T\n", "EndNote"),
+        ("f.txt", "=LDR  00000nam\n=245  00$aT\n", "MarcEdit"),
+        ("f.xls", b"\xd0\xcf\x11\xe0" + bytes(500), "save it as xlsx"),
+    ],
+)
+def test_a_dump_in_a_format_that_is_not_read_is_named_and_never_one_text(
+    load, name, content, cause
+):
+    result = load(name, content)
+
+    assert result.records == []
+    assert cause in result.refusals[0]
 
 
 def test_annifs_metadata_gives_the_title(load):
