@@ -93,10 +93,9 @@ def _uses(field: str) -> Coalesce:
 
 
 def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:
-    ids = [pk for pk, _ in matches]
-    successors = Keyphrase.objects.filter(pk__in=ids).values("successor")
-    wanted = vocabulary_of(domain).filter(Q(pk__in=ids) | Q(pk__in=successors))
-    rows = {row.pk: row for row in wanted.annotate(uses=_uses("pk"))}
+    vocabulary = vocabulary_of(domain).annotate(uses=_uses("pk"))
+    rows = vocabulary.in_bulk({pk for pk, _ in matches})
+    rows |= vocabulary.in_bulk({row.successor_id for row in rows.values() if row.successor_id})
     refused = {Keyphrase.Status.DEPRECATED, *([Keyphrase.Status.PROPOSED] * domain.closed)}
     found: dict[int, str] = {}
     for pk, text in matches:
