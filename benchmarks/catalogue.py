@@ -28,9 +28,9 @@ SYLLABLES = [first + second for first in "bcdfglmnprstv" for second in "aeiouÃ©Ã
 
 
 def measure(title: str, work: Callable[[], object]) -> None:
-    from indexer.services import bulk
+    from indexer.services import locking
 
-    locked, longest = bulk.locked, 0.0
+    locked, longest = locking.locked, 0.0
 
     @contextmanager
     def timed(domain: Any) -> Iterator[None]:
@@ -41,7 +41,7 @@ def measure(title: str, work: Callable[[], object]) -> None:
         longest = max(longest, time.perf_counter() - started)
 
     wall, cpu = time.perf_counter(), time.process_time()
-    with patch.object(bulk, "locked", timed):
+    with patch.object(locking, "locked", timed):
         work()
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     print(

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 
 from indexer.models import Domain, Keyphrase, Record
-from indexer.services.bulk import locked
 from indexer.services.keyphrases import resolve
 from indexer.services.live_models import load_models
+from indexer.services.locking import locked
 from indexer.services.records import add_record, set_indexing
 from keyco.formats import read_records
 

@@ -10,7 +10,7 @@ from indexer.api.documents import indexed_record, submit
 from indexer.api.problems import documented
 from indexer.models import Domain
 from indexer.services import suggesting
-from indexer.services.learning import learn_records
+from indexer.services.api_reviews import learn_records
 from keyco.text.languages import language_code
 
 ERRORS = documented(400, 404, 413)

@@ -1,5 +1,6 @@
 """What all of keyco's commands share: errors, first use, progress and output."""
 
+import io
 import os
 import signal
 import sys
@@ -33,6 +34,9 @@ class KeycoCommand(BaseCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         # Unwind as for Ctrl+C, so that drafts are removed and jobs handed back.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A report that the locale cannot spell is no reason to fail after the work is done.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             super().run_from_argv(argv)
         except BrokenPipeError:

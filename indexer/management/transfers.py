@@ -47,6 +47,10 @@ def _column(text: str) -> tuple[str, str]:
 
 
 class TransferCommand(KeycoCommand):
+    def say_written(self, count: int, noun: str, name: str) -> None:
+        where = "standard output" if name == "-" else name
+        self.say(f"Wrote {count:,} {noun}{'' if count == 1 else 's'} to {where}.")
+
     def refuse(self, refusals: Sequence[object]) -> None:
         """List what was refused, and let the exit status tell."""
         for refusal in refusals:

@@ -19,7 +19,7 @@ from django.db.utils import ConnectionHandler
 from indexer.models import Domain
 from indexer.services import schema
 from indexer.services.files import replacing
-from indexer.services.tables import copy_tables, empty_tables
+from indexer.services.table_copying import copy_tables, empty_tables
 from keyco.errors import KeycoError
 
 

@@ -1,19 +1,12 @@
-"""Many rows at a time, in transactions short enough to leave the database to the indexers."""
+"""Many rows at a time: in batches that fit a query, and written past the ORM."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
-from django.db import connection, models, transaction
-
-from indexer.models import Domain
+from django.db import connection, models
 
 T = TypeVar("T")
-
-# A writer that waits for SQLite's lock looks again every 100 ms, and is in no queue.
-_GAP_SECONDS = 0.11
 
 
 def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
@@ -21,32 +14,6 @@ def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
-
-
-@contextmanager
-def locked(domain: Domain) -> Iterator[None]:
-    """Open a transaction in which nobody else changes the domain's records or vocabulary."""
-    with transaction.atomic():
-        list(Domain.objects.select_for_update(no_key=True).filter(pk=domain.pk).values("pk"))
-        yield
-
-
-class Turns:
-    """Successive transactions of long work, with room for other writers between them."""
-
-    def __init__(self, domain: Domain) -> None:
-        self.domain = domain
-        self._next = 0.0
-
-    @contextmanager
-    def take(self) -> Iterator[None]:
-        time.sleep(max(0.0, self._next - time.monotonic()))
-        started = time.monotonic()
-        with locked(self.domain):
-            yield
-        ended = time.monotonic()
-        if connection.vendor == "sqlite":
-            self._next = ended + min(_GAP_SECONDS, ended - started)
 
 
 def insert_rows(

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from django.utils.translation import gettext as _
 
 from indexer.models import Domain, Keyphrase, Label
-from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
 from indexer.services.keyphrases import (
     add_keyphrases,
@@ -15,6 +14,7 @@ from indexer.services.keyphrases import (
     ids_by_key,
     vocabulary_of,
 )
+from indexer.services.locking import locked
 from indexer.services.matching import FORMER, FORMER_URI, PREFERRED
 from indexer.services.merging import absorb, log_succession, successors
 from indexer.services.spelling import relabel

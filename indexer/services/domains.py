@@ -5,7 +5,8 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from indexer.models import Domain
-from indexer.services.bulk import Turns, batches
+from indexer.services.bulk import batches
+from indexer.services.locking import Turns
 from keyco.errors import KeycoError
 from keyco.text.languages import LANGUAGES, language_code
 

@@ -31,7 +31,7 @@ def export_records(
 
     If it can hold none, that is an error, so that an empty file does not take another's place.
     """
-    rows = _with_status(domain, status)
+    rows = records_with_status(domain, status)
     bare = rows.filter(status=Record.Status.INDEXED, indexing=None)
     refusals = write_records(
         stored_records(domain, status, progress),
@@ -57,7 +57,7 @@ def stored_records(
     domain: Domain, status: str = "", progress: Progress = silent
 ) -> Iterator[keyco.records.Record]:
     """Stream records in order of arrival, with their keyphrases and sources."""
-    pks = list(_with_status(domain, status).order_by("pk").values_list("pk", flat=True))
+    pks = list(records_with_status(domain, status).order_by("pk").values_list("pk", flat=True))
     former = _labels(domain, Label.Kind.FORMER)
     for number, batch in enumerate(batches(pks, _BATCH)):
         keyphrases = defaultdict(list)
@@ -83,13 +83,17 @@ def stored_records(
         progress(number * _BATCH + len(batch), len(pks))
 
 
-def _with_status(domain: Domain, status: str) -> QuerySet[Record]:
+def records_with_status(domain: Domain, status: str) -> QuerySet[Record]:
     return domain.records.filter(status=status) if status else domain.records.all()
 
 
+def exported_keyphrases(domain: Domain) -> QuerySet[Keyphrase]:
+    """Return what the domain stands by, which leaves out proposals that nobody has approved."""
+    return vocabulary_of(domain).exclude(status=Keyphrase.Status.PROPOSED)
+
+
 def _vocabulary(domain: Domain) -> Iterator[keyco.keyphrases.Keyphrase]:
-    """Yield what the domain stands by, which leaves out proposals that nobody has approved."""
-    rows = vocabulary_of(domain).exclude(status=Keyphrase.Status.PROPOSED)
+    rows = exported_keyphrases(domain)
     keys = dict(rows.values_list("pk", "key"))
     synonyms = _labels(domain, Label.Kind.SYNONYM, Label.Kind.FORMER)
     links = defaultdict(list)

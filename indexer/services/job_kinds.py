@@ -22,8 +22,8 @@ JOB_KINDS = {
     "import_vocabulary": JobKind("import_jobs.run_import_vocabulary", _("Import of a vocabulary")),
     "export": JobKind("export_jobs.run_export", _("Export")),
     "train": JobKind("training.run_training", _("Training")),
-    "annotate": JobKind("batches.run_annotate", _("Suggestions for the queue")),
-    "annotate_chunk": JobKind("annotating.run_annotate_chunk", "", chunk=True),
+    "annotate": JobKind("stored_suggestions.run_annotate", _("Suggestions for the queue")),
+    "annotate_chunk": JobKind("annotating_jobs.run_annotate_chunk", "", chunk=True),
     "evaluate": JobKind("evaluating.run_evaluation", _("Evaluation")),
     "tune": JobKind("evaluating.run_tuning", _("Tuning of λ")),
 }

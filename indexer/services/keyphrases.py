@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 import keyco.keyphrases
 from indexer.models import Domain, Indexing, Keyphrase, Label
-from indexer.services.bulk import batches, insert_rows, locked
+from indexer.services.bulk import batches, insert_rows
 from indexer.services.changes import log_changes
+from indexer.services.locking import locked
 from indexer.services.matching import FORMER_URI, PREFERRED, Name, bearers_of, match
 from keyco.errors import KeycoError
 from keyco.keyphrases import MAX_LABEL_LENGTH, fold, label_key, tidy

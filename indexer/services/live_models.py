@@ -97,8 +97,11 @@ def _build(domain: Domain) -> Checkpoint:
     # What changes while this reads is applied again later, which does no harm.
     revision, stamp = latest_change(domain)
     training = domain.trainings.order_by("pk").last()
-    fixed = read_training(io.BytesIO(training.weights)) if training else None
-    model = DomainModel(domain.language, fixed and fixed.weights, fixed and fixed.ranker)
+    if training:
+        fixed = read_training(io.BytesIO(training.weights))
+        model = DomainModel(domain.language, fixed.weights, fixed.ranker)
+    else:
+        model = DomainModel(domain.language)
     model.put_keyphrases(keyphrases_of(domain))
     model.add(indexed_records(domain))
     checkpoint = Checkpoint(model, training.stamp if training else None)

@@ -1,4 +1,4 @@
-"""Moving records from some keyphrases to others. Call these inside `bulk.locked`.
+"""Moving records from some keyphrases to others. Call these inside `locking.locked`.
 
 `targets` maps each keyphrase's id to that of the one which takes its place.
 """

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+import keyco.methods
 import keyco.records
 from indexer.models import Domain, Keyphrase, Record, Relation
-from indexer.services import suggesting
 from indexer.services.choices import choice_key
+from indexer.services.live_models import domain_model
 from keyco.suggestions import Explanation, Reasons, Span, Suggestion, Vertex
 
 USUAL_LENGTHS = (10, 5)
@@ -46,9 +47,15 @@ def explain(
     assigned, extracted = LONGER_LENGTHS if more else USUAL_LENGTHS
     if domain.closed:
         assigned, extracted = assigned + extracted, 0
-    return suggesting.explain(
-        domain, record, method=method, assigned=assigned, extracted=extracted, leave_out=record.id
-    )
+    with domain_model(domain) as model:
+        return keyco.methods.explain(
+            model,
+            record,
+            method=method,
+            assigned=assigned,
+            extracted=extracted,
+            leave_out=record.id,
+        )
 
 
 def explained(domain: Domain, text: str, all_reasons: Sequence[Reasons]) -> list[Explained]:

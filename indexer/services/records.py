@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 import keyco.records
 from indexer.models import Domain, Indexing, Keyphrase, Record
-from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
 from indexer.services.keyphrases import resolve
+from indexer.services.locking import locked
 from keyco.errors import KeycoError
 from keyco.keyphrases import fold
 

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from indexer.models import Claim, Domain, Draft, Keyphrase, Record, Review, Skip
-from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
 from indexer.services.choices import Choice, accepted, choice_key, verdicts
 from indexer.services.drafts import choices_of, current_choices, seconds_spent, set_choices
 from indexer.services.keyphrases import find, resolve, vocabulary_of
+from indexer.services.locking import locked
 from indexer.services.records import set_indexing
 from indexer.services.training import train_if_grown
 from keyco.errors import KeycoError

@@ -5,9 +5,10 @@ from collections import defaultdict
 from django.db.models import Count
 
 from indexer.models import Domain, Indexing, Keyphrase, Label
-from indexer.services.bulk import Turns, batches, update_rows
+from indexer.services.bulk import batches, update_rows
 from indexer.services.changes import log_changes
 from indexer.services.keyphrases import add_labels
+from indexer.services.locking import Turns
 from indexer.services.matching import PREFERRED
 
 

@@ -9,7 +9,7 @@ from indexer.services.live_models import domain_model
 from keyco.keyphrases import Keyphrase, handle_of
 from keyco.methods import DEFAULT_METHOD
 from keyco.records import Record
-from keyco.suggestions import Explanation, Ranking, Suggestion
+from keyco.suggestions import Ranking, Suggestion
 
 
 def suggest(
@@ -19,32 +19,9 @@ def suggest(
     method: str = DEFAULT_METHOD,
     limit: int = 10,
     threshold: float = 0.0,
-    leave_out: str | None = None,
 ) -> Ranking:
     with domain_model(domain) as model:
-        return keyco.methods.suggest(
-            model, record, method=method, limit=limit, threshold=threshold, leave_out=leave_out
-        )
-
-
-def explain(
-    domain: Domain,
-    record: Record,
-    *,
-    method: str = DEFAULT_METHOD,
-    assigned: int = 10,
-    extracted: int = 5,
-    leave_out: str | None = None,
-) -> Explanation:
-    with domain_model(domain) as model:
-        return keyco.methods.explain(
-            model,
-            record,
-            method=method,
-            assigned=assigned,
-            extracted=extracted,
-            leave_out=leave_out,
-        )
+        return keyco.methods.suggest(model, record, method=method, limit=limit, threshold=threshold)
 
 
 def companions(

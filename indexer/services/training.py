@@ -7,10 +7,10 @@ from django.db.models import Exists, OuterRef
 import keyco.learning.storage
 import keyco.learning.training
 from indexer.models import Domain, Indexing, Job, Record, Training
-from indexer.services.bulk import locked
 from indexer.services.changes import log_changes
 from indexer.services.jobs import start_job
 from indexer.services.live_models import latest_change
+from indexer.services.locking import locked
 from indexer.services.model_cache import Checkpoint, clear_cache, write_cache
 from indexer.services.training_data import indexed_records, keyphrases_of
 from keyco.progress import Progress, silent

@@ -9,14 +9,16 @@ from indexer.management.base import output_file
 from indexer.management.method_options import add_method_options, method_options
 from indexer.management.transfers import TransferCommand, add_read_options, read_options
 from indexer.models import Domain
-from indexer.services.annotating import Annotated, Request, annotate_here, annotate_on_queue
-from indexer.services.batches import pending_records, storing
+from indexer.services.annotating import Annotated, Request, annotate_here
+from indexer.services.annotating_jobs import annotate_on_queue
 from indexer.services.domains import find_domain
+from indexer.services.exporting import records_with_status, stored_records
+from indexer.services.stored_suggestions import storing
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, Refusal, read, write_suggestions
 from keyco.formats.writing import format_for, opened_target
 from keyco.methods import DEFAULT_METHOD, METHODS, method_named
-from keyco.progress import Progress, silent
+from keyco.progress import Progress
 from keyco.records import Record
 
 SUGGESTIONS = "suggestions"
@@ -57,21 +59,23 @@ class Command(TransferCommand):
         if any(_is_within(name, path) for path in options["paths"]):
             raise KeycoError(f"{name} is an input, or inside one: write the output elsewhere")
         self.refusals: list[Refusal] = []
+        self.annotated, unwritten = 0, []
         with self.progress("Annotating") as progress, output_file(name) as file:
             annotated = self._annotated(domain, request, options, progress)
             if format == SUGGESTIONS:
                 _write_lines(annotated, file, name)
             else:
-                self.refusals += write_suggestions(
+                unwritten = write_suggestions(
                     annotated, file, format, filename=name, language=domain.language
                 )
-        self.refuse(self.refusals)
+        self.say_written(self.annotated - len(unwritten), "record", name)
+        self.refuse(self.refusals + unwritten)
 
     def _annotated(
         self, domain: Domain, request: Request, options: Any, progress: Progress
     ) -> Annotated:
         from_files = bool(options["paths"])
-        records = self._read(domain, options) if from_files else pending_records(domain, silent)
+        records = self._read(domain, options) if from_files else stored_records(domain, "pending")
         if options["queue"]:
             idle = "No worker is taking the batch yet: is `keyco worker` or `keyco serve` running?"
             annotated = annotate_on_queue(domain, records, request, lambda: self.say(idle))
@@ -79,10 +83,11 @@ class Command(TransferCommand):
             annotated = annotate_here(domain, records, request, options["jobs"])
         if not from_files:
             annotated = storing(domain, annotated, request.method)
-        total = None if from_files else domain.records.filter(status="pending").count()
-        for done, pair in enumerate(annotated, 1):
+        total = None if from_files else records_with_status(domain, "pending").count()
+        for pair in annotated:
             yield pair
-            progress(done, total)
+            self.annotated += 1
+            progress(self.annotated, total)
 
     def _read(self, domain: Domain, options: Any) -> Iterator[Record]:
         usable = False

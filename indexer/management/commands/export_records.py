@@ -5,7 +5,7 @@ from indexer.management.base import output_file
 from indexer.management.transfers import ExportCommand
 from indexer.models import Record
 from indexer.services.domains import find_domain
-from indexer.services.exporting import export_records
+from indexer.services.exporting import export_records, records_with_status
 from keyco.formats import RECORD_FORMATS
 
 
@@ -22,8 +22,10 @@ class Command(ExportCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         domain, name = find_domain(options["domain"]), options["output"]
         format = self.format_of(name, options["format"])
+        count = records_with_status(domain, options["status"]).count()
         with output_file(name) as file, self.progress("Exporting") as progress:
             refusals = export_records(
                 domain, file, format, filename=name, status=options["status"], progress=progress
             )
+        self.say_written(count - len(refusals), "record", name)
         self.refuse(refusals)

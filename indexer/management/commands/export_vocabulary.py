@@ -3,7 +3,7 @@ from typing import Any
 from indexer.management.base import output_file
 from indexer.management.transfers import ExportCommand
 from indexer.services.domains import find_domain
-from indexer.services.exporting import export_vocabulary
+from indexer.services.exporting import export_vocabulary, exported_keyphrases
 from keyco.formats import VOCABULARY_FORMATS
 
 
@@ -14,6 +14,8 @@ class Command(ExportCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         domain, name = find_domain(options["domain"]), options["output"]
         format = self.format_of(name, options["format"])
+        count = exported_keyphrases(domain).count()
         with output_file(name) as file:
             refusals = export_vocabulary(domain, file, format, filename=name)
+        self.say_written(count - len(refusals), "keyphrase", name)
         self.refuse(refusals)

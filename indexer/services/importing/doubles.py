@@ -6,8 +6,9 @@ Among homonyms the label alone matches nothing, but beside the URI its meaning i
 from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
 
 from indexer.models import Domain, Indexing, Label, Record, Review
-from indexer.services.bulk import Turns, batches
+from indexer.services.bulk import batches
 from indexer.services.changes import log_changes
+from indexer.services.locking import Turns
 from indexer.services.matching import PREFERRED
 
 _BATCH = 500

@@ -11,7 +11,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from indexer.models import Domain
-from indexer.services.bulk import Turns
 from indexer.services.importing.doubles import drop_doubles
 from indexer.services.importing.record_plan import plan_batch
 from indexer.services.importing.record_writing import write_batch
@@ -21,6 +20,7 @@ from indexer.services.importing.stages import Stages, unreported
 from indexer.services.importing.tallies import Findings, Tally
 from indexer.services.importing.target import sole_language, stored, target_domain
 from indexer.services.importing.turns import importing
+from indexer.services.locking import Turns
 from indexer.services.spelling import respell
 from keyco.errors import KeycoError
 from keyco.formats import Entry, Paths, ReadOptions, read, rereadable

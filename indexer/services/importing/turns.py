@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from indexer.models import Domain
-from indexer.services.bulk import Turns
 from indexer.services.importing.stages import Stages
+from indexer.services.locking import Turns
 
 LONGEST_SILENCE = timedelta(minutes=15)
 """An import that has changed nothing for longer than any training takes was killed."""

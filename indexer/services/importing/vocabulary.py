@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.services.bulk import Turns
 from indexer.services.importing.doubles import drop_doubles
 from indexer.services.importing.entries import DEPRECATED, Entry, load_vocabulary
 from indexer.services.importing.reports import VocabularyReport
@@ -13,6 +12,7 @@ from indexer.services.importing.target import sole_language, stored, target_doma
 from indexer.services.importing.turns import importing
 from indexer.services.importing.vocabulary_plan import VocabularyPlan, plan_vocabulary
 from indexer.services.importing.vocabulary_writing import OutdatedPlan, write_vocabulary_plan
+from indexer.services.locking import Turns
 from indexer.services.spelling import respell
 from keyco.errors import KeycoError
 from keyco.formats import VOCABULARY_FORMATS, ReadOptions, read_vocabulary

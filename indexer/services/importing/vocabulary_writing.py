@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from indexer.models import Domain, Indexing, Keyphrase, Label, LooseLink, Relation
-from indexer.services.bulk import Turns, batches, insert_rows, update_rows
+from indexer.services.bulk import batches, insert_rows, update_rows
 from indexer.services.changes import log_changes
 from indexer.services.importing.entries import COLUMNS, Entry
 from indexer.services.importing.vocabulary_plan import VocabularyPlan
 from indexer.services.keyphrases import add_labels, ids_by_key
+from indexer.services.locking import Turns
 from indexer.services.matching import PREFERRED
 from indexer.services.merging import absorb, log_succession, release
 from keyco.keyphrases import label_key

@@ -2,7 +2,7 @@ import pytest
 
 import keyco
 from indexer.models import Domain, Keyphrase, Record
-from indexer.services import demo, suggesting
+from indexer.services import demo, reasons
 from indexer.services.keyphrases import resolve
 from indexer.services.records import set_indexing
 
@@ -30,7 +30,7 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
         first, second = pending[:2]
         rows = resolve(domain, [keyco.Keyphrase(phrase)], status=Keyphrase.Status.PROPOSED)
         set_indexing(first, rows, status=Record.Status.INDEXED)
-        assigned = suggesting.explain(domain, second.as_value()).assigned
+        assigned = reasons.explain(domain, second.as_value(), "learned").assigned
         assert phrase in [each.suggestion.label for each in assigned]
 
     revisions = list(Domain.objects.values_list("revision"))

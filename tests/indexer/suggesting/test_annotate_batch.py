@@ -1,16 +1,18 @@
 import gzip
+import io
 import json
 import re
 
 import pytest
+from django.core.management import call_command
 
 from indexer.models import Indexing, Record, StoredSuggestions
 from indexer.services.annotating import Request, annotate_here
-from indexer.services.batches import pending_records, storing
+from indexer.services.exporting import stored_records
 from indexer.services.jobs import start_job
 from indexer.services.records import set_indexing
+from indexer.services.stored_suggestions import storing
 from keyco import METHODS, read_records
-from keyco.progress import silent
 from tests.indexer.factories import make_keyphrase
 from tests.indexer.workbench.desk import INDEXED, PENDING
 
@@ -90,7 +92,7 @@ def test_without_files_the_pending_records_get_stored_suggestions_and_stay_pendi
 
 
 def test_a_record_that_is_reviewed_during_the_batch_gets_nothing_stored(domain):
-    annotated = list(annotate_here(domain, pending_records(domain, silent), Request()))
+    annotated = list(annotate_here(domain, stored_records(domain, "pending"), Request()))
     record = domain.records.get(identifier="p1")
     set_indexing(record, domain.keyphrases.all()[:1], status=Record.Status.INDEXED)
 
@@ -195,3 +197,16 @@ def test_a_name_of_a_format_that_cannot_be_written_is_refused(annotate, dump, tm
 def test_a_name_that_asks_for_no_format_gets_the_suggestions(annotate, dump, tmp_path, name):
     annotate(dump(WINE), "--output", tmp_path / name)
     assert "Amphore" in labels(json.loads((tmp_path / name).read_text("utf-8")))
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "written"),
+    [
+        ("annotate_batch", "out.jsonl", f"{len(PENDING)} records"),
+        ("export_records", "out.csv", f"{len(INDEXED) + len(PENDING)} records"),
+        ("export_vocabulary", "out.ttl", "keyphrases"),
+    ],
+)
+def test_a_command_ends_by_saying_what_it_wrote(domain, tmp_path, command, name, written):
+    call_command(command, domain.slug, "--output", tmp_path / name, stderr=(err := io.StringIO()))
+    assert err.getvalue().endswith(f" {written} to {tmp_path / name}.\n")

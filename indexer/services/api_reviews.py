@@ -10,9 +10,10 @@ from django.contrib.auth.models import User
 
 import keyco.records
 from indexer.models import Domain, Draft, Keyphrase, Record
-from indexer.services.bulk import Turns, batches
+from indexer.services.bulk import batches
 from indexer.services.choices import Choice
 from indexer.services.keyphrases import find_acceptable, resolve
+from indexer.services.locking import Turns
 from indexer.services.records import add_record
 from indexer.services.reviews import finish
 

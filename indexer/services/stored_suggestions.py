@@ -1,20 +1,14 @@
 """Suggestions for a domain's pending records, stored for their review."""
 
-from collections.abc import Iterator
-
-import keyco.records
 from indexer.models import Domain, Job, Record, StoredSuggestions
 from indexer.services.annotating import Annotated, Request, annotate_here
-from indexer.services.bulk import batches, locked, update_rows
+from indexer.services.bulk import batches, update_rows
 from indexer.services.exporting import stored_records
+from indexer.services.locking import locked
 from keyco.progress import Progress
 from keyco.suggestions import Ranking
 
 _BATCH = 200
-
-
-def pending_records(domain: Domain, progress: Progress) -> Iterator[keyco.records.Record]:
-    return stored_records(domain, Record.Status.PENDING, progress)
 
 
 def storing(domain: Domain, annotated: Annotated, method: str) -> Annotated:
@@ -26,7 +20,8 @@ def storing(domain: Domain, annotated: Annotated, method: str) -> Annotated:
 
 def run_annotate(job: Job, progress: Progress) -> dict[str, int]:
     request = Request()
-    annotated = annotate_here(job.domain, pending_records(job.domain, progress), request)
+    pending = stored_records(job.domain, Record.Status.PENDING, progress)
+    annotated = annotate_here(job.domain, pending, request)
     return {"records": sum(1 for _ in storing(job.domain, annotated, request.method))}
 
 
