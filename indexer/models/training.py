@@ -50,8 +50,7 @@ class StoredSuggestions(models.Model):
     record = models.OneToOneField(
         Record, models.CASCADE, primary_key=True, related_name="stored_suggestions"
     )
-    method = models.CharField(max_length=32)
     suggestions = models.JSONField()
 
     def __str__(self) -> str:
-        return f"{self.method} for {self.record}"
+        return f"for {self.record}"

@@ -11,21 +11,20 @@ from keyco.suggestions import Ranking
 _BATCH = 200
 
 
-def storing(domain: Domain, annotated: Annotated, method: str) -> Annotated:
+def storing(domain: Domain, annotated: Annotated) -> Annotated:
     """Pass the rankings on, and store those whose record has not changed meanwhile."""
     for batch in batches(annotated, _BATCH):
-        _store(domain, {(record.id, record.digest): ranking for record, ranking in batch}, method)
+        _store(domain, {(record.id, record.digest): ranking for record, ranking in batch})
         yield from batch
 
 
 def run_annotate(job: Job, progress: Progress) -> dict[str, int]:
-    request = Request()
     pending = stored_records(job.domain, Record.Status.PENDING, progress)
-    annotated = annotate_here(job.domain, pending, request)
-    return {"records": sum(1 for _ in storing(job.domain, annotated, request.method))}
+    annotated = annotate_here(job.domain, pending, Request())
+    return {"records": sum(1 for _ in storing(job.domain, annotated))}
 
 
-def _store(domain: Domain, rankings: dict[tuple[str, str], Ranking], method: str) -> None:
+def _store(domain: Domain, rankings: dict[tuple[str, str], Ranking]) -> None:
     with locked(domain):
         rows = domain.records.filter(identifier__in=[identifier for identifier, _ in rankings])
         by_pk = {
@@ -35,7 +34,7 @@ def _store(domain: Domain, rankings: dict[tuple[str, str], Ranking], method: str
         }
         StoredSuggestions.objects.filter(pk__in=by_pk).delete()
         StoredSuggestions.objects.bulk_create(
-            StoredSuggestions(record_id=pk, method=method, suggestions=ranking.as_json())
+            StoredSuggestions(record_id=pk, suggestions=ranking.as_json())
             for pk, ranking in by_pk.items()
         )
         known = [(r.expected_f1, pk) for pk, r in by_pk.items() if r.expected_f1 is not None]

@@ -82,7 +82,7 @@ class Command(TransferCommand):
         else:
             annotated = annotate_here(domain, records, request, options["jobs"])
         if not from_files:
-            annotated = storing(domain, annotated, request.method)
+            annotated = storing(domain, annotated)
         total = None if from_files else records_with_status(domain, "pending").count()
         for pair in annotated:
             yield pair

@@ -118,3 +118,14 @@ def test_an_output_that_cannot_be_written_is_refused_before_the_work(tmp_path, n
     path = Path(tmp_path, name)
     with pytest.raises(KeycoError, match=re.escape(str(path))):
         write(path, b"", AssertionError)
+
+
+def test_a_report_that_the_locale_cannot_spell_is_still_printed(tmp_path):
+    table = tmp_path / "dump.csv"
+    table.write_text("Id,Titre,Mots-clés\n1,Une amphore,Vase\n", "utf-8")
+    command = [sys.executable, "-m", "indexer", "import_records", "d", table, "--language=fr"]
+    settings = {**os.environ, "KEYCO_HOME": str(tmp_path / "home"), "PYTHONIOENCODING": "ascii"}
+
+    run = subprocess.run([*command, "--dry-run"], env=settings, capture_output=True, check=True)
+
+    assert rb"keyphrases=Mots-cl\xe9s" in run.stdout

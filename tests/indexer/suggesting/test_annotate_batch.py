@@ -96,7 +96,7 @@ def test_a_record_that_is_reviewed_during_the_batch_gets_nothing_stored(domain):
     record = domain.records.get(identifier="p1")
     set_indexing(record, domain.keyphrases.all()[:1], status=Record.Status.INDEXED)
 
-    list(storing(domain, iter(annotated), "learned"))
+    list(storing(domain, iter(annotated)))
 
     stored = StoredSuggestions.objects.values_list("record__identifier", flat=True)
     assert sorted(stored) == ["p2", "p3", "p4", "p5", "p6"]
