@@ -30,6 +30,12 @@ class Stored:
             else:
                 setattr(self, name, arrays[prefix + name])
 
+    def make_room(self) -> None:
+        """Do now the copying that the first addition after `restore` would have to."""
+        for part in (getattr(self, name) for name in self.STATE):
+            if isinstance(part, Stored):
+                part.make_room()
+
 
 class Column(Stored):
     """An array that grows at its end."""
@@ -42,6 +48,9 @@ class Column(Stored):
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def make_room(self) -> None:
+        self.extend(self.values[:0])
 
     def extend(self, values: Entries) -> None:
         used, needed = len(self.values), len(self.values) + len(values)

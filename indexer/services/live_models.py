@@ -45,6 +45,7 @@ def domain_model(domain: Domain) -> Iterator[DomainModel]:
             slot.behind |= importing and checkpoint.revision != seen
         else:
             checkpoint, slot.behind = _load(domain), False
+            checkpoint.make_room()
         slot.checkpoint = checkpoint
         yield _configured(checkpoint.model, domain)
 
