@@ -2,8 +2,8 @@
 
 Usage: python -m benchmarks.evidence [--corpora NAME…] [--folds 3] [--records 1000]
 
-This cross-validates on the training parts. Every ranker is fitted afresh, since the bundled one has
-seen those records, so the figures are lower than the product's. The shortlist stays the same.
+This cross-validates on the training parts. The bundled ranker has seen those records, so each fold
+fits its own, on all the corpora together. The shortlist stays the same.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
@@ -28,9 +29,17 @@ from keyco.learning.training import examples_of_indexed, examples_of_new
 
 WHOLE = "everything"
 
+Scores = dict[str, dict[str, list[float]]]
 
-def sources_of_columns(model: DomainModel, record: Record) -> Ints:
-    [shortlist] = make_shortlists([Query(model, record)])
+
+class Fold(NamedTuple):
+    fitted_on: list[Example]
+    held: list[Example]
+    records: list[tuple[Corpus, Record]]
+
+
+def sources_of_columns() -> Ints:
+    [shortlist] = make_shortlists([Query(DomainModel("en"), Record("any", "Any text"))])
     return np.arange(len(SOURCES)).repeat([len(source(shortlist)) for source in SOURCES])
 
 
@@ -55,21 +64,29 @@ def variants(
         yield f"without `{source.__name__}`", chances
 
 
-def cross_validate(corpus: Corpus, folds: int, sample: int) -> dict[str, float]:
+def fold_of(corpus: Corpus, fold: int, folds: int, sample: int) -> Fold:
     records = list(read_records(corpus.train))
     random.Random(0).shuffle(records)
-    scores: defaultdict[str, list[float]] = defaultdict(list)
+    training = [record for at, record in enumerate(records) if at % folds != fold]
+    held = records[fold::folds][:sample]
+    model = DomainModel.build(training, language=records[0].language)
+    fitted_on = list(examples_of_indexed(model, training[:sample]))
+    return Fold(fitted_on, examples_of_new(model, held), [(corpus, record) for record in held])
+
+
+def cross_validate(corpora: Sequence[Corpus], folds: int, sample: int) -> Scores:
+    """Return each record's F1, by variant and corpus."""
+    scores: Scores = defaultdict(lambda: defaultdict(list))
     for fold in range(folds):
-        training = [record for at, record in enumerate(records) if at % folds != fold]
-        held = records[fold::folds][:sample]
-        model = DomainModel.build(training, language=records[0].language)
-        fitted_on = list(examples_of_indexed(model, training[:sample]))
-        examples = list(examples_of_new(model, held))
-        for name, chances in variants(fitted_on, examples, sources_of_columns(model, held[0])):
-            for record, example, chance in zip(held, examples, chances, strict=True):
+        parts = [fold_of(corpus, fold, folds, sample) for corpus in corpora]
+        fitted_on = [example for part in parts for example in part.fitted_on]
+        held = [example for part in parts for example in part.held]
+        records = [pair for part in parts for pair in part.records]
+        for name, chances in variants(fitted_on, held, sources_of_columns()):
+            for (corpus, record), example, chance in zip(records, held, chances, strict=True):
                 found = example.right[(-chance).argsort()[: corpus.k]].sum()
-                scores[name].append(200 * found / (corpus.k + len(record.keyphrases)))
-    return {name: fmean(values) for name, values in scores.items()}
+                scores[name][corpus.name].append(200 * found / (corpus.k + len(record.keyphrases)))
+    return scores
 
 
 def main() -> None:
@@ -79,13 +96,12 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=1000, help="to fit, and to score, per fold")
     options = parser.parse_args()
     with threadpool_limits(1):
-        found = [
-            cross_validate(CORPORA[name], options.folds, options.records)
-            for name in options.corpora
-        ]
+        corpora = [CORPORA[name] for name in options.corpora]
+        scores = cross_validate(corpora, options.folds, options.records)
     header("F1", *options.corpora, "mean")
-    for name in found[0]:
-        figures = [each[name] - (0 if name == WHOLE else each[WHOLE]) for each in found]
+    means = {name: np.array([fmean(f1) for f1 in each.values()]) for name, each in scores.items()}
+    for name, found in means.items():
+        figures = found - (0 if name == WHOLE else means[WHOLE])
         style = ".1f" if name == WHOLE else "+.1f"
         row(name, *(format(figure, style) for figure in [*figures, fmean(figures)]))
 
