@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from indexer.models import Invitation
 from indexer.services.secrets import digest_of, new_secret
+from indexer.services.tokens import revoke_tokens
 from keyco.errors import KeycoError
 
 INVITATION_DAYS = 7
@@ -34,10 +35,11 @@ def first_admin_link(site: str) -> str | None:
 def invite(user: User, site: str) -> str:
     """Save the user without a password, and return the one link that lets them choose one.
 
-    For a known user this is a reset: it ends their sessions and voids their earlier link.
+    For a known user this is a reset: it ends their sessions, tokens and earlier link.
     """
     user.set_unusable_password()
     user.save()
+    revoke_tokens(user)
     Invitation.objects.filter(user=user).delete()
     return _new_link(user, site)
 

@@ -107,6 +107,12 @@ def test_a_reset_ends_sessions_the_old_password_and_earlier_links(admin_client, 
     assert sign_in("manager", PASSWORD) == 302
 
 
+def test_a_reset_revokes_the_tokens_that_a_thief_may_have_made(admin_client, manager):
+    token = create_token(manager)
+    admin_client.post(f"/users/{manager.pk}/reset/")
+    assert user_for_token(token) is None
+
+
 def test_removing_a_user_keeps_their_reviews_and_ends_their_tokens(admin_client, manager, domain):
     Review.objects.create(record=make_record(domain), user=manager, username="manager")
     token = create_token(manager)
