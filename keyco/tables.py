@@ -49,12 +49,16 @@ class Column(Stored):
     def __len__(self) -> int:
         return len(self.values)
 
+    def restore(self, arrays: Mapping[str, Entries], prefix: str = "") -> None:
+        super().restore(arrays, prefix)
+        self._room = self.values
+
     def make_room(self) -> None:
         self.extend(self.values[:0])
 
     def extend(self, values: Entries) -> None:
         used, needed = len(self.values), len(self.values) + len(values)
-        if needed > len(self._room):
+        if needed >= len(self._room):
             # Memory that is never written to costs nothing.
             self._room = np.empty(2 * needed, self.values.dtype)
             self._room[:used] = self.values

@@ -79,3 +79,15 @@ def test_strings_come_back_whatever_they_hold():
 def test_the_best_are_positive_and_ties_go_by_the_tiebreak(count, expected):
     scores, tiebreak = np.array([2.0, 0, 1, 2, 5, -1]), np.array([9, 0, 0, 1, 9, 0])
     assert best(scores, count, tiebreak).tolist() == expected
+
+
+@pytest.mark.parametrize("count", range(4))
+@pytest.mark.parametrize("roomy", [False, True])
+def test_restored_rows_keep_their_entries_as_they_grow(count, roomy):
+    saved, rows = Rows(np.int32), Rows(np.int32)
+    saved.append([np.array([7, number]) for number in range(count)])
+    rows.restore({name: array.copy() for name, array in saved.arrays()})
+    if roomy:
+        rows.make_room()
+    rows.append([np.array([9])])
+    assert [rows[at].tolist() for at in range(len(rows))] == [*([7, n] for n in range(count)), [9]]
