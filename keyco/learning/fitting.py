@@ -26,7 +26,7 @@ class Schedule(NamedTuple):
     penalty: float
 
 
-AFRESH = Schedule(epochs=14, rate=2e-3, penalty=0.02)
+AFRESH = Schedule(epochs=14, rate=2e-3, penalty=0.1)
 ADJUSTING = Schedule(epochs=3, rate=5e-4, penalty=0.1)
 
 

@@ -120,8 +120,8 @@ class Query:
         """Return the keyphrase with the candidate's stems; of several, the most alike."""
         candidates, matches = self.links
         found = matches.where(candidates == candidate)
-        if not len(found.labels):
-            return None
+        if len(found.labels) < 2:
+            return int(found.keyphrases[0]) if len(found.labels) else None
         identities = self.model.vocabulary.keyphrases.values["identity"][found.keyphrases]
         differences = ~found.likeness(self.analysis, self.model.vocabulary)
         return int(found.keyphrases[np.lexsort((identities, *differences[::-1]))[0]])
