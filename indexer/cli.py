@@ -55,6 +55,9 @@ def prepare_process() -> None:
     limit_threads()
     # Imports and batches make many objects and little garbage: look for it less often.
     gc.set_threshold(50_000)
+    # Once glibc has freed a block this large, it keeps smaller ones instead of handing them back
+    # to the system after each record. That is a third of a TopicCoRank batch's time.
+    bytes(4 * 2**20)
     # Not a default: a shell may carry the settings of another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "indexer.settings"
 
