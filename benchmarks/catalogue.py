@@ -1,6 +1,6 @@
 """Time imports, exports and the vocabulary pages, on SQLite in a temporary installation.
 
-    python benchmarks/catalogue.py [--entries 200000]
+Usage: python -m benchmarks.catalogue [--entries 200000]
 
 Training is left out, except in the row that says otherwise. The longest transaction is how long an
 indexer's click could have had to wait for the database.
