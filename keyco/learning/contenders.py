@@ -34,10 +34,9 @@ def _merits(findings: Findings, keyphrases: Ints) -> Floats:
     query, covered = findings.query, findings.covered.take(keyphrases)
     held = np.zeros(len(query.uses), np.bool_)
     held[query.matches.keyphrases] = True
-    norms = np.sqrt(findings.squared_norms.take(keyphrases) + 0.5)
     votes = relative(np.maximum(findings.regression.take(keyphrases), 0))
     votes += relative(findings.association.take(keyphrases))
-    votes += relative(findings.profile.take(keyphrases) / norms)
+    votes += relative(findings.centroid_cosines(keyphrases))
     merits = votes + (3 * votes + 0.5 * covered) * covered * covered + 0.3 * held.take(keyphrases)
     merits += query.uses.take(keyphrases) / (query.records + 20)
     positive: Floats = merits.round(9) + 1e-6

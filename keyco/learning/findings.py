@@ -49,6 +49,12 @@ class Findings:
         query = self.query
         return query.model.centroids.without(query.left_out, query.left_out_keyphrases)
 
+    def centroid_cosines(self, keyphrases: Ints) -> Floats:
+        """Return the text's cosine to each centroid, damped for a keyphrase with few records."""
+        squares = self.squared_norms.take(keyphrases).astype(float)
+        cosines: Floats = self.profile.take(keyphrases) / np.sqrt(squares + 0.5)
+        return cosines
+
     @cached_property
     def association(self) -> Floats:
         """The mean, over the text's features, of the share of their records that carry it."""

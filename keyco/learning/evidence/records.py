@@ -39,7 +39,7 @@ def profiles(shortlist: Shortlist) -> list[Floats]:
     findings, keyphrases, uses = shortlist.findings, shortlist.keyphrases, shortlist.uses
     total = shortlist.padded(findings.profile.take(keyphrases))
     squares = shortlist.padded(findings.squared_norms.take(keyphrases))
-    cosine = total / np.sqrt(squares + 0.5)
+    cosine = shortlist.padded(findings.centroid_cosines(keyphrases))
     association = shortlist.padded(findings.association.take(keyphrases))
     return [
         np.sqrt(total / (uses + 1)),
