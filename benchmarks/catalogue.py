@@ -21,9 +21,10 @@ from unittest.mock import patch
 
 import django
 
+from benchmarks.corpora import DATA
+from benchmarks.markdown import header, row
 from indexer.cli import limit_threads
 
-DATA = Path(os.environ.get("KEYCO_DATA") or Path(__file__).resolve().parents[2] / "shared")
 SYLLABLES = [first + second for first in "bcdfglmnprstv" for second in "aeiouéà"]
 
 
@@ -44,9 +45,7 @@ def measure(title: str, work: Callable[[], object]) -> None:
     with patch.object(locking, "locked", timed):
         work()
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(
-        f"| {title} | {wall:.2f} | {cpu:.2f} | {f'{longest:.2f}' if longest else ''} |", flush=True
-    )
+    row(title, f"{wall:.2f}", f"{cpu:.2f}", f"{longest:.2f}" if longest else "")
 
 
 def write_thesaurus(path: Path, entries: int) -> Path:
@@ -135,7 +134,7 @@ def main() -> None:
         from indexer.services.schema import ensure_schema
 
         ensure_schema()
-        print("| Work | Seconds | CPU seconds | Longest transaction |\n|---|--:|--:|--:|")
+        header("Work", "Seconds", "CPU seconds", "Longest transaction")
         run(Path(folder), entries)
 
 

@@ -19,11 +19,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from benchmarks.corpora import CORPORA, DATA
 from benchmarks.crowd import Crowd, invite
 from benchmarks.installation import Installation, Visitor
+from benchmarks.markdown import header, row
 
-CORPORA = Path(os.environ.get("KEYCO_DATA", "../shared"), "corpora").resolve()
-LINGUISTICS, TIB = CORPORA / "linguistics", CORPORA / "tib-de"
+LINGUISTICS, TIB = CORPORA["linguistics"], CORPORA["tib-de"]
+TIB_DEV = TIB.train.with_name("dev.jsonl.gz")
 KILLS = 20
 LONGEST_WAIT = 2
 
@@ -32,8 +34,8 @@ Finding = tuple[str, str, bool]
 
 
 def kills(keyco: Installation) -> Iterator[Finding]:
-    keyco.run("import_records", "d", LINGUISTICS / "train.jsonl")
-    keyco.run("import_records", "d", TIB / "test.jsonl.gz", "--pending")
+    keyco.run("import_records", "d", LINGUISTICS.train)
+    keyco.run("import_records", "d", TIB.test, "--pending")
     crowd, chance = Crowd("d", pause=0), random.Random(0)
     indexers: list[Visitor] = []
     for _ in range(KILLS):
@@ -51,8 +53,8 @@ def kills(keyco: Installation) -> Iterator[Finding]:
 
 def reruns(keyco: Installation) -> Iterator[Finding]:
     count = 1500
-    records = _first(count, TIB / "train.jsonl.gz", keyco)
-    sample = _first(200, TIB / "dev.jsonl.gz", keyco)
+    records = _first(count, TIB.train, keyco)
+    sample = _first(200, TIB_DEV, keyco)
     calm = Installation(keyco.home.with_name("undisturbed"))
     seconds = _timed(calm, "import_records", "d", records)
     expected = _answers(calm, sample)
@@ -80,8 +82,8 @@ def reruns(keyco: Installation) -> Iterator[Finding]:
 
 
 def caches(keyco: Installation) -> Iterator[Finding]:
-    keyco.run("import_records", "d", LINGUISTICS / "train.jsonl")
-    expected = _answers(keyco, LINGUISTICS / "test.jsonl")
+    keyco.run("import_records", "d", LINGUISTICS.train)
+    expected = _answers(keyco, LINGUISTICS.test)
     damages: dict[str, Callable[[Path], object]] = {
         "deleted": Path.unlink,
         "truncated": lambda path: os.truncate(path, path.stat().st_size // 2),
@@ -90,16 +92,16 @@ def caches(keyco: Installation) -> Iterator[Finding]:
         files = [path for path in (keyco.home / "cache").rglob("*") if path.is_file()]
         for path in files:
             damage(path)
-        same = _answers(keyco, LINGUISTICS / "test.jsonl") == expected
+        same = _answers(keyco, LINGUISTICS.test) == expected
         yield f"Model cache {name}", _sameness(same), same and bool(files)
 
 
 def crowd(keyco: Installation) -> Iterator[Finding]:
-    keyco.run("import_records", "d", _first(200, TIB / "dev.jsonl.gz", keyco))
-    keyco.run("import_records", "d", TIB / "test.jsonl.gz", "--pending")
+    keyco.run("import_records", "d", _first(200, TIB_DEV, keyco))
+    keyco.run("import_records", "d", TIB.test, "--pending")
     indexers, crowd = invite(keyco.serve(), 20), Crowd("d", pause=1)
     with crowd.working(indexers):
-        importing = _timed(keyco, "import_records", "d", TIB / "train.jsonl.gz")
+        importing = _timed(keyco, "import_records", "d", TIB.train)
         # The server's change to the newly trained model must be part of the run.
         time.sleep(max(60 - importing, 10))
     title = f"20 indexers in the domain that imports 49,119 records ({importing:.0f} s)"
@@ -115,7 +117,7 @@ def crowd(keyco: Installation) -> Iterator[Finding]:
 def _restored(keyco: Installation) -> Finding:
     backup, copy = keyco.home.with_suffix(".keyco"), Installation(keyco.home.with_name("restored"))
     saving, restoring = _timed(keyco, "backup", backup), _timed(copy, "restore", backup)
-    sample = _first(200, TIB / "dev.jsonl.gz", keyco)
+    sample = _first(200, TIB_DEV, keyco)
     before, after = (
         (_answers(each, sample), _rows(each, "SELECT * FROM indexer_review"))
         for each in (keyco, copy)
@@ -185,14 +187,14 @@ def main() -> int:
     names = parser.parse_args().parts or list(parts)
     if unknown := set(names) - set(parts):
         parser.error(f"no part {unknown.pop()}: choose from {', '.join(parts)}")
-    if not CORPORA.is_dir():
-        parser.error(f"no corpora in {CORPORA.parent}: set KEYCO_DATA")
-    print("| fault | outcome | as it should be |\n|---|---|---|")
+    if not (DATA / "corpora").is_dir():
+        parser.error(f"no corpora in {DATA}: set KEYCO_DATA")
+    header("fault", "outcome", "as it should be")
     failures = 0
     for name in names:
         with tempfile.TemporaryDirectory() as folder, Installation(Path(folder, "home")) as keyco:
             for title, outcome, sound in parts[name](keyco):
-                print(f"| {title} | {outcome} | {'yes' if sound else 'NO'} |", flush=True)
+                row(title, outcome, "yes" if sound else "NO")
                 failures += not sound
     return int(failures > 0)
 

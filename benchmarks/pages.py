@@ -7,7 +7,6 @@ DIR is a data folder that already holds the domain tib-de. It is copied, never c
 
 import argparse
 import html
-import os
 import random
 import re
 import shutil
@@ -21,9 +20,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode
 
+from benchmarks.corpora import CORPORA
 from benchmarks.installation import PASSWORD, Installation, Reply, Visitor, draft_path
+from benchmarks.markdown import header, row
 
-TIB = Path(os.environ.get("KEYCO_DATA", "../shared"), "corpora", "tib-de").resolve()
+TIB = CORPORA["tib-de"]
 DOMAIN = "/d/tib-de/"
 ROW = re.compile(r'class="suggestion [^>]*data-label="([^"]*)" data-keyphrase="(\d*)"')
 ACCOUNT = f"User.objects.create_superuser('timer', password='{PASSWORD}')"
@@ -74,7 +75,7 @@ def checked(reply: Reply) -> Reply:
 
 
 def measure(keyco: Installation, records: int) -> dict[str, list[float]]:
-    keyco.run("import_records", "tib-de", TIB / "test.jsonl.gz", "--pending")
+    keyco.run("import_records", "tib-de", TIB.test, "--pending")
     keyco.run("shell", "-c", ACCOUNT)
     visitor = Visitor(keyco.serve().url)
     visitor.get("/login/")
@@ -94,12 +95,12 @@ def main() -> None:
         if options.home:
             shutil.copytree(options.home, keyco.home)
         else:
-            keyco.run("import_records", "tib-de", *sorted(TIB.glob("train*")))
+            keyco.run("import_records", "tib-de", TIB.train)
         waits = measure(keyco, options.records)
-    print("| wait | requests | median, ms | 95th percentile, ms |\n|---|---|---|---|")
+    header("wait", "requests", "median, ms", "95th percentile, ms")
     for name, times in waits.items():
         slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-        print(f"| {name} | {len(times)} | {statistics.median(times):.0f} | {slow:.0f} |")
+        row(name, str(len(times)), f"{statistics.median(times):.0f}", f"{slow:.0f}")
 
 
 if __name__ == "__main__":
