@@ -29,24 +29,24 @@ WARM_UP = 20
 
 
 @dataclass(frozen=True)
-class Project:
+class Endpoint:
     address: str
     project_id: str
     token: str = ""
 
 
 @contextmanager
-def keyco_project() -> Iterator[Project]:
+def keyco_project() -> Iterator[Endpoint]:
     with tempfile.TemporaryDirectory() as folder, Installation(Path(folder, "home")) as keyco:
         keyco.run("import_records", "linguistics", LINGUISTICS.train)
         server = keyco.serve("--no-worker")
         Visitor(server.url).join(server.first_admin_link)
         token = keyco.run("create_token", "admin").stdout.strip()
-        yield Project(urlsplit(server.url).netloc, "linguistics", token)
+        yield Endpoint(urlsplit(server.url).netloc, "linguistics", token)
 
 
 @contextmanager
-def annif_project(folder: Path) -> Iterator[Project]:
+def annif_project(folder: Path) -> Iterator[Endpoint]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with subprocess.Popen(
@@ -60,12 +60,12 @@ def annif_project(folder: Path) -> Iterator[Project]:
         try:
             if not any("running on" in line for line in process.stderr or ()):
                 raise RuntimeError(f"Annif did not start in {folder}")
-            yield Project(f"127.0.0.1:{port}", "ensemble")
+            yield Endpoint(f"127.0.0.1:{port}", "ensemble")
         finally:
             process.terminate()
 
 
-def milliseconds(project: Project, texts: list[str]) -> list[float]:
+def milliseconds(project: Endpoint, texts: list[str]) -> list[float]:
     """Send the texts one after another over one connection, and time each answer."""
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
     if project.token:

@@ -29,7 +29,7 @@ SYLLABLES = [first + second for first in "bcdfglmnprstv" for second in "aeiouÃ©Ã
 
 
 def measure(title: str, work: Callable[[], object]) -> None:
-    from indexer.services import locking
+    from indexer.services.db import locking
 
     locked, longest = locking.locked, 0.0
 
@@ -69,8 +69,8 @@ def measure_pages(slug: str, text: str) -> None:
     from django.contrib.auth.models import User
     from django.test import Client
 
-    from indexer.services.browsing import search
     from indexer.services.domains import find_domain
+    from indexer.services.vocabulary.browsing import search
 
     client = Client(headers={"host": "127.0.0.1"})
     admin, _ = User.objects.get_or_create(username="admin", is_superuser=True)
@@ -94,18 +94,18 @@ def measure_pages(slug: str, text: str) -> None:
 
 def run(folder: Path, entries: int) -> None:
     from indexer.services.domains import delete_domain, find_domain
-    from indexer.services.exporting import export_records, export_vocabulary
-    from indexer.services.importing import import_records, import_vocabulary
+    from indexer.services.transfer.exporting import export_records, export_vocabulary
+    from indexer.services.transfer.importing import import_records, import_vocabulary
 
     def export(write: Callable[..., object], slug: str, format: str) -> None:
         with tempfile.TemporaryFile() as file:
             write(find_domain(slug), file, format)
 
-    with patch("indexer.services.training.train"):
+    with patch("indexer.services.suggestions.training.train"):
         import_records("archaeology", [DATA / "corpora/archaeology/train.jsonl"])
     pactols = partial(import_vocabulary, "archaeology", [DATA / "formats/pactols"])
     measure("archaeology: import PACTOLS, and train", pactols)
-    with patch("indexer.services.training.train"):
+    with patch("indexer.services.suggestions.training.train"):
         records = partial(import_records, "tib-de", [DATA / "corpora/tib-de/train.jsonl.gz"])
         measure("tib-de: import 49,119 records", records)
         measure("tib-de: the same again", records)
@@ -131,7 +131,7 @@ def main() -> None:
         limit_threads()
         django.setup()
         logging.disable(logging.INFO)
-        from indexer.services.schema import ensure_schema
+        from indexer.services.db.schema import ensure_schema
 
         ensure_schema()
         header("Work", "Seconds", "CPU seconds", "Longest transaction")

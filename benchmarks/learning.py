@@ -5,11 +5,11 @@ import time
 from dataclasses import replace
 from itertools import islice
 
-from indexer.models import Domain, Keyphrase, Record
-from indexer.services.keyphrases import resolve
-from indexer.services.live_models import load_models
-from indexer.services.locking import locked
-from indexer.services.records import add_record, set_indexing
+from indexer.models import Domain, KeyphraseStatus, RecordStatus
+from indexer.services.db.locking import locked
+from indexer.services.records.writing import add_record, set_indexing
+from indexer.services.suggestions.live_models import load_models
+from indexer.services.vocabulary.keyphrases import resolve
 from keyco.formats import read_records
 
 REVIEWS = 200
@@ -24,8 +24,8 @@ def time_reviews(path: str) -> None:
         pending = add_record(domain, replace(record, keyphrases=()))
         started = time.perf_counter()
         with locked(domain):
-            keyphrases = resolve(domain, record.keyphrases, status=Keyphrase.Status.PROPOSED)
-            set_indexing(pending, keyphrases, status=Record.Status.INDEXED)
+            keyphrases = resolve(domain, record.keyphrases, status=KeyphraseStatus.PROPOSED)
+            set_indexing(pending, keyphrases, status=RecordStatus.INDEXED)
         stored = time.perf_counter()
         load_models()
         times["storing"].append(1000 * (stored - started))

@@ -30,12 +30,12 @@ def replay(output: Path) -> Iterator[tuple[int, int]]:
     """At each stop, write the test part's suggestions; yield the reviews and refits so far."""
     from django.core.management import call_command
 
+    from indexer.services.db.schema import ensure_schema
     from indexer.services.domains import create_domain
-    from indexer.services.job_queue import run_waiting_jobs
-    from indexer.services.live_models import load_model
-    from indexer.services.records import add_record
-    from indexer.services.schema import ensure_schema
-    from indexer.services.training import train_if_grown
+    from indexer.services.jobs.dispatch import run_waiting_jobs
+    from indexer.services.records.writing import add_record
+    from indexer.services.suggestions.live_models import load_model
+    from indexer.services.suggestions.training import train_if_grown
     from keyco.formats import read_records
     from keyco.learning.ranker import BUNDLED, Ranker
     from keyco.learning.storage import load

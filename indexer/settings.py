@@ -28,16 +28,16 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "indexer.views.middleware.content_security_policy",
+    "indexer.views.site.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "indexer.views.middleware.request_log",
+    "indexer.views.site.middleware.request_log",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "indexer.views.middleware.request_limits",
-    "indexer.views.middleware.SignInMiddleware",
+    "indexer.views.site.middleware.request_limits",
+    "indexer.views.site.middleware.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -106,7 +106,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
-CSRF_FAILURE_VIEW = "indexer.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "indexer.views.site.errors.stale_form"
 
 # Limits
 MAX_UPLOAD_BYTES = 1024 * 2**20

@@ -9,7 +9,7 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from indexer.models import Invitation, Job, JobFile
-from indexer.services.job_queue import SWEEP_SECONDS, queue_task, run_waiting_jobs
+from indexer.services.jobs.dispatch import SWEEP_SECONDS, queue_task, run_waiting_jobs
 
 logger = logging.getLogger(__name__)
 

@@ -17,9 +17,9 @@ logger = logging.getLogger(__name__)
 def _ready_application() -> WSGIHandler:
     prepare_process()
     handler = get_wsgi_application()
-    from indexer.services.live_models import load_models
-    from indexer.services.schema import ensure_schema
-    from indexer.views.graph import warm_up
+    from indexer.services.db.schema import ensure_schema
+    from indexer.services.suggestions.live_models import load_models
+    from indexer.views.review.graph import warm_up
 
     ensure_schema()
     try:

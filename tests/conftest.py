@@ -22,7 +22,7 @@ def shared_data():
 @pytest.fixture
 def run_jobs(db):
     """A function that runs every waiting job in the test's own thread."""
-    from indexer.services.job_queue import run_waiting_jobs
+    from indexer.services.jobs.dispatch import run_waiting_jobs
 
     return run_waiting_jobs
 

@@ -6,8 +6,8 @@ from ninja.errors import HttpError
 from ninja.security import HttpBasicAuth, HttpBearer
 
 from indexer.models import Domain
-from indexer.services.access import domains_of
-from indexer.services.tokens import user_for_token
+from indexer.services.accounts.access import domains_of
+from indexer.services.accounts.tokens import user_for_token
 
 
 class TokenRequest(HttpRequest):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from ninja.errors import HttpError
 
 from indexer.api.schemas import IndexedDocument, Subject
-from keyco.formats.drafts import keyed
 from keyco.formats.minted_uris import mint, minted_label
+from keyco.formats.raw_records import keyed
 from keyco.keyphrases import Keyphrase
 from keyco.records import MAX_RECORD_LENGTH, Record
 from keyco.suggestions import Suggestion

@@ -9,8 +9,8 @@ from indexer.api.access import TokenRequest, find_project
 from indexer.api.documents import indexed_record, submit
 from indexer.api.problems import documented
 from indexer.models import Domain
-from indexer.services import suggesting
-from indexer.services.api_reviews import learn_records
+from indexer.services.review.api_reviews import learn_records
+from indexer.services.suggestions import suggesting
 from keyco.text.languages import language_code
 
 ERRORS = documented(400, 404, 413)

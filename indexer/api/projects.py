@@ -9,7 +9,7 @@ from indexer.api import schemas
 from indexer.api.access import TokenRequest, find_project
 from indexer.api.problems import documented
 from indexer.models import Domain
-from indexer.services.access import domains_of
+from indexer.services.accounts.access import domains_of
 
 TITLE = "keyco REST API"
 

@@ -20,7 +20,7 @@ class LocalSwagger(DocsBase):
 
     def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: object) -> HttpResponse:
         swagger = {"url": self.get_openapi_url(api, {}), "validatorUrl": None}
-        return render(request, "research/api.html", {"title": api.title, "swagger": swagger})
+        return render(request, "api/api.html", {"title": api.title, "swagger": swagger})
 
 
 api = NinjaAPI(

@@ -3,8 +3,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from indexer.models import Keyphrase
-from indexer.services.browsing import UNLABELLED
+from indexer.models import KeyphraseStatus
+from indexer.services.vocabulary.browsing import UNLABELLED
 
 
 class VocabularySearchForm(forms.Form):
@@ -13,7 +13,11 @@ class VocabularySearchForm(forms.Form):
     )
     status = forms.ChoiceField(
         label=_("Status"),
-        choices=[("", _("any")), *Keyphrase.Status.choices, (UNLABELLED, _("without a label"))],
+        choices=[
+            ("", _("any")),
+            *KeyphraseStatus.choices,
+            (UNLABELLED, _("without a label")),
+        ],
         required=False,
     )
     order = forms.ChoiceField(

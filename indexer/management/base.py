@@ -12,8 +12,8 @@ from typing import Any, BinaryIO
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from indexer.services.files import replacing
-from indexer.services.schema import ensure_schema
+from indexer.services.db.files import replacing
+from indexer.services.db.schema import ensure_schema
 from keyco.errors import KeycoError
 from keyco.progress import Progress, silent
 
@@ -32,7 +32,7 @@ class KeycoCommand(BaseCommand):
     needs_database = True
 
     def run_from_argv(self, argv: list[str]) -> None:
-        # Unwind as for Ctrl+C, so that drafts are removed and jobs handed back.
+        # Unwind as for Ctrl+C, so that partial files are removed and jobs handed back.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         if isinstance(sys.stdout, io.TextIOWrapper):
             # A report that the locale cannot spell is no reason to fail after the work is done.
@@ -101,5 +101,5 @@ def output_file(path: Path | str | None) -> Iterator[BinaryIO]:
         with Path(path).open("wb") as file:
             yield file
     else:
-        with replacing(Path(path)) as draft, draft.open("wb") as file:
+        with replacing(Path(path)) as partial, partial.open("wb") as file:
             yield file

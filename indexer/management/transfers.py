@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.management.base import KeycoCommand
-from indexer.services.importing.reports import Report, report_lines
+from indexer.services.transfer.importing.reports import Report, report_lines
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, ROLES, Format, ReadOptions, format_for
 

@@ -14,7 +14,7 @@ class Domain(models.Model):
     closed = models.BooleanField(_("closed vocabulary"), default=False)
     topic_lambda = models.FloatField(_("λ for topics"), default=0.1)
     keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
-    # Raised by `services.changes` alone: save a domain with `update_fields`.
+    # Raised by `services.db.changes` alone: save a domain with `update_fields`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Set from an import's first change until the domain is trained. Once past, that import is
     # taken to be broken off, and the next one trains.

@@ -3,21 +3,22 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-import keyco.records
 from indexer.models.domains import Domain
-from indexer.models.vocabulary import Keyphrase
+from indexer.models.vocabulary import StoredKeyphrase
+from keyco.records import MAX_ID_LENGTH, Record, Source
 
-__all__ = ["Indexing", "Record", "Source"]
+__all__ = ["Indexing", "RecordStatus", "StoredRecord", "StoredSource"]
 
 
-class Record(models.Model):
-    class Status(models.TextChoices):
-        PENDING = "pending", _("pending")
-        INDEXED = "indexed", _("indexed")
+class RecordStatus(models.TextChoices):
+    PENDING = "pending", _("pending")
+    INDEXED = "indexed", _("indexed")
 
+
+class StoredRecord(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="records", db_index=False)
-    identifier = models.CharField(max_length=keyco.records.MAX_ID_LENGTH)
-    status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
+    identifier = models.CharField(max_length=MAX_ID_LENGTH)
+    status = models.CharField(max_length=16, choices=RecordStatus, default=RecordStatus.PENDING)
     # Raised by every change of text or indexing, so that a stale edit can be refused.
     version = models.PositiveIntegerField(default=0)
     expected_f1 = models.FloatField(null=True, blank=True)
@@ -29,11 +30,12 @@ class Record(models.Model):
     abstract = models.TextField(blank=True)
     # The text without case or accents, for searching.
     folded = models.TextField(blank=True)
-    keyphrases: "models.ManyToManyField[Keyphrase, Indexing]" = models.ManyToManyField(
-        Keyphrase, through="Indexing", related_name="records"
+    keyphrases: "models.ManyToManyField[StoredKeyphrase, Indexing]" = models.ManyToManyField(
+        StoredKeyphrase, through="Indexing", related_name="records"
     )
 
     class Meta:
+        db_table = "indexer_record"
         constraints = [models.UniqueConstraint(name="one_record", fields=["domain", "identifier"])]
         indexes = [
             models.Index(fields=["domain", "status", "id"]),
@@ -44,16 +46,18 @@ class Record(models.Model):
     def __str__(self) -> str:
         return self.title or self.identifier
 
-    def as_value(self) -> keyco.records.Record:
+    def as_value(self) -> Record:
         """Return the id and the text, as the library takes them."""
-        return keyco.records.Record(self.identifier, self.title, self.abstract)
+        return Record(self.identifier, self.title, self.abstract)
 
 
 class Indexing(models.Model):
     """One current keyphrase of an indexed record."""
 
-    record = models.ForeignKey(Record, models.CASCADE, related_name="indexing", db_index=False)
-    keyphrase = models.ForeignKey(Keyphrase, models.RESTRICT, related_name="indexing")
+    record = models.ForeignKey(
+        StoredRecord, models.CASCADE, related_name="indexing", db_index=False
+    )
+    keyphrase = models.ForeignKey(StoredKeyphrase, models.RESTRICT, related_name="indexing")
     position = models.PositiveIntegerField()
     # The label as the record gave it. The commonest one is shown, unless a thesaurus has its own.
     spelling = models.TextField(blank=True)
@@ -68,14 +72,19 @@ class Indexing(models.Model):
         return f"{self.record}: {self.keyphrase}"
 
 
-class Source(models.Model):
-    record = models.OneToOneField(Record, models.CASCADE, primary_key=True, related_name="source")
+class StoredSource(models.Model):
+    record = models.OneToOneField(
+        StoredRecord, models.CASCADE, primary_key=True, related_name="source"
+    )
     format = models.CharField(max_length=32)
     subjects = models.TextField(blank=True)
     data = models.BinaryField()
 
+    class Meta:
+        db_table = "indexer_source"
+
     def __str__(self) -> str:
         return f"{self.record} as {self.format}"
 
-    def as_value(self) -> keyco.records.Source:
-        return keyco.records.Source(self.format, bytes(self.data), self.subjects)
+    def as_value(self) -> Source:
+        return Source(self.format, bytes(self.data), self.subjects)

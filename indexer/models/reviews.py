@@ -6,21 +6,28 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from indexer.models.records import Record
+from indexer.models.domains import Domain
+from indexer.models.records import StoredRecord
 
 __all__ = ["Claim", "Draft", "Review", "Skip"]
+
+# A longer silence is a break, and does not count as time spent on the record.
+LONGEST_PAUSE_SECONDS = 180
 
 
 class ReviewManager(models.Manager["Review"]):
     def standing(self) -> models.QuerySet["Review"]:
-        """Return the reviews that count: neither an undo, nor undone."""
-        return self.filter(undoes=None, undone_by=None)
+        """Return the reviews in force, neither an undo nor undone, oldest first."""
+        return self.filter(undoes=None, undone_by=None).order_by("id")
+
+    def standing_in(self, domain: Domain) -> models.QuerySet["Review"]:
+        return self.standing().filter(record__domain=domain)
 
 
 class Review(models.Model):
     """One indexer's finished decision on one record. Rows are only ever added."""
 
-    record = models.ForeignKey(Record, models.CASCADE, related_name="reviews")
+    record = models.ForeignKey(StoredRecord, models.CASCADE, related_name="reviews")
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reviews"
     )
@@ -59,7 +66,7 @@ class Draft(models.Model):
     """One indexer's choices on one record, saved at each click. It is not training data."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    record = models.ForeignKey(Record, models.CASCADE, related_name="drafts", db_index=False)
+    record = models.ForeignKey(StoredRecord, models.CASCADE, related_name="drafts", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="drafts")
     # The version of the record that the indexer saw.
     version = models.PositiveIntegerField()
@@ -67,7 +74,7 @@ class Draft(models.Model):
     method = models.CharField(max_length=32, blank=True)
     # As in a review, without the verdicts.
     shown = models.JSONField(default=list)
-    # The fields of each `services.choices.Choice`.
+    # The fields of each `services.review.choices.Choice`.
     choices = models.JSONField(default=list)
     seconds = models.FloatField(default=0)
     active_at = models.DateTimeField(default=timezone.now)
@@ -82,11 +89,17 @@ class Draft(models.Model):
     def stale(self) -> bool:
         return self.version != self.record.version
 
+    def seconds_spent(self) -> float:
+        pause = (timezone.now() - self.active_at).total_seconds()
+        return self.seconds + min(max(pause, 0), LONGEST_PAUSE_SECONDS)
+
 
 class Claim(models.Model):
     """Keeps a pending record from being handed to anyone else, until it expires."""
 
-    record = models.OneToOneField(Record, models.CASCADE, primary_key=True, related_name="claim")
+    record = models.OneToOneField(
+        StoredRecord, models.CASCADE, primary_key=True, related_name="claim"
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="claims")
     expires_at = models.DateTimeField()
 
@@ -97,7 +110,7 @@ class Claim(models.Model):
 class Skip(models.Model):
     """Puts a record at the end of one indexer's queue."""
 
-    record = models.ForeignKey(Record, models.CASCADE, related_name="skips", db_index=False)
+    record = models.ForeignKey(StoredRecord, models.CASCADE, related_name="skips", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="skips")
 
     class Meta:

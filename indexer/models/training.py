@@ -5,7 +5,7 @@ import uuid
 from django.db import models
 
 from indexer.models.domains import Domain
-from indexer.models.records import Record
+from indexer.models.records import StoredRecord
 
 __all__ = ["Change", "StoredSuggestions", "Training"]
 
@@ -48,7 +48,7 @@ class StoredSuggestions(models.Model):
     """What `annotate_batch` last proposed for a pending record."""
 
     record = models.OneToOneField(
-        Record, models.CASCADE, primary_key=True, related_name="stored_suggestions"
+        StoredRecord, models.CASCADE, primary_key=True, related_name="stored_suggestions"
     )
     suggestions = models.JSONField()
 

@@ -5,16 +5,25 @@ from django.utils.translation import gettext_lazy as _
 
 from indexer.models.domains import Domain
 
-__all__ = ["Keyphrase", "Label", "LooseLink", "Relation"]
+__all__ = [
+    "KeyphraseStatus",
+    "Label",
+    "LabelKind",
+    "LooseLink",
+    "Relation",
+    "RelationKind",
+    "StoredKeyphrase",
+]
 
 
-class Keyphrase(models.Model):
-    class Status(models.TextChoices):
-        APPROVED = "approved", _("approved")
-        PROPOSED = "proposed", _("proposed")
-        DEPRECATED = "deprecated", _("deprecated")
-        EXCLUDED = "excluded", _("excluded")
+class KeyphraseStatus(models.TextChoices):
+    APPROVED = "approved", _("approved")
+    PROPOSED = "proposed", _("proposed")
+    DEPRECATED = "deprecated", _("deprecated")
+    EXCLUDED = "excluded", _("excluded")
 
+
+class StoredKeyphrase(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="keyphrases")
     # The URI, or else `label_key(label)`.
     key = models.TextField()
@@ -23,7 +32,9 @@ class Keyphrase(models.Model):
     uri = models.TextField(blank=True)
     note = models.TextField(blank=True)
     notation = models.TextField(blank=True)
-    status = models.CharField(max_length=16, choices=Status, default=Status.APPROVED)
+    status = models.CharField(
+        max_length=16, choices=KeyphraseStatus, default=KeyphraseStatus.APPROVED
+    )
     successor = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="predecessors"
     )
@@ -42,25 +53,27 @@ class Keyphrase(models.Model):
     kept_apart = models.BooleanField(default=False)
 
     class Meta:
+        db_table = "indexer_keyphrase"
         constraints = [models.UniqueConstraint(name="one_keyphrase", fields=["domain", "key"])]
 
     def __str__(self) -> str:
         return self.label or self.uri
 
 
+class LabelKind(models.TextChoices):
+    PREFERRED = "preferred"
+    SYNONYM = "synonym"
+    FORMER = "former"
+    # The URI of a keyphrase that was merged into this one. Its `folded` is empty.
+    FORMER_URI = "former_uri"
+
+
 class Label(models.Model):
     """A name that a keyphrase is found by. The preferred label has a row too."""
 
-    class Kind(models.TextChoices):
-        PREFERRED = "preferred"
-        SYNONYM = "synonym"
-        FORMER = "former"
-        # The URI of a keyphrase that was merged into this one. Its `folded` is empty.
-        FORMER_URI = "former_uri"
-
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="+", db_index=False)
-    keyphrase = models.ForeignKey(Keyphrase, models.CASCADE, related_name="labels")
-    kind = models.CharField(max_length=16, choices=Kind)
+    keyphrase = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="labels")
+    kind = models.CharField(max_length=16, choices=LabelKind)
     text = models.TextField()
     key = models.TextField()
     folded = models.TextField()
@@ -75,14 +88,15 @@ class Label(models.Model):
         return self.text
 
 
-class Relation(models.Model):
-    class Kind(models.TextChoices):
-        BROADER = "broader"
-        RELATED = "related"
+class RelationKind(models.TextChoices):
+    BROADER = "broader"
+    RELATED = "related"
 
-    source = models.ForeignKey(Keyphrase, models.CASCADE, related_name="relations")
-    target = models.ForeignKey(Keyphrase, models.CASCADE, related_name="inverse_relations")
-    kind = models.CharField(max_length=16, choices=Kind)
+
+class Relation(models.Model):
+    source = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="relations")
+    target = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="inverse_relations")
+    kind = models.CharField(max_length=16, choices=RelationKind)
 
     class Meta:
         constraints = [
@@ -101,7 +115,7 @@ class LooseLink(models.Model):
         RELATED = "related"
         SUCCESSOR = "successor"
 
-    source = models.ForeignKey(Keyphrase, models.CASCADE, related_name="loose_links")
+    source = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="loose_links")
     kind = models.CharField(max_length=16, choices=Kind)
     uri = models.TextField()
 

@@ -1,12 +1,16 @@
 """Creating, finding and deleting domains."""
 
+from django.contrib.auth.models import User
 from django.core.validators import slug_re
 from django.db import IntegrityError, transaction
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain
-from indexer.services.bulk import batches
-from indexer.services.locking import Turns
+from indexer.models import Domain, RecordStatus, StoredRecord
+from indexer.services.accounts.access import domains_of
+from indexer.services.db.bulk import batches
+from indexer.services.db.locking import ShortTransactions
 from keyco.errors import KeycoError
 from keyco.text.languages import LANGUAGES, language_code
 
@@ -50,19 +54,31 @@ def create_domain(slug: str, language: str, name: str = "") -> Domain:
 def delete_domain(domain: Domain) -> None:
     """Delete a domain and all that it holds, in steps that leave other domains their turn."""
     # It loads NumPy, which the commands that only look up a domain need not wait for.
-    from indexer.services.live_models import forget_model
+    from indexer.services.suggestions.live_models import forget_model
 
-    turns = Turns(domain)
-    with turns.take():
+    transactions = ShortTransactions(domain)
+    with transactions.begin():
         # Nobody is to work in what is left, should this be broken off.
         domain.memberships.all().delete()
     for job in domain.jobs.only("pk"):
-        with turns.take():
+        with transactions.begin():
             job.delete()
     for rows in (domain.records, domain.keyphrases):
         for batch in batches(list(rows.values_list("pk", flat=True)), 500):
-            with turns.take():
+            with transactions.begin():
                 rows.filter(pk__in=batch).only("pk", "domain").delete()
     forget_model(domain)
-    with turns.take():
+    with transactions.begin():
         domain.delete()
+
+
+def overview(user: User) -> QuerySet[Domain]:
+    """Return the user's domains, each with its numbers of pending and indexed records."""
+    return domains_of(user).annotate(
+        pending=_count(RecordStatus.PENDING), indexed=_count(RecordStatus.INDEXED)
+    )
+
+
+def _count(status: str) -> Coalesce:
+    records = StoredRecord.objects.filter(domain=OuterRef("pk"), status=status).values("domain")
+    return Coalesce(Subquery(records.annotate(count=Count("*")).values("count")), 0)

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from django import template
 from django.forms import Form
 
-from indexer.forms.transfers import OPTIONS_FORMS
+from indexer.forms.transfer import OPTIONS_FORMS
 from indexer.models import Job
-from indexer.services.importing.reports import RecordReport, Report, VocabularyReport
-from indexer.services.job_files import inputs
+from indexer.services.jobs.files import inputs
+from indexer.services.transfer.importing.reports import RecordReport, Report, VocabularyReport
 
 register = template.Library()
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ImportOutcome:
     report: Report | None
     files: list[str]
     form: Form | None
@@ -22,9 +22,9 @@ class Outcome:
 
 
 @register.simple_tag
-def import_outcome(job: Job) -> Outcome:
+def import_outcome(job: Job) -> ImportOutcome:
     kind = RecordReport if job.kind == "import_records" else VocabularyReport
     report = (job.result or {}).get("report")
     files = list(inputs(job).values_list("name", flat=True))
     form = OPTIONS_FORMS[job.kind](job) if files and job.params["dry_run"] else None
-    return Outcome(kind(**report) if report else None, files, form)
+    return ImportOutcome(kind(**report) if report else None, files, form)

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, Record, Role
-from indexer.services.access import domains_of
+from indexer.models import Domain, RecordStatus, Role
+from indexer.services.accounts.access import domains_of
 
 register = template.Library()
 
@@ -38,7 +38,7 @@ def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
             "jobs": _("Jobs"),
             "domain_settings": _("Settings"),
         }
-    pending = domain.records.filter(status=Record.Status.PENDING).count()
+    pending = domain.records.filter(status=RecordStatus.PENDING).count()
     tabs = []
     for name, label in sections.items():
         url = reverse(name, args=[domain.slug])

@@ -1,16 +1,34 @@
-"""Every address of the site. A domain's pages are under /d/<slug>/."""
+"""Every address of the site. Each room's `domain_patterns` are under /d/<slug>/."""
 
 from django.urls import include, path
 
+from indexer.urls import (
+    accounts,
+    domains,
+    jobs,
+    quality,
+    records,
+    review,
+    site,
+    transfer,
+    vocabulary,
+)
+
+_domain_patterns = [
+    pattern
+    for room in (review, records, vocabulary, transfer, quality, jobs, domains, accounts)
+    for pattern in room.domain_patterns
+]
+
 urlpatterns = [
-    path("", include("indexer.urls.workbench")),
-    path("", include("indexer.urls.catalogue")),
-    path("", include("indexer.urls.research")),
-    path("", include("indexer.urls.platform")),
+    path("d/<slug:slug>/", include(_domain_patterns)),
+    *domains.site_patterns,
+    *accounts.site_patterns,
+    *site.site_patterns,
     path("v1/", include("indexer.api.urls")),
 ]
 
-handler400 = "indexer.views.errors.bad_request"
-handler403 = "indexer.views.errors.forbidden"
-handler404 = "indexer.views.errors.not_found"
-handler500 = "indexer.views.errors.server_error"
+handler400 = "indexer.views.site.errors.bad_request"
+handler403 = "indexer.views.site.errors.forbidden"
+handler404 = "indexer.views.site.errors.not_found"
+handler500 = "indexer.views.site.errors.server_error"

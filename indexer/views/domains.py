@@ -1,4 +1,4 @@
-"""Creating, setting up and deleting a domain."""
+"""Listing, creating, setting up and deleting domains."""
 
 import copy
 
@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from indexer.forms.domains import (
     DeleteDomainForm,
@@ -17,9 +17,14 @@ from indexer.forms.domains import (
 )
 from indexer.models import Domain, Role
 from indexer.services import domains
-from indexer.services.jobs import start_job
-from indexer.views.access import DomainRequest, UserRequest, admin_view, domain_view
+from indexer.services.jobs.scheduling import start_job
+from indexer.views.site.access import DomainRequest, UserRequest, admin_view, domain_view
 from keyco.errors import KeycoError
+
+
+@require_safe
+def home(request: UserRequest) -> HttpResponse:
+    return render(request, "domains/home.html", {"domains": domains.overview(request.user)})
 
 
 @admin_view
@@ -33,7 +38,7 @@ def new_domain(request: UserRequest) -> HttpResponse:
         else:
             messages.success(request, _("The domain is ready for its records and its vocabulary."))
             return redirect("import", domain.slug)
-    return render(request, "catalogue/new_domain.html", {"form": form})
+    return render(request, "domains/new_domain.html", {"form": form})
 
 
 @domain_view(Role.MANAGER)
@@ -51,7 +56,7 @@ def domain_settings(request: DomainRequest, domain: Domain) -> HttpResponse:
         "language": language_name(domain.language),
         "training": domain.trainings.defer("weights").order_by("pk").last(),
     }
-    return render(request, "catalogue/settings.html", context)
+    return render(request, "domains/settings.html", context)
 
 
 @domain_view(Role.MANAGER)
@@ -69,4 +74,4 @@ def delete_domain(request: DomainRequest, domain: Domain) -> HttpResponse:
         domains.delete_domain(domain)
         messages.success(request, _("The domain “%(name)s” is deleted.") % {"name": domain.name})
         return redirect("home")
-    return render(request, "catalogue/delete_domain.html", {"domain": domain, "form": form})
+    return render(request, "domains/delete_domain.html", {"domain": domain, "form": form})

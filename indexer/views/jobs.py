@@ -8,10 +8,10 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from indexer.models import Domain, Job, Role
-from indexer.services import job_files
-from indexer.services.job_kinds import JOB_KINDS
-from indexer.services.jobs import cancel_job, jobs_of
-from indexer.views.access import DomainRequest, domain_view
+from indexer.services.jobs import files
+from indexer.services.jobs.kinds import JOB_KINDS
+from indexer.services.jobs.scheduling import cancel_job, jobs_of
+from indexer.views.site.access import DomainRequest, domain_view
 
 PAGE_SIZE = 50
 
@@ -32,7 +32,7 @@ def job(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "title": JOB_KINDS[job.kind].title,
         # The worker knows no reader's language.
         "error": gettext(job.error),
-        "outputs": job_files.outputs(job),
+        "outputs": files.outputs(job),
         "result_templates": [f"jobs/results/{job.kind}.html", "jobs/results/plain.html"],
     }
     return render(request, "jobs/job.html", context)
@@ -57,13 +57,13 @@ def cancel(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
 def job_file(
     request: DomainRequest, domain: Domain, pk: int, file_pk: int
 ) -> StreamingHttpResponse:
-    file = get_object_or_404(job_files.outputs(_find(domain, pk)), pk=file_pk)
+    file = get_object_or_404(files.outputs(_find(domain, pk)), pk=file_pk)
     headers = {
         "Content-Type": "application/octet-stream",
         "Content-Disposition": content_disposition_header(True, file.name),
         "Content-Length": str(file.size),
     }
-    return StreamingHttpResponse(job_files.read_file(file), headers=headers)
+    return StreamingHttpResponse(files.read_file(file), headers=headers)
 
 
 def _find(domain: Domain, pk: int) -> Job:

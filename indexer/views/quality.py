@@ -4,13 +4,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from indexer.charts.evaluations import evaluation_charts
-from indexer.charts.reviews import review_charts
 from indexer.models import Domain, Role
-from indexer.services.evaluating import job_under_way, latest_evaluation, start_once
-from indexer.services.job_files import outputs
-from indexer.services.quality import quality_of
-from indexer.views.access import DomainRequest, domain_view
+from indexer.services.jobs.files import outputs
+from indexer.services.quality.acceptance import quality_of
+from indexer.services.quality.charts.evaluations import evaluation_charts
+from indexer.services.quality.charts.reviews import review_charts
+from indexer.services.quality.evaluating import job_under_way, latest_evaluation, start_once
+from indexer.views.site.access import DomainRequest, domain_view
 
 
 @domain_view(Role.INDEXER)
@@ -27,7 +27,7 @@ def quality(request: DomainRequest, domain: Domain) -> HttpResponse:
             "evaluated_at": job.finished_at,
             "report": outputs(job).first(),
         }
-    return render(request, "research/quality.html", context)
+    return render(request, "quality/quality.html", context)
 
 
 @domain_view(Role.MANAGER)

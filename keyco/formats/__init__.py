@@ -1,6 +1,14 @@
 """Records and vocabularies, from files and to files. `registry` lists the formats."""
 
-from keyco.formats.entries import ROLES, Columns, Entry, Place, ReadOptions, Refusal, Vocabulary
+from keyco.formats.entries import (
+    ROLES,
+    Columns,
+    Entry,
+    ParsedVocabulary,
+    Place,
+    ReadOptions,
+    Refusal,
+)
 from keyco.formats.folders import Paths, rereadable
 from keyco.formats.reading import read, read_records
 from keyco.formats.registry import RECORD_FORMATS, VOCABULARY_FORMATS, Format
@@ -14,11 +22,11 @@ __all__ = [
     "Columns",
     "Entry",
     "Format",
+    "ParsedVocabulary",
     "Paths",
     "Place",
     "ReadOptions",
     "Refusal",
-    "Vocabulary",
     "format_for",
     "read",
     "read_records",

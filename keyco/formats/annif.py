@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import Draft, Scheme, Subject, as_uri
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.plain_text import title_and_abstract
+from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     for number, line in enumerate(file.raw_lines(), 1):
         try:
             if line.strip():
-                yield _draft(line, f"line {number}")
+                yield _raw_record(line, f"line {number}")
         except KeycoError as error:
             yield file.refusal(f"line {number}", error)
 
 
-def _draft(line: str, position: str) -> Draft:
+def _raw_record(line: str, position: str) -> RawRecord:
     text, tab, uris = line.partition("\t")
     if not tab:
         raise KeycoError("it has no tab after its text")
     if line.endswith((" ", "\t")):
         raise KeycoError("the file breaks off in this line")
     scheme = Scheme("uris", listed_uris(uris))
-    return Draft(position, "", *title_and_abstract(text), schemes=[scheme])
+    return RawRecord(position, "", *title_and_abstract(text), schemes=[scheme])
 
 
 def listed_uris(text: str) -> list[Subject]:

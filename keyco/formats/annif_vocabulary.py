@@ -6,10 +6,10 @@ from itertools import chain, islice
 
 from keyco.errors import KeycoError
 from keyco.formats import label_list
-from keyco.formats.drafts import as_uri, is_uri
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.multilingual import in_language
+from keyco.formats.raw_records import as_uri, is_uri
 from keyco.formats.tabular.columns import HEADER_WITHIN, plain
 from keyco.formats.tabular.delimited import SEPARATORS, rows
 from keyco.formats.tabular.rows import Row

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from keyco.formats.drafts import Subject, keyed
+from keyco.formats.raw_records import Subject, keyed
 from keyco.keyphrases import Keyphrase, label_key
 
 

@@ -5,11 +5,11 @@ from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import Draft, Scheme, Subject, labelled
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.outputs import Output, Target, file_name
 from keyco.formats.plain_text import title_and_abstract
+from keyco.formats.raw_records import RawRecord, Scheme, Subject, labelled
 from keyco.keyphrases import composed
 
 _REF = re.compile(r"ref(\.(txt|tsv|csv))?|.+\.ref", re.IGNORECASE)
@@ -28,9 +28,9 @@ def is_companion(path: Path) -> bool:
     return path.suffix == ".pre" or (path.name == "pre" and (path.parent / "txt").is_dir())
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     if not _REF.fullmatch(file.path.name) and file.suffix == ".txt":
-        yield _draft(file, [])
+        yield _raw_record(file, [])
         return
     if not (folder := file.path.parent / "txt").is_dir():
         raise Unreadable("there is no txt folder beside it")
@@ -47,7 +47,7 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
     for identifier, path in texts.items():
         text = file.beside(path)
         try:
-            yield _draft(text, subjects.get(identifier, []))
+            yield _raw_record(text, subjects.get(identifier, []))
         except (Unreadable, OSError, UnicodeError) as error:
             yield text.refusal("", error)
 
@@ -78,11 +78,13 @@ def _ref_line(line: str, texts: Container[str], *, listed: bool) -> tuple[str, l
     return name, re.split("[;\t]", labels)
 
 
-def _draft(text: File, subjects: list[Subject]) -> Draft:
+def _raw_record(text: File, subjects: list[Subject]) -> RawRecord:
     content = text.text()
     untitled = content.startswith("\n") and content.strip().count("\n") == 0
     title, abstract = ("", content.strip()) if untitled else title_and_abstract(content)
-    return Draft("", text.path.stem, title, abstract, "", [Scheme("ref", subjects)], file=text.name)
+    return RawRecord(
+        "", text.path.stem, title, abstract, "", [Scheme("ref", subjects)], file=text.name
+    )
 
 
 def _parts(output: Output) -> tuple[str, str, str]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from keyco.formats import xml
-from keyco.formats.drafts import Draft, Scheme, Subject, as_uri, given_abstract
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 from keyco.formats.multilingual import by_scheme, describe
+from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri, given_abstract
 from keyco.formats.schemes import names_a_machine, names_authors
 from keyco.formats.xml import Element
 
@@ -23,9 +23,9 @@ _CLASS_CODE = re.compile(
 _NOT_ABSTRACTS = ("International audience", "National audience", "Local audience")
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
     for record in xml.records(file, None, _is_record):
-        yield _draft(record, options.language)
+        yield _raw_record(record, options.language)
 
 
 def _is_term(element: Element) -> bool:
@@ -45,7 +45,7 @@ def _is_record(element: Element) -> bool:
     )
 
 
-def _draft(record: Element, wanted: str) -> Draft:
+def _raw_record(record: Element, wanted: str) -> RawRecord:
     terms: dict[str, list[Element]] = {}
     for term in filter(_is_term, record):
         terms.setdefault(xml.name(term), []).append(term)
@@ -65,7 +65,7 @@ def _draft(record: Element, wanted: str) -> Draft:
     identifiers = [xml.text(term) for term in terms.get("identifier", [])]
     given = (xml.oai_identifier(record), record.get(f"{_RDF}about"), *map(as_uri, identifiers))
     identifier = next(filter(None, (*given, *identifiers)), "")
-    return Draft(xml.position(record), identifier, title, abstract, language, schemes)
+    return RawRecord(xml.position(record), identifier, title, abstract, language, schemes)
 
 
 def _versions(terms: list[Element]) -> list[tuple[str, str]]:

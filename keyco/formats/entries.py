@@ -71,7 +71,7 @@ class Refusal:
 
 
 @dataclass(frozen=True, slots=True)
-class Vocabulary:
+class ParsedVocabulary:
     """The keyphrases of some vocabulary files."""
 
     keyphrases: tuple[Keyphrase, ...]

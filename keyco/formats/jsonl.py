@@ -6,23 +6,23 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import Draft, Scheme, Subject
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.outputs import Output, Target
 from keyco.formats.plain_text import title_and_abstract
+from keyco.formats.raw_records import RawRecord, Scheme, Subject
 
 _SPREAD_OVER_LINES = re.compile(r'\s*(\[\s*\{|\{\s*\n\s*")')
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     if _SPREAD_OVER_LINES.match(file.head):
         yield from _read_whole(file)
         return
     for number, line in file.lines():
         position = f"line {number}"
         try:
-            yield _draft(json.loads(line), position)
+            yield _raw_record(json.loads(line), position)
         except json.JSONDecodeError as error:
             yield file.refusal(position, _cause(error))
         except (KeycoError, RecursionError, ValueError) as error:
@@ -33,7 +33,7 @@ def write(outputs: Iterable[Output], target: Target) -> None:
     target.stream.writelines(target.rendered(outputs, partial(_line, language=target.language)))
 
 
-def _read_whole(file: File) -> Iterator[Draft | Refusal]:
+def _read_whole(file: File) -> Iterator[RawRecord | Refusal]:
     """Read an array of records, or one indented record."""
     try:
         value = json.loads(file.text())
@@ -43,7 +43,7 @@ def _read_whole(file: File) -> Iterator[Draft | Refusal]:
         raise Unreadable(str(error)) from error
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         try:
-            yield _draft(item, f"record {number}")
+            yield _raw_record(item, f"record {number}")
         except KeycoError as error:
             yield file.refusal(f"record {number}", error)
 
@@ -52,7 +52,7 @@ def _cause(error: json.JSONDecodeError) -> str:
     return f"it is not whole, valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
 
 
-def _draft(value: object, position: str) -> Draft:
+def _raw_record(value: object, position: str) -> RawRecord:
     if not isinstance(value, dict):
         raise KeycoError("it is not a JSON object")
     # Annif keeps a document's title among its metadata.
@@ -67,7 +67,7 @@ def _draft(value: object, position: str) -> Draft:
     schemes = [] if fields.get("machine_made") else _schemes(fields)
     identifier = _text(fields.get("id", fields.get("document_id")), "id")
     language = _text(fields.get("language"), "language")
-    return Draft(position, identifier, title, abstract, language, schemes)
+    return RawRecord(position, identifier, title, abstract, language, schemes)
 
 
 def _schemes(fields: Mapping[str, object]) -> list[Scheme]:

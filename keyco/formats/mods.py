@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from keyco.formats import xml
-from keyco.formats.drafts import SUBDIVISION, Draft, Scheme, Subject
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 from keyco.formats.multilingual import by_scheme, describe
+from keyco.formats.raw_records import SUBDIVISION, RawRecord, Scheme, Subject
 from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
 from keyco.formats.xml import Element
 
@@ -17,12 +17,12 @@ _KEYWORDS = re.compile(r"key.?word|mots?.cl|kwd")
 _NAME_ORDER = ("family", "given", None, "termsOfAddress", "date")
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
     for mods in xml.records(file, ["{*}mods"], lambda element: True):
-        yield _draft(mods, options.language)
+        yield _raw_record(mods, options.language)
 
 
-def _draft(mods: Element, wanted: str) -> Draft:
+def _raw_record(mods: Element, wanted: str) -> RawRecord:
     proper_first = sorted(mods.iterfind("{*}titleInfo"), key=lambda info: "type" in info.attrib)
     terms = mods.findall("{*}language/{*}languageTerm")
     stated = xml.text(min(terms, key=lambda term: term.get("type") != "code", default=None))
@@ -36,7 +36,7 @@ def _draft(mods: Element, wanted: str) -> Draft:
         Scheme(name, subjects, on_request="@" in name or names_authors(name))
         for name, subjects in by_scheme(_subjects(mods), wanted, language).items()
     ]
-    return Draft(xml.position(mods), _identifier(mods), title, abstract, language, schemes)
+    return RawRecord(xml.position(mods), _identifier(mods), title, abstract, language, schemes)
 
 
 def _identifier(mods: Element) -> str:

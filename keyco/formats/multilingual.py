@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from keyco.formats.drafts import known_language
+from keyco.formats.raw_records import known_language
 
 T = TypeVar("T")
 

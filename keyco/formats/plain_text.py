@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from keyco.formats.drafts import Draft, Scheme, Subject, as_uri, is_uri
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
+from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri, is_uri
 
 MAX_TITLE_LENGTH = 1000
 
@@ -20,12 +20,12 @@ def is_companion(path: Path) -> bool:
     return path.suffix in _SUBJECT_FILES and path.with_suffix(".txt").is_file()
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
     schemes = []
     if companion := _subject_file(file):
         subjects = [_subject(line) for _, line in companion.lines()]
         schemes = [Scheme(companion.suffix.lstrip("."), subjects)]
-    yield Draft("", file.path.stem, *title_and_abstract(file.text()), schemes=schemes)
+    yield RawRecord("", file.path.stem, *title_and_abstract(file.text()), schemes=schemes)
 
 
 def title_and_abstract(text: str) -> tuple[str, str]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import Draft
 from keyco.formats.entries import ROLES, Entry, Place, ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.folders import Paths, found_files
+from keyco.formats.raw_records import RawRecord
 from keyco.formats.registry import RECORD_FORMATS, named, recognise
 from keyco.formats.schemes import matching, with_scheme
 from keyco.progress import Progress, silent
@@ -86,11 +86,11 @@ def _entries(file: File, options: ReadOptions, earlier: Counter[str]) -> Iterato
     except Unreadable as error:
         yield file.refusal(error.position, error)
         return
-    for item, scheme in with_scheme(_drafts(file, name, options), options, earlier):
+    for item, scheme in with_scheme(_raw_records(file, name, options), options, earlier):
         yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name, options)
 
 
-def _drafts(file: File, name: str, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def _raw_records(file: File, name: str, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     found = False
     try:
         for item in RECORD_FORMATS[name].module.read(file, options):
@@ -106,21 +106,21 @@ def _drafts(file: File, name: str, options: ReadOptions) -> Iterator[Draft | Ref
 
 
 def _entry(
-    draft: Draft, chosen: str, file: File, name: str, options: ReadOptions
+    raw: RawRecord, chosen: str, file: File, name: str, options: ReadOptions
 ) -> Entry | Refusal:
-    place = Place(draft.file or file.name, draft.position)
-    scheme = matching(draft, chosen, picked=bool(options.subjects))
+    place = Place(raw.file or file.name, raw.position)
+    scheme = matching(raw, chosen, picked=bool(options.subjects))
     try:
-        record = draft.finish(scheme.subjects if scheme else (), scheme.name if scheme else chosen)
+        record = raw.finish(scheme.subjects if scheme else (), scheme.name if scheme else chosen)
     except KeycoError as error:
         return Refusal(place, str(error))
     return Entry(
         record,
         place,
-        draft.source.format if draft.source else name,
+        raw.source.format if raw.source else name,
         scheme.name if scheme else "",
-        tuple([each.name for each in draft.schemes if each.subjects]),
-        draft.columns,
+        tuple([each.name for each in raw.schemes if each.subjects]),
+        raw.columns,
     )
 
 

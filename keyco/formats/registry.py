@@ -1,6 +1,6 @@
 """The formats. Each is a module, imported only when a file needs it.
 
-A module of records has `read(file, options)`, which yields drafts and refusals; one of
+A module of records has `read(file, options)`, which yields raw records and refusals; one of
 vocabularies yields concepts and refusals. A writable one has `write`. One with companions has
 `recognises(file)` for the file that it starts from, and `is_companion(path)` for the others.
 """

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rispy import RisParser  # type: ignore[import-untyped]
 
-from keyco.formats.drafts import Draft, Scheme, given_abstract, labelled
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
+from keyco.formats.raw_records import RawRecord, Scheme, given_abstract, labelled
 
 _TAGGED = re.compile(r"\s*([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–—](?:\s(.*))?$")
 _TAGS = ["TI", "T1", "CT", "BT", "AB", "N2", "KW", "ID", "DO", "AN", "LA"]
@@ -17,7 +17,7 @@ _PARSER = RisParser(
 _UNFINISHED = "the record breaks off before its ER line"
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     # rispy reads a whole file at once and drops an unfinished record, so it gets one at a time.
     lines: list[str] = []
     position = ""
@@ -31,7 +31,7 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
             lines.append(line)
         if tag == "ER":
             yield (
-                _draft(lines, position)
+                _raw_record(lines, position)
                 if lines
                 else file.refusal(f"line {number}", "the record has no TY line")
             )
@@ -46,7 +46,7 @@ def _regular(line: str) -> tuple[str, str]:
     return (match[1], f"{match[1]}  - {match[2] or ''}") if match else ("", line)
 
 
-def _draft(lines: list[str], position: str) -> Draft:
+def _raw_record(lines: list[str], position: str) -> RawRecord:
     (fields,) = _PARSER.parse("\n".join(lines))
 
     def first(*tags: str) -> str:
@@ -60,4 +60,4 @@ def _draft(lines: list[str], position: str) -> Draft:
     # A DOI has no space; Rayyan runs the tags that it does not know into the same line.
     identifier = first("ID") or first("DO").partition(" ")[0] or first("AN")
     abstract = given_abstract(first("AB", "N2"))
-    return Draft(position, identifier, title, abstract, first("LA"), [Scheme("KW", keywords)])
+    return RawRecord(position, identifier, title, abstract, first("LA"), [Scheme("KW", keywords)])

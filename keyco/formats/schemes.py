@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from keyco.formats.drafts import Draft, Scheme
 from keyco.formats.entries import ReadOptions, Refusal
+from keyco.formats.raw_records import RawRecord, Scheme
 from keyco.keyphrases import fold
 
 LOOK_AHEAD = 200
@@ -30,15 +30,15 @@ def names_a_machine(name: str) -> bool:
 
 
 def with_scheme(
-    items: Iterable[Draft | Refusal], options: ReadOptions, earlier: Counter[str]
-) -> Iterator[tuple[Draft | Refusal, str]]:
+    items: Iterable[RawRecord | Refusal], options: ReadOptions, earlier: Counter[str]
+) -> Iterator[tuple[RawRecord | Refusal, str]]:
     """Pair each item with the file's scheme. One scheme a file keeps vocabularies unmixed.
 
     `earlier` counts the schemes of the files read before. It settles ties, as in a folder with a
     file for each record, and gains this file's.
     """
     chosen = options.subjects
-    waiting: list[Draft | Refusal] = []
+    waiting: list[RawRecord | Refusal] = []
     for item in items:
         if chosen or not (waiting or _candidates(item)):
             yield item, chosen
@@ -53,29 +53,29 @@ def with_scheme(
         yield from ((each, chosen) for each in waiting)
 
 
-def matching(draft: Draft, chosen: str, *, picked: bool) -> Scheme | None:
+def matching(raw: RawRecord, chosen: str, *, picked: bool) -> Scheme | None:
     """Return the record's subjects in the file's scheme, which the user may have `picked`.
 
     Subjects that name no scheme go with any: keyco's own exports mix them with named ones.
     """
-    for scheme in draft.schemes:
+    for scheme in raw.schemes:
         if chosen == scheme.name:
             return scheme
     if picked:
-        named = (s for s in draft.schemes if fold(chosen) in (fold(s.name), s.family))
+        named = (s for s in raw.schemes if fold(chosen) in (fold(s.name), s.family))
         return next(named, None)
-    for scheme in _candidates(draft):
+    for scheme in _candidates(raw):
         if UNSPECIFIED in (chosen, scheme.name) or scheme.family == chosen.partition("-")[0]:
             return scheme
     return None
 
 
-def _candidates(item: Draft | Refusal) -> list[Scheme]:
-    schemes = item.schemes if isinstance(item, Draft) else ()
+def _candidates(item: RawRecord | Refusal) -> list[Scheme]:
+    schemes = item.schemes if isinstance(item, RawRecord) else ()
     return [scheme for scheme in schemes if scheme.subjects and not scheme.on_request]
 
 
-def _choose(items: list[Draft | Refusal], language: str, earlier: Counter[str]) -> str:
+def _choose(items: list[RawRecord | Refusal], language: str, earlier: Counter[str]) -> str:
     schemes = [scheme for item in items for scheme in _candidates(item)]
     suitable = [s for s in schemes if not language or s.language in ("", language)]
     counts = Counter(scheme.name for scheme in suitable or schemes)

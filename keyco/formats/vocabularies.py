@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import IO
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import clean, keyed, known_language
-from keyco.formats.entries import ReadOptions, Refusal, Unreadable, Vocabulary
+from keyco.formats.entries import ParsedVocabulary, ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.folders import Paths, found_files
+from keyco.formats.raw_records import clean, keyed, known_language
 from keyco.formats.registry import VOCABULARY_FORMATS, named, recognise
 from keyco.formats.writing import format_for, opened_target
 from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, label_key, tidy
@@ -29,7 +29,7 @@ def read_vocabulary(
     paths: Paths,
     options: ReadOptions | None = None,
     progress: Progress = silent,
-) -> Vocabulary:
+) -> ParsedVocabulary:
     """Read a vocabulary from files, folders and archives. Progress is counted in files.
 
     A bad entry is a refusal. A file that cannot be read to its end raises `KeycoError`, since
@@ -58,7 +58,7 @@ def read_vocabulary(
                 languages.update(item.languages)
             progress(done, len(files))
     codes = sorted({known_language(tag) for tag in languages} - {""})
-    return Vocabulary(
+    return ParsedVocabulary(
         tuple(keyphrases.values()),
         tuple(codes),
         tuple(sorted(formats)),

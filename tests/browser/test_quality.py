@@ -2,9 +2,9 @@ from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
 from indexer.models import Review
-from indexer.services.evaluating import start_once
-from indexer.services.job_files import outputs, read_file
-from indexer.services.tokens import create_token
+from indexer.services.accounts.tokens import create_token
+from indexer.services.jobs.files import outputs, read_file
+from indexer.services.quality.evaluating import start_once
 from tests.indexer.factories import make_domain, make_keyphrase, make_record
 
 MARKUP = '<img src=x onerror="alert(1)">'

@@ -8,8 +8,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from indexer.models import Review
+from tests.indexer.desk import labels, member, pottery_domain
 from tests.indexer.factories import make_record
-from tests.indexer.workbench.desk import labels, member, pottery_domain
 
 expect.set_options(timeout=20_000)
 

@@ -1,11 +1,11 @@
 """Domains, records and keyphrases for tests, made through the services."""
 
-import keyco.keyphrases
-import keyco.records
-from indexer.models import Keyphrase
+from indexer.models import KeyphraseStatus
 from indexer.services.domains import create_domain
-from indexer.services.keyphrases import resolve
-from indexer.services.records import add_record
+from indexer.services.records.writing import add_record
+from indexer.services.vocabulary.keyphrases import resolve
+from keyco.keyphrases import Keyphrase
+from keyco.records import Record
 
 
 def make_domain(slug="linguistics", language="fr", name="", **settings):
@@ -19,18 +19,34 @@ def make_domain(slug="linguistics", language="fr", name="", **settings):
 def make_record(domain, identifier=None, title=None, abstract="", keyphrases=()):
     """Return a stored record, which is indexed if it is given the labels of keyphrases."""
     identifier = identifier or f"r{domain.records.count() + 1}"
-    record = keyco.records.Record(
+    record = Record(
         identifier,
         f"Notice {identifier}" if title is None else title,
         abstract,
-        keyphrases=tuple(map(keyco.keyphrases.Keyphrase, keyphrases)),
+        keyphrases=tuple(map(Keyphrase, keyphrases)),
     )
     return add_record(domain, record)
 
 
-def make_keyphrase(domain, label, uri="", status=Keyphrase.Status.APPROVED):
+def make_keyphrase(domain, label, uri="", status=KeyphraseStatus.APPROVED):
     """Return a keyphrase that counts without a record, unless it is only proposed."""
-    [keyphrase] = resolve(domain, [keyco.keyphrases.Keyphrase(label, uri)], status=status)
-    keyphrase.listed = status != Keyphrase.Status.PROPOSED
+    [keyphrase] = resolve(domain, [Keyphrase(label, uri)], status=status)
+    keyphrase.listed = status != KeyphraseStatus.PROPOSED
     keyphrase.save(update_fields=["listed"])
     return keyphrase
+
+
+TOPICS = {
+    "Amphore": "Les amphores à vin et leur commerce dans le port de {}.",
+    "Sépulture": "Une nécropole et ses sépultures à {}.",
+    "Monnaie": "Un trésor de monnaies en bronze trouvé à {}.",
+}
+
+
+def archaeology_domain():
+    """Return a domain with two indexed records on each of `TOPICS`."""
+    domain = make_domain("archeo", name="Archéologie <b>x</b>")
+    for label, text in TOPICS.items():
+        for town in ("Arles", "Lyon"):
+            make_record(domain, f"{label}-{town}", text.format(town), "", [label, "Gaule"])
+    return domain

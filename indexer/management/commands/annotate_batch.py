@@ -9,11 +9,11 @@ from indexer.management.base import output_file
 from indexer.management.method_options import add_method_options, method_options
 from indexer.management.transfers import TransferCommand, add_read_options, read_options
 from indexer.models import Domain
-from indexer.services.annotating import Annotated, Request, annotate_here
-from indexer.services.annotating_jobs import annotate_on_queue
 from indexer.services.domains import find_domain
-from indexer.services.exporting import records_with_status, stored_records
-from indexer.services.stored_suggestions import storing
+from indexer.services.records.reading import records_with_status, stored_records
+from indexer.services.suggestions.annotating import Annotated, Request, annotate_here
+from indexer.services.suggestions.annotating_jobs import annotate_on_queue
+from indexer.services.suggestions.stored_suggestions import storing
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, Refusal, read, write_suggestions
 from keyco.formats.writing import format_for, opened_target

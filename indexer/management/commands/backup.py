@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from indexer.management.base import KeycoCommand
-from indexer.services.backups import back_up
+from indexer.services.db.backups import back_up
 
 
 class Command(KeycoCommand):

@@ -9,7 +9,7 @@ from indexer.management.base import output_file
 from indexer.management.method_options import add_method_options, method_options
 from indexer.management.transfers import TransferCommand, add_read_options, read_options
 from indexer.services.domains import find_domain
-from indexer.services.evaluating import evaluate_domain, render_report
+from indexer.services.quality.evaluating import evaluate_domain, render_report
 from keyco.errors import KeycoError
 from keyco.evaluation.summary import summarise
 from keyco.formats import Entry, Refusal, read

@@ -3,9 +3,10 @@ from typing import Any
 
 from indexer.management.base import output_file
 from indexer.management.transfers import ExportCommand
-from indexer.models import Record
+from indexer.models import RecordStatus
 from indexer.services.domains import find_domain
-from indexer.services.exporting import export_records, records_with_status
+from indexer.services.records.reading import records_with_status
+from indexer.services.transfer.exporting import export_records
 from keyco.formats import RECORD_FORMATS
 
 
@@ -16,7 +17,7 @@ class Command(ExportCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument(
-            "--status", choices=Record.Status.values, default="", help="only these records"
+            "--status", choices=RecordStatus.values, default="", help="only these records"
         )
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from indexer.management.transfers import ImportCommand, add_read_options, read_options
-from indexer.services.importing import import_records
+from indexer.services.transfer.importing import import_records
 
 
 class Command(ImportCommand):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from indexer.management.transfers import ImportCommand
-from indexer.services.importing import import_vocabulary
+from indexer.services.transfer.importing import import_vocabulary
 from keyco.formats import VOCABULARY_FORMATS, ReadOptions
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from indexer.management.base import KeycoCommand
-from indexer.services.backups import restore
+from indexer.services.db.backups import restore
 
 
 class Command(KeycoCommand):

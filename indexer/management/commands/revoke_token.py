@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from indexer.management.base import KeycoCommand
-from indexer.services.accounts import find_user
-from indexer.services.tokens import PREFIX_LENGTH, revoke_tokens
+from indexer.services.accounts.invitations import find_user
+from indexer.services.accounts.tokens import PREFIX_LENGTH, revoke_tokens
 from keyco.errors import KeycoError
 
 

@@ -12,7 +12,7 @@ from waitress.server import create_server
 
 from indexer.management.base import KeycoCommand
 from indexer.management.embedded_worker import EmbeddedWorker
-from indexer.services.accounts import first_admin_link
+from indexer.services.accounts.invitations import first_admin_link
 from keyco.errors import KeycoError
 
 THREADS = 8
@@ -43,7 +43,7 @@ class Command(KeycoCommand):
         # Early visitors wait at the socket until the models are loaded.
         with _listen(host, port) as listener:
             if demo:
-                from indexer.services.demo import load_demo
+                from indexer.services.transfer.demo import load_demo
 
                 self.say("Loading the demo…")
                 load_demo()

@@ -3,7 +3,7 @@ from typing import Any
 
 from indexer.management.base import KeycoCommand
 from indexer.services.domains import find_domain
-from indexer.services.training import train
+from indexer.services.suggestions.training import train
 
 
 class Command(KeycoCommand):

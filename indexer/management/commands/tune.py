@@ -3,7 +3,7 @@ from typing import Any
 
 from indexer.management.base import KeycoCommand
 from indexer.services.domains import find_domain
-from indexer.services.evaluating import tune_domain
+from indexer.services.quality.evaluating import tune_domain
 
 
 class Command(KeycoCommand):

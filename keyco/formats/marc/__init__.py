@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import Draft, Scheme, Subject
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.marc import iso2709, marc21, marcxml, unimarc
 from keyco.formats.marc.fields import Marc
 from keyco.formats.marc.write_back import write
 from keyco.formats.multilingual import describe
+from keyco.formats.raw_records import RawRecord, Scheme, Subject
 from keyco.formats.schemes import names_a_machine, names_authors
 from keyco.records import Source
 
@@ -25,7 +25,7 @@ _SCHEME_LANGUAGES = {
 }
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     container = marcxml if file.head.lstrip().startswith("<") else iso2709
     for position, oai_identifier, data in container.split(file):
         try:
@@ -36,10 +36,12 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
         if marc.leader[5:6] != "d":  # Deleted
             name = unimarc.NAME if marc.is_unimarc else marc21.NAME
             source = Source(f"{name}-xml" if container is marcxml else name, data)
-            yield _draft(marc, position, oai_identifier, source, options.language)
+            yield _raw_record(marc, position, oai_identifier, source, options.language)
 
 
-def _draft(marc: Marc, position: str, oai_identifier: str, source: Source, wanted: str) -> Draft:
+def _raw_record(
+    marc: Marc, position: str, oai_identifier: str, source: Source, wanted: str
+) -> RawRecord:
     dialect = unimarc if marc.is_unimarc else marc21
     text = describe(dialect.titles(marc), dialect.abstracts(marc), wanted, dialect.language(marc))
     subjects: dict[str, list[Subject]] = {}
@@ -50,4 +52,4 @@ def _draft(marc: Marc, position: str, oai_identifier: str, source: Source, wante
         for name, listed in subjects.items()
         if not names_a_machine(name)
     ]
-    return Draft(position, marc.control("001") or oai_identifier, *text, schemes, source)
+    return RawRecord(position, marc.control("001") or oai_identifier, *text, schemes, source)

@@ -6,9 +6,9 @@ from datetime import date
 
 from pymarc import Field
 
-from keyco.formats.drafts import SUBDIVISION, is_uri
 from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable, source_code
 from keyco.formats.multilingual import Versions
+from keyco.formats.raw_records import SUBDIVISION, is_uri
 from keyco.formats.schemes import UNSPECIFIED
 from keyco.formats.xml import writable
 from keyco.keyphrases import Keyphrase

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pymarc import Field
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import SUBDIVISION, is_uri
 from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable, source_code
 from keyco.formats.multilingual import Versions
+from keyco.formats.raw_records import SUBDIVISION, is_uri
 from keyco.formats.schemes import UNSPECIFIED
 from keyco.formats.xml import writable
 from keyco.keyphrases import Keyphrase

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from keyco.errors import KeycoError
 from keyco.formats.annif import listed_uris
-from keyco.formats.drafts import Subject
+from keyco.formats.raw_records import Subject
 
 SOLR = r"(?<!\\),"
 """The separator in Solr's lists: a comma, unless a backslash makes it part of a value."""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from keyco.formats.drafts import known_language
 from keyco.formats.entries import ROLES, Columns, ReadOptions
+from keyco.formats.raw_records import known_language
 from keyco.formats.schemes import names_a_machine, names_authors
 from keyco.keyphrases import fold
 

@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from keyco.formats.drafts import Draft
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import MAX_LINE_LENGTH, File
 from keyco.formats.outputs import Output, Target
+from keyco.formats.raw_records import RawRecord
 from keyco.formats.tabular.cell_lists import joined
 from keyco.formats.tabular.columns import HEADER_WITHIN, find_header, header_quality
 from keyco.formats.tabular.formulas import guarded
@@ -21,7 +21,7 @@ _HEADER = ("id", "title", "abstract", "language", MACHINE_MADE, "keyphrases", "u
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     separator = max(SEPARATORS, key=lambda each: _quality(file, each, options))
     return read_rows(rows(file, separator), file, options)
 

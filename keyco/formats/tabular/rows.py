@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from keyco.errors import KeycoError
-from keyco.formats.drafts import Draft, Scheme, given_abstract
 from keyco.formats.entries import Columns, Place, ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.plain_text import title_and_abstract
+from keyco.formats.raw_records import RawRecord, Scheme, given_abstract
 from keyco.formats.tabular.cell_lists import SOLR, paired, split, unescaped
 from keyco.formats.tabular.columns import (
     find_header,
@@ -37,7 +37,9 @@ class Row:
     """The file stops in this row, with no line break."""
 
 
-def read_rows(rows: Iterable[Row], file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read_rows(
+    rows: Iterable[Row], file: File, options: ReadOptions
+) -> Iterator[RawRecord | Refusal]:
     filled = (row for row in rows if row.fault or any(map(str.strip, row.cells)))
     sample = list(islice(filled, _SAMPLE_ROWS))
     if not sample:
@@ -53,7 +55,7 @@ def read_rows(rows: Iterable[Row], file: File, options: ReadOptions) -> Iterator
         # Files joined end to end repeat their header.
         if [cell.strip("\ufeff") for cell in row.cells] != list(sample[start].cells):
             try:
-                yield table.draft(row)
+                yield table.raw_record(row)
             except KeycoError as error:
                 yield file.refusal(row.position, error)
 
@@ -75,7 +77,7 @@ class _Table:
         abstract = plain(columns.mapping.get("abstract", ""))
         self.whole_text = "title" not in self.places and abstract in ("text", "texte")
 
-    def draft(self, row: Row) -> Draft:
+    def raw_record(self, row: Row) -> RawRecord:
         self._check(row)
         cells = [*row.cells, *[""] * (self.width - len(row.cells))]
         value = {role: self._text(cells, place) for role, place in self.places.items()}
@@ -87,7 +89,7 @@ class _Table:
         marked = value.get(MACHINE_MADE, "").lower() not in ("", "no", "false", "0")
         schemes = [] if marked else self._schemes(cells, value.get("uris", ""))
         identifier, language = value.get("id", ""), value.get("language", "")
-        return Draft(
+        return RawRecord(
             row.position, identifier, title, abstract, language, schemes, columns=self.columns
         )
 

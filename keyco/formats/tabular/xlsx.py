@@ -13,9 +13,9 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 from keyco.formats.archives import Allowance
-from keyco.formats.drafts import Draft
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
+from keyco.formats.raw_records import RawRecord
 from keyco.formats.tabular.rows import Row, read_rows
 
 # openpyxl lets through whatever its zip and XML parsers raise.
@@ -32,7 +32,7 @@ _DAMAGE = (
 )
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     try:
         with file.open() as stream, closing(_workbook(file, stream)) as workbook:
             yield from _sheets(workbook, file, options)
@@ -49,7 +49,7 @@ def _workbook(file: File, stream: BinaryIO) -> Workbook:
         return load_workbook(stream, read_only=True, data_only=True)
 
 
-def _sheets(workbook: Workbook, file: File, options: ReadOptions) -> Iterator[Draft | Refusal]:
+def _sheets(workbook: Workbook, file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     """Read the sheets. One of notes, with no header, is only reported if no other has records."""
     headless: list[Refusal] = []
     understood = False

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from keyco.formats import xml
-from keyco.formats.drafts import Draft, Scheme
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
+from keyco.formats.raw_records import RawRecord, Scheme
 from keyco.formats.schemes import names_authors
 from keyco.formats.tei.description import Description
 from keyco.formats.tei.documents import documents
@@ -17,7 +17,7 @@ __all__ = ["read", "write"]
 _CLASS_CODES = ("cc", "ddc", "dewey", "udc", "jel", "haldomain")
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Draft]:
+def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
     for position, oai_identifier, document in documents(file):
         description = Description(document, options.language)
         schemes = [
@@ -29,7 +29,7 @@ def read(file: File, options: ReadOptions) -> Iterator[Draft]:
             )
             for name, terms in description.terms.items()
         ]
-        yield Draft(
+        yield RawRecord(
             position,
             description.identifier or oai_identifier,
             description.title,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from keyco.formats import xml
-from keyco.formats.drafts import SUBDIVISION, Subject, is_uri
 from keyco.formats.multilingual import Versions, by_scheme, describe, language_of
+from keyco.formats.raw_records import SUBDIVISION, Subject, is_uri
 from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
 from keyco.formats.xml import Element
 

@@ -1,0 +1,144 @@
+"""The forms of the import and export pages."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy as _
+
+from indexer.models import Job, RecordStatus
+from keyco.formats import RECORD_FORMATS, ROLES, VOCABULARY_FORMATS, Format
+
+_ROLE_TITLES = {
+    "id": _("Column of the id"),
+    "title": _("Column of the title"),
+    "abstract": _("Column of the abstract"),
+    "keyphrases": _("Column of the keyphrases"),
+    "uris": _("Column of their URIs"),
+    "language": _("Column of the language"),
+}
+_AUTOMATIC = ("", _("As recognised"))
+
+
+def _choices(formats: Mapping[str, Format], *, writable: bool = False) -> list[tuple[str, str]]:
+    return [(name, each.title) for name, each in formats.items() if each.writable or not writable]
+
+
+class _FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _FilesField(forms.FileField):
+    widget = _FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> dict[str, UploadedFile]:
+        files: dict[str, UploadedFile] = {}
+        for upload in data or [None]:
+            file = super().clean(upload, initial)
+            if files.setdefault(file.name, file) is not file:
+                raise forms.ValidationError(
+                    _("Two files are named “%(name)s”."), params={"name": file.name}
+                )
+        return files
+
+
+class UploadForm(forms.Form):
+    # An empty file is the import's to report, along with the other files' faults.
+    uploads = _FilesField(label=_("Files"), allow_empty_file=True, max_length=200)
+
+
+class VocabularyOptionsForm(forms.Form):
+    """How to read the files of a previewed import."""
+
+    format = forms.ChoiceField(
+        label=_("Format"), choices=[_AUTOMATIC, *_choices(VOCABULARY_FORMATS)], required=False
+    )
+    keep_missing = forms.BooleanField(
+        label=_("Do not deprecate the concepts that a new edition leaves out"), required=False
+    )
+
+    def __init__(self, job: Job, data: Mapping[str, Any] | None = None) -> None:
+        super().__init__(data, initial=job.params)
+
+    def params(self) -> dict[str, object]:
+        return self.cleaned_data
+
+
+class RecordOptionsForm(forms.Form):
+    """How to read the files of a previewed import, with the choices that the preview found."""
+
+    format = forms.ChoiceField(
+        label=_("Format"), choices=[_AUTOMATIC, *_choices(RECORD_FORMATS)], required=False
+    )
+
+    def __init__(self, job: Job, data: Mapping[str, Any] | None = None) -> None:
+        super().__init__(data, initial=dict(job.params))
+        result = job.result or {}
+        report, preview = result.get("report", {}), result.get("preview", {})
+        schemes = [*report.get("subjects", ()), *report.get("other_subjects", ())]
+        self._understood = preview.get("mapping", {})
+        self._mapped = job.params.get("columns", {})
+        if columns := preview.get("columns"):
+            for role in ROLES:
+                self._add_choice(role, _ROLE_TITLES[role], ("", _("None")), columns)
+                self.initial[role] = self._understood.get(role, "")
+        elif schemes := [name for name in [*schemes, job.params.get("subjects")] if name]:
+            self._add_choice("subjects", _("Take the keyphrases from"), _AUTOMATIC, schemes)
+        self.fields["pending"] = forms.BooleanField(
+            label=_("Put every new record in the queue, ignoring its keyphrases"), required=False
+        )
+
+    def _add_choice(
+        self, name: str, label: Any, empty: tuple[str, Any], values: Collection[str]
+    ) -> None:
+        choices = [empty, *((value, value) for value in dict.fromkeys(values))]
+        self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
+
+    def params(self) -> dict[str, object]:
+        given = self.cleaned_data
+        # Only what was changed is imposed, as the files' columns may differ from each other's.
+        changed = {
+            role: given[role]
+            for role in ROLES
+            if role in given and given[role] != self._understood.get(role, "")
+        }
+        options = {name: value for name, value in given.items() if name not in ROLES}
+        return options | {"columns": self._mapped | changed}
+
+
+OPTIONS_FORMS: Mapping[str, type[RecordOptionsForm | VocabularyOptionsForm]] = {
+    "import_records": RecordOptionsForm,
+    "import_vocabulary": VocabularyOptionsForm,
+}
+"""By the kind of job."""
+
+
+class RecordExportForm(forms.Form):
+    format = forms.ChoiceField(
+        label=_("Format"),
+        choices=[
+            *_choices(RECORD_FORMATS, writable=True),
+            ("tei.zip", _("TEI, a file for each record (zip)")),
+        ],
+    )
+    status = forms.ChoiceField(
+        label=_("Records"),
+        choices=[
+            ("", _("All records")),
+            (RecordStatus.INDEXED.value, _("Indexed records")),
+            (RecordStatus.PENDING.value, _("Pending records")),
+        ],
+        required=False,
+    )
+
+    def clean(self) -> None:
+        format, dot, archive = self.cleaned_data.get("format", "").partition(".")
+        if archive:
+            self.cleaned_data |= {"format": format, "extension": dot + archive}
+
+
+class VocabularyExportForm(forms.Form):
+    format = forms.ChoiceField(
+        label=_("Format"), choices=_choices(VOCABULARY_FORMATS, writable=True)
+    )

@@ -1,0 +1,32 @@
+"""API tokens."""
+
+from django.contrib.auth.models import User
+
+from indexer.models import Token
+from indexer.services.accounts.secrets import digest_of, new_secret
+
+PREFIX_LENGTH = 12
+
+
+def create_token(user: User, name: str = "") -> str:
+    """Return the secret of a new token. It can't be shown again."""
+    secret = f"keyco_{new_secret()}"
+    Token.objects.create(
+        user=user, name=name, digest=digest_of(secret), prefix=secret[:PREFIX_LENGTH]
+    )
+    return secret
+
+
+def user_for_token(secret: str) -> User | None:
+    try:
+        return User.objects.get(tokens__digest=digest_of(secret), is_active=True)
+    except User.DoesNotExist:
+        return None
+
+
+def revoke_tokens(user: User, prefix: str | None = None) -> int:
+    """Revoke the user's token that starts with `prefix`, or all of them; return how many."""
+    tokens = Token.objects.filter(user=user)
+    if prefix is not None:
+        tokens = tokens.filter(prefix=prefix[:PREFIX_LENGTH])
+    return tokens.delete()[0]

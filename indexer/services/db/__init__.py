@@ -1,0 +1,1 @@
+"""The database's plumbing: bulk writes, locks, the change log, migrations and backups."""

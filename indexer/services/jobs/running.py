@@ -1,0 +1,143 @@
+"""Claiming a job, running it under a lease, and recording how it ended."""
+
+import logging
+import threading
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import Error, IntegrityError, connection
+from django.db.models import Exists, Expression, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_noop
+
+from indexer.models import Job
+from indexer.services.jobs.kinds import JOB_KINDS
+from keyco.errors import KeycoError
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+WORKER_DIED = gettext_noop("Its worker stopped each time it ran, perhaps for lack of memory.")
+UNEXPECTED = gettext_noop("An unexpected error occurred. The server's log has the details.")
+
+
+class Stopped(Exception):
+    """The job was cancelled, deleted, or given to another worker."""
+
+
+def run_next_job() -> bool:
+    """Run the next job that can start, and say whether there was one."""
+    _recover_abandoned()
+    job = _claim()
+    if job is not None:
+        _run(job)
+    return job is not None
+
+
+def _lease_end() -> Expression:
+    # By the database's clock, which all machines share.
+    return Now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as this attempt is the one that runs it."""
+    return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
+
+
+def _recover_abandoned() -> None:
+    expired = Q(status=Job.Status.RUNNING, lease_until__lt=Now())
+    for job in Job.objects.filter(expired):
+        logger.warning("Job %s lost its worker", job)
+        row = _held(job).filter(expired)
+        if job.cancel_requested:
+            row.update(status=Job.Status.CANCELLED, finished_at=Now())
+        elif job.attempt >= MAX_ATTEMPTS:
+            row.update(status=Job.Status.FAILED, error=WORKER_DIED, finished_at=Now())
+        else:
+            row.update(status=Job.Status.QUEUED, done=0)
+
+
+def _claim() -> Job | None:
+    """Take the oldest waiting job. Chunks come last, and a domain's other jobs take turns."""
+    running = Job.objects.filter(domain=OuterRef("domain"), status=Job.Status.RUNNING, chunk=False)
+    waiting = Job.objects.filter(Q(chunk=True) | ~Exists(running), status=Job.Status.QUEUED)
+    while job := waiting.select_related("domain").order_by("chunk", "id").first():
+        row = Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED, attempt=job.attempt)
+        job.status, job.attempt = Job.Status.RUNNING, job.attempt + 1
+        try:
+            if row.update(status=job.status, attempt=job.attempt, lease_until=_lease_end()):
+                return job
+        except IntegrityError:
+            continue  # Another worker has just started a job of the same domain.
+    return None
+
+
+def _run(job: Job) -> None:
+    level = logging.DEBUG if job.chunk else logging.INFO
+    logger.log(level, "Job %s of %s started", job, job.domain.slug)
+    try:
+        with Lease(job) as lease:
+            run = import_string(f"indexer.services.{JOB_KINDS[job.kind].function}")
+            result = run(job, lease.progress)
+        _finish(job, Job.Status.DONE, result=result)
+    except Stopped:
+        _finish(job, Job.Status.CANCELLED)
+    except KeycoError as error:
+        _finish(job, Job.Status.FAILED, error=str(error))
+    except Exception:
+        logger.exception("Job %s broke", job)
+        _finish(job, Job.Status.FAILED, error=UNEXPECTED)
+    except BaseException:
+        # The worker is being shut down, which says nothing against the job.
+        _held(job).update(status=Job.Status.QUEUED, done=0)
+        raise
+    logger.log(level, "Job %s of %s ended: %s", job, job.domain.slug, job.status)
+
+
+def _finish(job: Job, status: Job.Status, *, result: object = None, error: str = "") -> None:
+    job.status = status
+    _held(job).update(status=status, result=result, error=error, finished_at=Now())
+
+
+class Lease:
+    """Holds a job while its code runs.
+
+    A thread renews the lease and carries progress out and cancellation in. So reporting progress
+    costs nothing, and a long silent step is not taken for a dead worker.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._position: tuple[int, int | None] = (0, None)
+        self._stopped = False
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._beat, daemon=True)
+
+    def __enter__(self) -> "Lease":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    def progress(self, done: int, total: int | None) -> None:
+        if self._stopped:
+            raise Stopped
+        self._position = (done, total)
+
+    def _beat(self) -> None:
+        while not self._ended.wait(settings.JOB_HEARTBEAT_SECONDS):
+            try:
+                self._renew()
+            except Error as error:
+                logger.warning("Job %s could not renew its lease: %s", self._job, error)
+                connection.close()
+        connection.close()
+
+    def _renew(self) -> None:
+        done, total = self._position
+        row = _held(self._job)
+        row.update(lease_until=_lease_end(), done=done, total=total)
+        self._stopped = not row.filter(cancel_requested=False).exists()

@@ -1,0 +1,84 @@
+"""Starting, following and cancelling jobs."""
+
+import time
+from collections.abc import Mapping
+from typing import IO
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from indexer.models import Domain, Job
+from indexer.services.jobs.files import inputs, store_file
+from indexer.services.jobs.kinds import JOB_KINDS
+from keyco.errors import KeycoError
+
+POLL_SECONDS = 0.1
+
+
+def start_job(
+    kind: str,
+    domain: Domain,
+    user: User | None = None,
+    params: Mapping[str, object] | None = None,
+    files: Mapping[str, IO[bytes]] | None = None,
+) -> Job:
+    """Queue a job. Large files take a while to store, so call this outside a transaction."""
+    job = Job.objects.create(
+        kind=kind,
+        chunk=JOB_KINDS[kind].chunk,
+        domain=domain,
+        user=user,
+        params=dict(params or {}),
+        status=Job.Status.PREPARING if files else Job.Status.QUEUED,
+    )
+    for name, file in (files or {}).items():
+        store_file(job, name, file)
+    _release(job)
+    return job
+
+
+def start_job_from(earlier: Job, user: User | None, params: Mapping[str, object]) -> Job:
+    """Queue a job of the same kind, which takes over a finished job's inputs."""
+    with transaction.atomic():
+        job = start_job(earlier.kind, earlier.domain, user, params)
+        if not inputs(earlier).update(job=job):
+            raise KeycoError(gettext("These files are no longer kept. Please send them again."))
+    return job
+
+
+def _release(job: Job) -> None:
+    from indexer.services.jobs.dispatch import wake_a_worker
+
+    if job.status == Job.Status.PREPARING:
+        Job.objects.filter(pk=job.pk, status=job.status).update(status=Job.Status.QUEUED)
+        job.status = Job.Status.QUEUED
+    transaction.on_commit(wake_a_worker)
+
+
+def cancel_job(job: Job) -> None:
+    """Cancel a waiting job now, and a running one when it next reports progress."""
+    row = Job.objects.filter(pk=job.pk)
+    row.filter(status__in=[Job.Status.PREPARING, Job.Status.QUEUED]).update(
+        status=Job.Status.CANCELLED, finished_at=timezone.now()
+    )
+    row.filter(status=Job.Status.RUNNING).update(cancel_requested=True)
+
+
+def wait_for(job: Job, timeout: float) -> bool:
+    """Refresh the job until it is done, and say whether it was in time. Raise if it failed."""
+    deadline = time.monotonic() + timeout
+    job.refresh_from_db()
+    while not job.finished and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+        job.refresh_from_db()
+    if job.finished and job.status != Job.Status.DONE:
+        raise KeycoError(job.error or f"job {job.pk} was cancelled")
+    return job.finished
+
+
+def jobs_of(domain: Domain) -> QuerySet[Job]:
+    """Return the jobs that pages show, newest first."""
+    return domain.jobs.filter(chunk=False).select_related("user").order_by("-id")

@@ -1,0 +1,1 @@
+"""How good a domain's suggestions are."""

@@ -1,0 +1,1 @@
+"""Storing, reading and finding a domain's records."""

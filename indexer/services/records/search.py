@@ -1,0 +1,73 @@
+"""Finding records."""
+
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, Q, QuerySet
+
+from indexer.models import (
+    Domain,
+    Indexing,
+    Label,
+    RecordStatus,
+    Review,
+    StoredKeyphrase,
+    StoredRecord,
+)
+from keyco.keyphrases import fold, label_key
+
+MAX_WORDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Records must meet every criterion that is not empty."""
+
+    text: str = ""
+    """Words of the title or abstract, or a part of the id."""
+    keyphrase: str = ""
+    status: str = ""
+    indexer: str = ""
+
+
+def find_records(domain: Domain, search: Search) -> list[int]:
+    """Return the ids of the matching records, newest first.
+
+    Reading the texts is the whole cost, so one pass gives both the count and every page.
+    """
+    # Naming every status leads SQLite to the index that visits the rows in their stored order.
+    statuses = [search.status] if search.status else RecordStatus.values
+    records = domain.records.filter(status__in=statuses)
+    if words := fold(search.text).split()[:MAX_WORDS]:
+        in_text = Q(*(Q(folded__contains=word) for word in words))
+        records = records.filter(in_text | Q(identifier__icontains=search.text))
+    if search.keyphrase:
+        uses = Indexing.objects.filter(keyphrase__in=_keyphrases(domain, search.keyphrase))
+        records = records.filter(pk__in=uses.values("record"))
+    if search.indexer:
+        reviews = Review.objects.standing_in(domain).filter(username=search.indexer)
+        records = records.filter(pk__in=reviews.values("record"))
+    return sorted(records.values_list("pk", flat=True), reverse=True)
+
+
+def _keyphrases(domain: Domain, words: str) -> QuerySet[StoredKeyphrase]:
+    """Return the keyphrase with this URI, else those with this label, else those that hold it."""
+    if (by_uri := domain.keyphrases.filter(key=words, uri=words)).exists():
+        return by_uri
+    labels = Label.objects.filter(domain=domain)
+    exact = labels.filter(key=label_key(words))
+    found = exact if exact.exists() else labels.filter(folded__contains=fold(words))
+    return StoredKeyphrase.objects.filter(pk__in=found.values("keyphrase"))
+
+
+def with_keyphrases(records: QuerySet[StoredRecord]) -> QuerySet[StoredRecord]:
+    """Return the records with their `indexing`, and its keyphrases, loaded at once."""
+    uses = Indexing.objects.select_related("keyphrase")
+    return records.prefetch_related(Prefetch("indexing", uses))
+
+
+def indexers(domain: Domain) -> list[str]:
+    """Return the names of everyone who has reviewed in the domain."""
+    names = (
+        Review.objects.standing_in(domain).order_by("username").values_list("username", flat=True)
+    )
+    return list(names.distinct())

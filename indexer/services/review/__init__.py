@@ -1,0 +1,1 @@
+"""An indexer's work: the queue, drafts, and finished reviews."""

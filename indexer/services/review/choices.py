@@ -1,0 +1,80 @@
+"""An indexer's verdicts on keyphrases, and how one follows another."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+from indexer.models import Draft, StoredRecord
+from keyco.keyphrases import Keyphrase, label_key
+
+Verdict = Literal["accepted", "rejected", ""]
+
+
+def choice_key(label: str, keyphrase: int | None) -> str:
+    """Return the token by which a page and a draft name a keyphrase, or a new phrase."""
+    if keyphrase is not None:
+        return f"k{keyphrase}"
+    return "p" + hashlib.blake2b(label_key(label).encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A verdict on a keyphrase of the vocabulary, or on a phrase that is not in it yet."""
+
+    label: str
+    keyphrase: int | None = None
+    verdict: Verdict = "accepted"
+    replaces: str = ""
+    """The key of the suggestion that it is another wording of."""
+
+    @property
+    def key(self) -> str:
+        return choice_key(self.label, self.keyphrase)
+
+    @property
+    def keys(self) -> set[str]:
+        return {self.key, self.replaces} - {""}
+
+    def as_keyphrase(self) -> Keyphrase:
+        return Keyphrase(self.label, id=self.keyphrase)
+
+
+def choices_of(draft: Draft) -> list[Choice]:
+    return [Choice(**fields) for fields in draft.choices]
+
+
+def current_choices(record: StoredRecord) -> list[Choice]:
+    """Return a record's keyphrases, as choices that would keep them."""
+    uses = record.indexing.select_related("keyphrase")
+    return [Choice(str(use.keyphrase), use.keyphrase_id) for use in uses]
+
+
+def with_choice(choices: Iterable[Choice], new: Choice) -> list[Choice]:
+    """Return the choices after a new one, which overrules those on the same keyphrase."""
+    kept = [choice for choice in choices if not choice.keys & new.keys]
+    return [*kept, new] if new.verdict else kept
+
+
+def accepted(choices: Iterable[Choice]) -> list[Choice]:
+    return [choice for choice in choices if choice.verdict == "accepted"]
+
+
+def verdicts(choices: Iterable[Choice]) -> dict[str, Verdict]:
+    """Return each verdict by the keys that it applies to."""
+    return {key: choice.verdict for choice in choices for key in choice.keys}
+
+
+class ReviewedKeyphrase(TypedDict):
+    """A keyphrase as a review stores it. The label stands in for an id that is gone."""
+
+    label: str
+    keyphrase: int | None
+
+
+def as_history(choices: Iterable[Choice]) -> list[ReviewedKeyphrase]:
+    return [{"label": choice.label, "keyphrase": choice.keyphrase} for choice in choices]
+
+
+def from_history(entries: Iterable[ReviewedKeyphrase]) -> list[Choice]:
+    return [Choice(entry["label"], entry["keyphrase"]) for entry in entries]

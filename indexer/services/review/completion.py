@@ -1,0 +1,114 @@
+"""What the vocabulary offers for the words that an indexer has typed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Case, Count, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce, Length
+
+from indexer.models import Domain, Indexing, KeyphraseStatus, Label, StoredKeyphrase
+from indexer.services.suggestions.suggesting import similar_keyphrases
+from indexer.services.vocabulary.keyphrases import vocabulary_of
+from keyco.keyphrases import fold, label_key, tidy
+
+LIMIT = 8
+MAX_WORDS = 12
+# Fewer letters than this are found in the middle of too many words to mean anything.
+SHORTEST_INFIX = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    label: str
+    keyphrase: int
+    uses: int
+    found_as: str
+    """The synonym or former label that matched, if its own label did not."""
+    notation: str
+    """Or else its URI, where that is all that tells it from a homonym."""
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    offers: list[Offer]
+    new_phrase: str
+    """The words as typed, if they may become a keyphrase."""
+    certain: bool
+    """There is only one thing that the words can mean."""
+    likely: bool
+    """The first offer is what the words spell or are about to, not a label that holds them."""
+
+
+def complete(domain: Domain, typed: str) -> Completion:
+    """Return the keyphrases that are those words, then the close ones, then those holding them."""
+    if not (folded := fold(typed)):
+        return Completion([], "", certain=False, likely=False)
+    matches = _matches(domain, folded)
+    same = [match for match in matches if fold(match[1]) == folded]
+    same.sort(key=lambda match: label_key(match[1]) != label_key(typed))
+    close = [(each.id, "") for each in similar_keyphrases(domain, typed) if each.id is not None]
+    offers = _offers(domain, [*same, *close, *matches])
+    exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
+    offers = [*exact, *(offer for offer in offers if offer not in exact)]
+    new_phrase = "" if exact or domain.closed else tidy(typed)
+    meant = {pk for pk, text in matches if _completes(fold(text), folded)} | dict(close).keys()
+    certain = len(exact) == 1 or bool(new_phrase and not offers)
+    likely = bool(exact) or any(offer.keyphrase in meant for offer in offers[:1])
+    return Completion(offers, new_phrase, certain, likely)
+
+
+def _completes(label: str, words: str) -> bool:
+    """Say whether the label is the words, or goes on within their last one.
+
+    Whole words may be all that is meant: "Pays" is not an unfinished "Pays de la Loire".
+    """
+    return label == words or (label.startswith(words) and label[len(words)].isalnum())
+
+
+def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
+    """Return the labels that hold every word: the nearer their start, the sooner."""
+    words = folded.split()[:MAX_WORDS]
+    starts_a_word = Q(folded__startswith=words[0])
+    for separator in " '-(":
+        starts_a_word |= Q(folded__contains=separator + words[0])
+    labels = Label.objects.filter(*(Q(folded__contains=word) for word in words), domain=domain)
+    if len(folded) < SHORTEST_INFIX:
+        labels = labels.filter(folded__startswith=folded)
+    ranked = labels.alias(
+        closeness=Case(
+            When(folded=folded, then=0),
+            When(folded__startswith=folded, then=1),
+            When(starts_a_word, then=2),
+            default=3,
+        ),
+        uses=_uses("keyphrase"),
+    ).order_by("closeness", "-uses", Length("folded"), "id")
+    # Several labels may lead to one keyphrase, or to one that cannot be offered.
+    return list(ranked.values_list("keyphrase", "text")[: 5 * LIMIT])
+
+
+def _uses(field: str) -> Coalesce:
+    uses = Indexing.objects.filter(keyphrase=OuterRef(field)).values("keyphrase")
+    return Coalesce(Subquery(uses.annotate(count=Count("*")).values("count")), 0)
+
+
+def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:
+    vocabulary = vocabulary_of(domain).annotate(uses=_uses("pk"))
+    rows = vocabulary.in_bulk({pk for pk, _ in matches})
+    rows |= vocabulary.in_bulk({row.successor_id for row in rows.values() if row.successor_id})
+    refused = {
+        KeyphraseStatus.DEPRECATED,
+        *([KeyphraseStatus.PROPOSED] * domain.closed),
+    }
+    found: dict[int, str] = {}
+    for pk, text in matches:
+        row = rows.get(rows[pk].successor_id or pk) if pk in rows else None
+        if row and row.label and row.status not in refused:
+            found.setdefault(row.pk, "" if text == row.label else text)
+    best = [rows[pk] for pk in list(found)[:LIMIT]]
+    return [Offer(row.label, row.pk, row.uses, found[row.pk], _mark(row, best)) for row in best]
+
+
+def _mark(row: StoredKeyphrase, others: Iterable[StoredKeyphrase]) -> str:
+    homonym = any(other.label == row.label for other in others if other != row)
+    return row.notation or (row.uri if homonym else "")

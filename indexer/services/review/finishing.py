@@ -1,0 +1,86 @@
+"""Finishing a review, which makes it training data."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from indexer.models import (
+    Claim,
+    Draft,
+    KeyphraseStatus,
+    RecordStatus,
+    Review,
+    Skip,
+    StoredKeyphrase,
+    StoredRecord,
+)
+from indexer.services.db.locking import locked
+from indexer.services.records.writing import set_indexing
+from indexer.services.review.choices import (
+    Choice,
+    accepted,
+    as_history,
+    choice_key,
+    choices_of,
+    current_choices,
+    verdicts,
+)
+from indexer.services.suggestions.training import train_if_grown
+from indexer.services.vocabulary.keyphrases import resolve
+from keyco.errors import KeycoError
+
+
+class StaleDraftError(KeycoError):
+    """The record changed after its indexer opened it."""
+
+
+def finish(draft: Draft) -> Review:
+    """Turn a draft into the record's indexing. A draft that is finished twice counts once."""
+    record, draft_id = draft.record, draft.pk
+    with locked(record.domain):
+        if review := Review.objects.filter(draft_id=draft_id).first():
+            return review
+        record.refresh_from_db(fields=["status", "version"])
+        if draft.stale:
+            raise StaleDraftError(_("This record has changed since you opened it."))
+        review = _store(draft)
+        Draft.objects.filter(pk=draft_id).delete()
+        Claim.objects.filter(record=record).delete()
+        Skip.objects.filter(record=record).delete()
+    train_if_grown(record.domain)
+    return review
+
+
+def _store(draft: Draft) -> Review:
+    record, choices = draft.record, choices_of(draft)
+    if not (kept := accepted(choices)):
+        raise KeycoError(_("Choose at least one keyphrase, or skip this record."))
+    previous = current_choices(record)
+    rows = index_record(record, kept)
+    by_key = verdicts(choices)
+    shown = {choice_key(entry["label"], entry["keyphrase"]): entry for entry in draft.shown}
+    suggested = {
+        row: bool(choice.keys & shown.keys()) for row, choice in zip(rows, kept, strict=True)
+    }
+    return Review.objects.create(
+        record=record,
+        user=draft.user,
+        username=draft.user.get_username(),
+        draft_id=draft.pk,
+        seconds=draft.seconds_spent(),
+        method=draft.method,
+        shown=[{**entry, "verdict": by_key.get(key, "")} for key, entry in shown.items()],
+        chosen=[
+            {"label": str(row), "keyphrase": row.pk, "suggested": was}
+            for row, was in suggested.items()
+        ],
+        previous=as_history(previous),
+    )
+
+
+def index_record(record: StoredRecord, choices: Sequence[Choice]) -> list[StoredKeyphrase]:
+    """Make the choices the record's keyphrases. Without any, it is pending again."""
+    keyphrases = [choice.as_keyphrase() for choice in choices]
+    rows = resolve(record.domain, keyphrases, status=KeyphraseStatus.PROPOSED)
+    set_indexing(record, rows, status=RecordStatus.INDEXED if rows else RecordStatus.PENDING)
+    return rows

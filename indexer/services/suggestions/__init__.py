@@ -1,0 +1,1 @@
+"""Each domain's model: training it, keeping it current, and asking it."""

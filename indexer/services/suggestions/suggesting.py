@@ -1,0 +1,38 @@
+"""Suggestions for one record, from the domain's model as it is now."""
+
+from collections.abc import Sequence
+
+import keyco.methods
+import keyco.methods.companions
+from indexer.models import Domain
+from indexer.services.suggestions.live_models import domain_model
+from keyco.keyphrases import Keyphrase, handle_of
+from keyco.methods import DEFAULT_METHOD
+from keyco.records import Record
+from keyco.suggestions import Ranking, Suggestion
+
+
+def suggest(
+    domain: Domain,
+    record: Record,
+    *,
+    method: str = DEFAULT_METHOD,
+    limit: int = 10,
+    threshold: float = 0.0,
+) -> Ranking:
+    with domain_model(domain) as model:
+        return keyco.methods.suggest(model, record, method=method, limit=limit, threshold=threshold)
+
+
+def companions(
+    domain: Domain, chosen: Sequence[int], *, limit: int, leave_out: str | None = None
+) -> list[Suggestion]:
+    """Return the keyphrases that go with those that have these ids."""
+    handles = [handle_of(pk) for pk in chosen]
+    with domain_model(domain) as model:
+        return keyco.methods.companions.companions(model, handles, limit=limit, leave_out=leave_out)
+
+
+def similar_keyphrases(domain: Domain, phrase: str, *, limit: int = 5) -> list[Keyphrase]:
+    with domain_model(domain) as model:
+        return keyco.methods.companions.similar_keyphrases(model, phrase, limit=limit)

@@ -1,0 +1,72 @@
+"""Refitting a domain's weights and ranker: on request, and as the domain grows."""
+
+import io
+
+from django.db.models import Exists, OuterRef
+
+import keyco.learning.storage
+import keyco.learning.training
+from indexer.models import Domain, Indexing, Job, RecordStatus, Training
+from indexer.services.db.changes import log_changes
+from indexer.services.db.locking import locked
+from indexer.services.jobs.scheduling import start_job
+from indexer.services.suggestions.live_models import latest_change
+from indexer.services.suggestions.model_cache import Checkpoint, clear_cache, write_cache
+from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
+from keyco.progress import Progress, silent
+
+GROWTH = 0.2
+MIN_GROWTH = 10
+
+
+def train(domain: Domain, progress: Progress = silent) -> Training:
+    """Fit and store a new training. Suggestions rest on the last one until then."""
+    revision, stamp = latest_change(domain)
+    model = keyco.learning.training.train(
+        indexed_records(domain),
+        language=domain.language,
+        vocabulary=keyphrases_of(domain),
+        progress=progress,
+    )
+    weights = io.BytesIO()
+    keyco.learning.storage.save(
+        keyco.learning.storage.Training(model.weights, model.ranker), weights
+    )
+    training = Training(
+        domain=domain, revision=revision, record_count=len(model), weights=weights.getvalue()
+    )
+    checkpoint = Checkpoint(model, training.stamp)
+    checkpoint.move_to(revision, stamp)
+    # The cache comes first, so that no process on this machine has to rebuild the model.
+    write_cache(domain, checkpoint)
+    with locked(domain):
+        # One that began later and finished sooner, as an import's may, has seen more.
+        if later := domain.trainings.filter(revision__gt=revision).last():
+            return later
+        log_changes(domain)
+        domain.trainings.all().delete()
+        training.save()
+    clear_cache(domain, keep=checkpoint)
+    return training
+
+
+def train_if_grown(domain: Domain) -> None:
+    """Start training in the background, if the domain has grown enough since the last time."""
+    waiting = domain.jobs.filter(kind="train", status__in=Job.UNFINISHED)
+    if not domain.importing and _has_grown(domain) and not waiting.exists():
+        with locked(domain):
+            if not waiting.exists():
+                start_job("train", domain)
+
+
+def run_training(job: Job, progress: Progress) -> dict[str, int]:
+    return {"records": train(job.domain, progress).record_count}
+
+
+def _has_grown(domain: Domain) -> bool:
+    trained_on = domain.trainings.values_list("record_count", flat=True).last() or 0
+    # A record without keyphrases teaches nothing, and would make training due for ever.
+    indexed = domain.records.filter(status=RecordStatus.INDEXED)
+    uses = Indexing.objects.filter(record=OuterRef("pk"))
+    enough = trained_on + max(MIN_GROWTH, GROWTH * trained_on)
+    return indexed.count() >= enough and indexed.filter(Exists(uses)).count() >= enough

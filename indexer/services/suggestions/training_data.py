@@ -1,0 +1,84 @@
+"""A domain's vocabulary and indexed records, read as the library's values."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from django.db.models import QuerySet
+
+from indexer.models import (
+    Domain,
+    Indexing,
+    KeyphraseStatus,
+    Label,
+    LabelKind,
+    RecordStatus,
+    Relation,
+    RelationKind,
+    StoredKeyphrase,
+    StoredRecord,
+)
+from indexer.services.db.bulk import batches
+from keyco.keyphrases import Keyphrase, handle_of
+from keyco.records import Record
+
+_BATCH = 500
+
+
+def keyphrases_of(domain: Domain, ids: Collection[int] | None = None) -> Iterator[Keyphrase]:
+    """Yield them all, or those with these ids. One that was deleted comes as a blank."""
+    wanted = sorted(domain.keyphrases.values_list("pk", flat=True) if ids is None else ids)
+    for batch in batches(wanted, _BATCH):
+        found = dict(_keyphrases(batch))
+        yield from (found.get(pk) or Keyphrase(listed=False, id=pk) for pk in batch)
+
+
+def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
+    synonyms, related = defaultdict(list), defaultdict(list)
+    kinds = LabelKind.SYNONYM, LabelKind.FORMER
+    labels = Label.objects.filter(keyphrase__in=ids, kind__in=kinds)
+    for pk, text in labels.order_by("pk").values_list("keyphrase", "text"):
+        synonyms[pk].append(text)
+    relations = Relation.objects.filter(source__in=ids).order_by("pk")
+    for pk, kind, target in relations.values_list("source", "kind", "target"):
+        related[pk, kind].append(handle_of(target))
+    fields = "pk", "label", "uri", "notation", "status", "successor", "listed"
+    rows = StoredKeyphrase.objects.filter(pk__in=ids).values_list(*fields)
+    for pk, label, uri, notation, status, successor, listed in rows:
+        value = Keyphrase(
+            label,
+            uri,
+            synonyms=tuple(synonyms.get(pk, ())),
+            notation=notation,
+            broader=tuple(related.get((pk, RelationKind.BROADER), ())),
+            related=tuple(related.get((pk, RelationKind.RELATED), ())),
+            deprecated=status == KeyphraseStatus.DEPRECATED,
+            successor=handle_of(successor) if successor else "",
+            excluded=status == KeyphraseStatus.EXCLUDED,
+            proposed=status == KeyphraseStatus.PROPOSED,
+            listed=listed,
+            id=pk,
+        )
+        yield pk, value
+
+
+def indexed_records(domain: Domain, identifiers: Collection[str] | None = None) -> Iterator[Record]:
+    """Yield them all, or those with these identifiers. Their keyphrases are no more than ids."""
+    if identifiers is None:
+        indexed = domain.records.filter(status=RecordStatus.INDEXED)
+        for pks in batches(sorted(indexed.values_list("pk", flat=True)), _BATCH):
+            yield from _records(StoredRecord.objects.filter(pk__in=pks))
+    else:
+        for batch in batches(sorted(identifiers), _BATCH):
+            yield from _records(domain.records.filter(identifier__in=batch))
+
+
+def _records(rows: QuerySet[StoredRecord]) -> Iterator[Record]:
+    # The status is read, not asked for: SQLite would scan the status index for a few records.
+    texts = list(rows.order_by("pk").values_list("pk", "status", "identifier", "title", "abstract"))
+    keyphrases = defaultdict(list)
+    uses = Indexing.objects.filter(record__in=[row[0] for row in texts]).order_by()
+    for record, keyphrase in uses.values_list("record", "keyphrase"):
+        keyphrases[record].append(Keyphrase(id=keyphrase))
+    for pk, status, identifier, title, abstract in texts:
+        if status == RecordStatus.INDEXED:
+            yield Record(identifier, title, abstract, "", tuple(keyphrases[pk]))

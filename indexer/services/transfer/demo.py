@@ -1,0 +1,28 @@
+"""The demonstration domains of `fixtures/`."""
+
+from django.conf import settings
+
+from indexer.models import Domain
+from indexer.services.jobs.scheduling import start_job
+from indexer.services.transfer.importing import import_records, import_vocabulary
+from keyco.formats import ReadOptions
+
+# A folder, its records, their language and the domain's name.
+_DEMOS = (
+    ("linguistique", "records", "fr", "Linguistique (démo)"),
+    ("information-science", "records.jsonl", "en", "Information science (demo)"),
+)
+
+
+def load_demo() -> None:
+    """Load what is missing. A domain that is there already keeps whatever was done in it."""
+    for folder, records, language, name in _DEMOS:
+        slug, path = f"demo-{folder}", settings.ASSETS / "fixtures" / folder
+        domains = Domain.objects.filter(slug=slug)
+        # It gets its name last, so one that still goes by its slug was broken off halfway.
+        if domains.exclude(name=slug).exists():
+            continue
+        import_vocabulary(slug, [path / "thesaurus.ttl"], ReadOptions(language=language))
+        import_records(slug, [path / records])
+        start_job("annotate", domains.get())
+        domains.update(name=name)

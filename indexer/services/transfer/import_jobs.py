@@ -1,0 +1,125 @@
+"""Imports as jobs. A dry run comes first, as the preview; its files then go to the real one."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from indexer.models import Job
+from indexer.services.jobs.files import input_paths
+from indexer.services.transfer.importing import import_records, import_vocabulary
+from indexer.services.transfer.importing.reports import Report
+from keyco.errors import KeycoError
+from keyco.formats import Entry, ReadOptions, read
+from keyco.progress import Progress
+
+_SHOWN = 5
+# Refusals may come before the first records.
+_LOOKED_AT = 200
+_STEPS = 1000
+
+
+def run_import_records(job: Job, progress: Progress) -> object:
+    params = job.params
+    options = ReadOptions(
+        params.get("format", ""),
+        job.domain.language,
+        params.get("subjects", ""),
+        params.get("columns", {}),
+    )
+    with input_paths(job) as paths:
+        return _result(
+            job,
+            paths,
+            lambda: import_records(
+                job.domain.slug,
+                paths,
+                options,
+                pending=params.get("pending", False),
+                dry_run=params["dry_run"],
+                stages=_OneBar(progress, 2 if params["dry_run"] else 3),
+            ),
+            lambda: _first_records(paths, options),
+        )
+
+
+def run_import_vocabulary(job: Job, progress: Progress) -> object:
+    params = job.params
+    options = ReadOptions(params.get("format", ""), job.domain.language)
+    with input_paths(job) as paths:
+        return _result(
+            job,
+            paths,
+            lambda: import_vocabulary(
+                job.domain.slug,
+                paths,
+                options,
+                keep_missing=params.get("keep_missing", False),
+                dry_run=params["dry_run"],
+                stages=_OneBar(progress, 1 if params["dry_run"] else 3),
+            ),
+            dict,
+        )
+
+
+def _result(
+    job: Job, paths: Sequence[Path], run: Callable[[], Report], preview: Callable[[], object]
+) -> object:
+    """Run an import. A preview outlives an error, since it is where the options are put right."""
+    folder = os.path.commonpath([path.parent for path in paths]) + os.sep
+    result: dict[str, Any] = {}
+    try:
+        if job.params["dry_run"]:
+            result["preview"] = preview()
+        result["report"] = asdict(run())
+    except KeycoError as error:
+        if not job.params["dry_run"]:
+            raise KeycoError(str(error).replace(folder, "")) from error
+        result["error"] = str(error)
+    # Files are named as they were uploaded, without the folder that they were unpacked in.
+    return json.loads(json.dumps(result).replace(json.dumps(folder)[1:-1], ""))
+
+
+def _first_records(paths: Sequence[Path], options: ReadOptions) -> object:
+    items = []
+    # The import itself reports a wrong option; the choices are still wanted here.
+    with suppress(KeycoError):
+        for item in islice(read(paths, options), _LOOKED_AT):
+            items.append(item)
+    entries = [item for item in items if isinstance(item, Entry)]
+    tables = [item.columns for item in items if item.columns]
+    return {
+        "records": [
+            {
+                "id": entry.record.id,
+                "title": entry.record.title[:300],
+                "abstract": entry.record.abstract[:400],
+                "keyphrases": [each.label or each.uri for each in entry.record.keyphrases],
+            }
+            for entry in entries[:_SHOWN]
+        ],
+        "columns": list(dict.fromkeys(name for table in tables for name in table.found if name)),
+        "mapping": dict(tables[0].mapping) if tables else {},
+    }
+
+
+class _OneBar:
+    """Shows an import's stages as equal parts of a job's single progress bar."""
+
+    def __init__(self, progress: Progress, stages: int) -> None:
+        self._progress = progress
+        self._stages = stages
+        self._finished = 0
+
+    @contextmanager
+    def __call__(self, title: str, *, unit: str) -> Iterator[Progress]:
+        def report(done: int, total: int | None) -> None:
+            share = self._finished + min(1, done / total if total else 0)
+            self._progress(round(_STEPS * share / self._stages), _STEPS)
+
+        yield report
+        self._finished += 1

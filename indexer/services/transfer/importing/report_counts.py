@@ -1,0 +1,94 @@
+"""Counting what an import of records reads and changes, for its report."""
+
+from collections import Counter
+
+from indexer.models import Domain
+from indexer.services.transfer.importing.record_plan import Plan, Step
+from indexer.services.transfer.importing.reports import RecordReport
+from keyco.formats import RECORD_FORMATS, Columns, Entry, Refusal
+
+
+class FileCounts:
+    """What the files hold, and how they were understood."""
+
+    def __init__(self) -> None:
+        self.languages: set[str] = set()
+        self._refusals: list[str] = []
+        self._formats: Counter[str] = Counter()
+        self._subjects: Counter[str] = Counter()
+        self._schemes: set[str] = set()
+        self._in_other_schemes = 0
+        self._tables: list[Columns] = []
+
+    def add(self, item: Entry | Refusal) -> None:
+        if isinstance(item, Refusal):
+            self._refusals.append(str(item))
+            return
+        self.languages.add(item.record.language)
+        self._formats[RECORD_FORMATS[item.format].title] += 1
+        self._schemes.update(item.schemes)
+        self._in_other_schemes += bool(item.schemes) and not item.record.keyphrases
+        if item.subjects and item.record.keyphrases:
+            self._subjects[item.subjects] += 1
+        if item.columns and [item.columns] != self._tables[-1:]:
+            self._tables.append(item.columns)
+
+    def report(self, *, pending: bool) -> RecordReport:
+        mapped = [
+            f"{role}={name}" for each in self._tables for role, name in each.mapping.items() if name
+        ]
+        report = RecordReport(
+            refusals=self._refusals,
+            formats=dict(self._formats),
+            columns=list(dict.fromkeys(mapped)),
+        )
+        if not pending:
+            report.subjects = dict(self._subjects)
+            report.other_subjects = sorted(self._schemes - set(self._subjects))
+            report.in_other_schemes = self._in_other_schemes
+        return report
+
+
+class ChangeCounts:
+    """Adds up the batches' plans, to the same report whether or not they were carried out."""
+
+    def __init__(self, domain: Domain, report: RecordReport) -> None:
+        self._domain = domain
+        self._report = report
+        self.records = 0
+        self._seen: set[str] = set()
+        self._labelled: set[str] = set()
+        self._unlabelled: set[str] = set()
+
+    def add(self, plan: Plan) -> None:
+        report = self._report
+        self.records += len(plan.steps)
+        for step in plan.steps:
+            self._add_step(step)
+        new = plan.new.keys() - self._seen
+        self._seen.update(plan.ids, new)
+        labelled = (plan.ids.keys() | plan.new.keys()) - plan.unlabelled
+        self._labelled |= labelled
+        self._unlabelled -= labelled
+        self._unlabelled |= plan.unlabelled - self._labelled
+        report.keyphrases += len(new)
+        report.proposed += len(new) if self._domain.closed else 0
+        report.offers += len(plan.offers & new)
+        report.unlabelled = len(self._unlabelled)
+
+    def _add_step(self, step: Step) -> None:
+        report, known = self._report, step.stored
+        if known is None:
+            report.added += 1
+            report.queued += not step.uses
+        elif step.changes:
+            report.updated += 1
+        else:
+            report.unchanged += 1
+        if step.uses and known and known.indexed:
+            report.reindexed += 1
+        elif step.uses:
+            report.indexed += 1
+        report.rewritten += known is not None and step.new_text
+        report.overruled += step.overruled
+        report.foreign += step.incoming.language not in ("", self._domain.language)

@@ -1,0 +1,1 @@
+"""A domain's keyphrases, and what managers decide about them."""

@@ -1,0 +1,141 @@
+"""What the vocabulary pages show."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
+
+from indexer.models import (
+    Domain,
+    Indexing,
+    KeyphraseStatus,
+    Label,
+    Relation,
+    RelationKind,
+    StoredKeyphrase,
+    StoredRecord,
+)
+from indexer.services.vocabulary.keyphrases import vocabulary_of
+from indexer.services.vocabulary.matching import PREFERRED, SYNONYM
+from keyco.keyphrases import fold
+
+UNLABELLED = "unlabelled"
+"""Searched for like a status."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    keyphrase: StoredKeyphrase
+    uses: int
+    synonyms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class MergeOffer:
+    """A keyphrase with no URI, and the others that bear its label."""
+
+    source: Listed
+    targets: tuple[Listed, ...]
+
+
+def search(
+    domain: Domain, text: str = "", status: str = "", order: str = "use"
+) -> QuerySet[StoredKeyphrase, int]:
+    """Return the ids of the keyphrases with a label that holds every word, or with that URI."""
+    rows = vocabulary_of(domain)
+    if words := fold(text).split():
+        labels = Label.objects.filter(*(Q(folded__contains=word) for word in words), domain=domain)
+        by_uri = StoredKeyphrase.objects.filter(domain=domain, key=text.strip()).values("pk")
+        rows = rows.filter(pk__in=labels.values("keyphrase").union(by_uri))
+    if status:
+        rows = rows.filter(label="") if status == UNLABELLED else rows.filter(status=status)
+    preferred = Label.objects.filter(keyphrase=OuterRef("pk"), kind=PREFERRED).values("folded")
+    by_label = Subquery(preferred).asc(nulls_last=True)
+    orders = {"use": [_uses().desc(), by_label], "label": [by_label], "newest": [F("pk").desc()]}
+    return rows.order_by(*orders[order], "pk").values_list("pk", flat=True)
+
+
+def _uses() -> Subquery:
+    uses = Indexing.objects.filter(keyphrase=OuterRef("pk")).order_by()
+    return Subquery(uses.values(count=Func("keyphrase", function="COUNT")))
+
+
+def listed(ids: Iterable[int]) -> list[Listed]:
+    """Return keyphrases with their usage and synonyms, in the order of `ids`."""
+    synonyms: dict[int, list[str]] = {pk: [] for pk in ids}
+    labels = Label.objects.filter(keyphrase__in=list(synonyms), kind=SYNONYM).order_by("folded")
+    for pk, text in labels.values_list("keyphrase", "text"):
+        synonyms[pk].append(text)
+    rows = (
+        StoredKeyphrase.objects.select_related("successor").annotate(uses=_uses()).in_bulk(synonyms)
+    )
+    return [
+        Listed(rows[pk], rows[pk].uses, tuple(texts))
+        for pk, texts in synonyms.items()
+        if pk in rows
+    ]
+
+
+def _rivals(domain: Domain) -> QuerySet[Label]:
+    return Label.objects.filter(domain=domain, kind__in=[PREFERRED, SYNONYM])
+
+
+def offered(domain: Domain) -> QuerySet[StoredKeyphrase]:
+    """Return the used keyphrases that may be the same as another, and await a decision."""
+    rivals = _rivals(domain).filter(key=OuterRef("key")).exclude(keyphrase=OuterRef("pk"))
+    used = Indexing.objects.filter(keyphrase=OuterRef("pk"))
+    rows = StoredKeyphrase.objects.filter(domain=domain, uri="", kept_apart=False)
+    rows = rows.exclude(status=KeyphraseStatus.DEPRECATED)
+    return rows.filter(Exists(rivals), Exists(used)).order_by(_uses().desc(), "key")
+
+
+def offers(domain: Domain, ids: Iterable[int]) -> list[MergeOffer]:
+    sources = listed(ids)
+    labels = _rivals(domain).filter(key__in=[source.keyphrase.key for source in sources])
+    pairs = set(labels.values_list("key", "keyphrase"))
+    targets = listed(sorted({pk for _, pk in pairs}))
+    return [
+        MergeOffer(
+            source,
+            tuple(
+                target
+                for target in targets
+                if (source.keyphrase.key, target.keyphrase.pk) in pairs and target != source
+            ),
+        )
+        for source in sources
+    ]
+
+
+def related(keyphrase: StoredKeyphrase) -> dict[str, list[StoredKeyphrase]]:
+    """Return the broader, narrower and related keyphrases."""
+    outgoing, incoming = keyphrase.relations.all(), keyphrase.inverse_relations.all()
+
+    def linked(links: QuerySet[Relation], kind: str, end: str) -> Q:
+        return Q(pk__in=links.filter(kind=kind).values(end))
+
+    def alphabetical(condition: Q) -> list[StoredKeyphrase]:
+        rows = StoredKeyphrase.objects.filter(condition)
+        return sorted(rows, key=lambda row: (fold(row.label), row.pk))
+
+    broader, beside = RelationKind.BROADER, RelationKind.RELATED
+    either_way = linked(outgoing, beside, "target") | linked(incoming, beside, "source")
+    return {
+        "broader": alphabetical(linked(outgoing, broader, "target")),
+        "narrower": alphabetical(linked(incoming, broader, "source")),
+        "related": alphabetical(either_way),
+    }
+
+
+def neighbours(keyphrase: StoredKeyphrase, limit: int = 12) -> list[Listed]:
+    """Return its heaviest edges in the domain graph: the keyphrases it shares most records with."""
+    together = Indexing.objects.filter(record__in=keyphrase.indexing.values("record"))
+    shared = together.exclude(keyphrase=keyphrase).values_list("keyphrase").annotate(n=Count("pk"))
+    counts = dict(shared.order_by("-n", "keyphrase")[:limit])
+    rows = StoredKeyphrase.objects.in_bulk(counts)
+    return [Listed(rows[pk], count) for pk, count in counts.items() if pk in rows]
+
+
+def latest_records(keyphrase: StoredKeyphrase, limit: int) -> QuerySet[StoredRecord]:
+    pks = keyphrase.indexing.order_by("-record_id").values_list("record", flat=True)[:limit]
+    return StoredRecord.objects.filter(pk__in=list(pks)).only("identifier", "title").order_by("-pk")

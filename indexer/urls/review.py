@@ -1,0 +1,23 @@
+"""The queue, the review page, and pasted texts."""
+
+from django.urls import path
+
+from indexer.views.review import choosing, conflicts, finishing, page, paste, queue
+
+domain_patterns = [
+    path("queue/", queue.queue, name="queue"),
+    path("queue/start/", queue.start, name="start"),
+    path("queue/score/", queue.score, name="score"),
+    path("queue/<int:pk>/", page.review, name="review"),
+    path("queue/<int:pk>/skip/", finishing.skip, name="skip"),
+    path("autocomplete/", choosing.autocomplete, name="autocomplete"),
+    path("drafts/<uuid:draft_id>/choose/", choosing.choose, name="choose"),
+    path("drafts/<uuid:draft_id>/finish/", finishing.finish, name="finish"),
+    path("drafts/<uuid:draft_id>/conflict/", conflicts.conflict, name="conflict"),
+    path("drafts/<uuid:draft_id>/rebase/", conflicts.rebase, name="rebase"),
+    path("drafts/<uuid:draft_id>/discard/", conflicts.discard, name="discard"),
+    path("reviews/<int:pk>/undo/", finishing.undo, name="undo"),
+    path("paste/", paste.paste, name="paste"),
+    path("paste/preview/", paste.preview, name="paste_preview"),
+    path("paste/keep/", paste.keep, name="paste_keep"),
+]

@@ -1,0 +1,16 @@
+"""Imports and exports."""
+
+from django.urls import path
+
+from indexer.views.transfer import exporting, importing
+
+domain_patterns = [
+    path("import/", importing.import_page, name="import"),
+    path("import/records/", importing.upload_records, name="upload_records"),
+    path("import/vocabulary/", importing.upload_vocabulary, name="upload_vocabulary"),
+    path("import/<int:pk>/preview/", importing.preview_import, name="preview_import"),
+    path("import/<int:pk>/confirm/", importing.confirm_import, name="confirm_import"),
+    path("export/", exporting.export_page, name="export"),
+    path("export/records/", exporting.export_records, name="export_records"),
+    path("export/vocabulary/", exporting.export_vocabulary, name="export_vocabulary"),
+]

@@ -1,0 +1,65 @@
+"""Leaving a record: finishing, skipping, or undoing the last review."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from indexer.models import Domain, RecordStatus, Review, Role
+from indexer.services.review import finishing, queue, undoing
+from indexer.views.review.redirects import draft_is_gone, go, go_to_next
+from indexer.views.review.tray import own_draft, tray
+from indexer.views.site.access import DomainRequest, domain_view
+from keyco.errors import KeycoError
+
+
+@domain_view(Role.INDEXER)
+@require_POST
+def finish(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
+    if draft := own_draft(request, draft_id):
+        try:
+            review = finishing.finish(draft)
+        except finishing.StaleDraftError:
+            return go(request, "conflict", draft_id)
+        except KeycoError as refusal:
+            return tray(request, draft, str(refusal))
+    elif (
+        done := Review.objects.standing_in(domain)
+        .filter(draft_id=draft_id, user=request.user)
+        .first()
+    ):
+        review = done
+    else:
+        return draft_is_gone(request)
+    if review.previous:
+        messages.success(request, _("The record’s keyphrases are saved."))
+        return go(request, "record", review.record_id)
+    return go_to_next(request)
+
+
+@domain_view(Role.INDEXER)
+@require_POST
+def skip(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    record = get_object_or_404(domain.records, pk=pk)
+    if record.status == RecordStatus.PENDING:
+        queue.skip(record, request.user)
+    return go_to_next(request)
+
+
+@domain_view(Role.INDEXER)
+@require_POST
+def undo(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    review = get_object_or_404(Review, record__domain=domain, undoes=None, pk=pk)
+    if not undoing.may_undo(review, request.user, request.role):
+        raise PermissionDenied
+    try:
+        undoing.undo(review, request.user)
+    except KeycoError as refusal:
+        messages.error(request, str(refusal))
+        return go(request, "record", review.record_id)
+    messages.info(request, _("The review is undone. Its choices are here as a draft."))
+    return go(request, "review", review.record_id)

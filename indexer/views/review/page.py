@@ -1,0 +1,80 @@
+"""The review page: one record, its suggestions and its graph."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from indexer.models import Domain, Review, Role, StoredRecord
+from indexer.services.review.claims import rival
+from indexer.services.review.drafts import open_draft
+from indexer.services.review.reasons import Explained, explain, explained
+from indexer.views.review.graph import ShownGraph, shown_graph
+from indexer.views.review.marks import marked
+from indexer.views.review.tray import tray_context
+from indexer.views.site.access import DomainRequest, domain_view
+
+METHODS = ("learned", "topiccorank")
+NUMBER_KEYS = "1234567890"
+
+
+@dataclass(frozen=True, slots=True)
+class SuggestionRow:
+    item: Explained
+    number: str
+    percent: int
+    """The probability, or for a method without one, the share of the list's best score."""
+
+
+@never_cache
+@domain_view(Role.INDEXER)
+@require_safe
+def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    record = get_object_or_404(domain.records.defer("folded"), pk=pk)
+    method = METHODS[request.GET.get("method") == METHODS[1]]
+    value = record.as_value()
+    explanation = explain(domain, value, method, more="more" in request.GET)
+    reasons = (*explanation.assigned, *explanation.extracted)
+    draft = open_draft(record, request.user, method, [each.suggestion for each in reasons])
+    if draft.stale:
+        return redirect("conflict", domain.slug, draft.pk)
+    items, graph = explained(domain, value.text, reasons), shown_graph(explanation)
+    rows, split = _rows(items, method), len(explanation.assigned)
+    last_reviews = (
+        Review.objects.standing_in(domain).filter(user=request.user).select_related("record")
+    )
+    context = {
+        "record": record,
+        "method": method,
+        "rows": rows,
+        "assigned": rows[:split],
+        "extracted": rows[split:],
+        "graph": graph,
+        "rival": rival(record, request.user),
+        "last_review": last_reviews.last(),
+    }
+    context |= _text(record, items, graph) | tray_context(draft)
+    return render(request, "review/review.html", context)
+
+
+def _rows(items: Sequence[Explained], method: str) -> list[SuggestionRow]:
+    scores = [max(item.reasons.suggestion.score, 0) for item in items]
+    # No suggestion is certain, whatever its probability rounds to.
+    whole, most = (1, 99) if method == "learned" else (max(scores, default=0) or 1, 100)
+    return [
+        SuggestionRow(item, NUMBER_KEYS[place : place + 1], min(round(100 * score / whole), most))
+        for place, (item, score) in enumerate(zip(items, scores, strict=True))
+    ]
+
+
+def _text(record: StoredRecord, items: Sequence[Explained], graph: ShownGraph) -> dict[str, object]:
+    listed = {item.key: item.reasons.suggestion.spans for item in items}
+    spans = {vertex.key: vertex.spans for vertex in graph.vertices} | listed
+    text, title_end = record.as_value().text, len(record.title)
+    return {
+        "title": marked(text, (0, title_end), spans, listed),
+        "abstract": marked(text, (title_end + 1, len(text)), spans, listed),
+    }

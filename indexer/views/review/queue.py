@@ -1,0 +1,56 @@
+"""A domain's queue."""
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from indexer.models import Domain, RecordStatus, Review, Role
+from indexer.services.jobs.scheduling import start_job
+from indexer.services.review.queue import Order, listing, pending
+from indexer.views.review.redirects import go, go_to_next, queue_order
+from indexer.views.site.access import DomainRequest, domain_view
+
+PAGE_LENGTH = 25
+
+
+@domain_view(Role.INDEXER)
+@require_safe
+def queue(request: DomainRequest, domain: Domain) -> HttpResponse:
+    if (asked := request.GET.get("order")) in Order.values:
+        request.session["queue_order"] = asked
+    order = queue_order(request)
+    paginator = Paginator(listing(domain, request.user, order), PAGE_LENGTH)
+    own_reviews = Review.objects.standing_in(domain).filter(user=request.user)
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    context = {
+        "page": paginator.get_page(request.GET.get("page")),
+        "order": order,
+        "orders": Order.choices,
+        "indexed": domain.records.filter(status=RecordStatus.INDEXED).count(),
+        "today": own_reviews.filter(finished_at__gte=midnight).count(),
+        "skipped": request.user.skips.filter(record__in=pending(domain)).count(),
+        "unscored": order == Order.DOUBT and pending(domain).filter(expected_f1=None).count(),
+        "scoring": order == Order.DOUBT and _scoring(domain),
+        "last_review": own_reviews.select_related("record").last(),
+    }
+    return render(request, "review/queue.html", context)
+
+
+def _scoring(domain: Domain) -> bool:
+    return domain.jobs.filter(kind="annotate", finished_at=None).exists()
+
+
+@domain_view(Role.INDEXER)
+@require_POST
+def score(request: DomainRequest, domain: Domain) -> HttpResponse:
+    if not _scoring(domain):
+        start_job("annotate", domain, request.user)
+    return go(request, "queue")
+
+
+@domain_view(Role.INDEXER)
+@require_POST
+def start(request: DomainRequest, domain: Domain) -> HttpResponse:
+    return go_to_next(request, skipped_too=True)

@@ -1,0 +1,125 @@
+"""A record as a reader found it, before its subjects are chosen and its text is checked."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Columns
+from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, composed, tidy
+from keyco.records import Record, Source
+from keyco.text.languages import language_code
+
+MAX_URI_LENGTH = 1000
+SUBDIVISION = " -- "
+"""What joins the parts of a heading into one label."""
+
+_URI = re.compile(r"<?((?:https?://|urn:|ark:/|info:)[^\s<>]+)>?")
+
+Subject = tuple[str, str]
+"""A label and a URI, as the file has them. Either may be empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    """A record's subjects in one scheme or keyword field. Machine-made ones are left out."""
+
+    name: str
+    subjects: Sequence[Subject]
+    on_request: bool = False
+    """Read only when the user picks it, as authors' keywords are."""
+    language: str = ""
+    """The language of its headings, where the scheme has one."""
+    family: str = ""
+    """Schemes of one family, such as `inist-francis` and `inist-pascal`, count as one."""
+
+
+@dataclass(slots=True)
+class RawRecord:
+    """What every reader yields."""
+
+    position: str
+    id: str = ""
+    title: str = ""
+    abstract: str = ""
+    language: str = ""
+    schemes: Sequence[Scheme] = ()
+    source: Source | None = None
+    columns: Columns | None = None
+    file: str = ""
+    """Its own file, where that is not the one being read."""
+
+    def finish(self, subjects: Iterable[Subject], scheme: str) -> Record:
+        """Return the record, or raise the reason why it cannot be one."""
+        title, abstract = clean(self.title), clean(self.abstract)
+        identifier = clean(self.id).strip()
+        if not (title.strip() or abstract.strip()):
+            raise KeycoError(f"record {identifier or 'without id'} has no title and no abstract")
+        distinct: dict[str, Keyphrase] = {}
+        for label, uri in subjects:
+            key, keyphrase = keyed(label, uri)
+            if key:
+                distinct.setdefault(key, keyphrase)
+        return Record(
+            identifier or Record("", title, abstract).digest,
+            title,
+            abstract,
+            known_language(self.language),
+            tuple(distinct.values()),
+            self.source and replace(self.source, subjects=scheme),
+        )
+
+
+@lru_cache(maxsize=256)
+def known_language(name: str) -> str:
+    """Return the code of the first language that a field names, as in `English; French`."""
+    return language_code(re.split(r"[;,./(\s]", name.strip())[0])
+
+
+def clean(text: str) -> str:
+    """Return text that any database can store, in NFC."""
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            before = text[max(error.start - 20, 0) : error.start]
+            raise KeycoError(
+                f"a character after {before!r} is not in the file's encoding"
+            ) from None
+        text = composed(text)
+    return text.replace("\0", " ")
+
+
+@lru_cache(maxsize=2**16)
+def keyed(label: str, uri: str) -> tuple[str, Keyphrase]:
+    """Return a subject's identity and its keyphrase. A label that is a URI is taken as one."""
+    label, uri = tidy(clean(label)), clean(uri).strip().removeprefix("<").removesuffix(">")
+    if label == uri or (not uri and (uri := as_uri(label))):
+        label = ""
+    if len(label) > MAX_LABEL_LENGTH:
+        raise KeycoError(f"the keyphrase {label[:40]}… is over {MAX_LABEL_LENGTH} characters long")
+    if len(uri) > MAX_URI_LENGTH:
+        raise KeycoError(f"the URI {uri[:40]}… is over {MAX_URI_LENGTH} characters long")
+    keyphrase = Keyphrase(label, uri)
+    return keyphrase.key, keyphrase
+
+
+def as_uri(text: str) -> str:
+    """Return the URI that the text is, bare or in angle brackets, or else nothing."""
+    match = _URI.fullmatch(text.strip())
+    return match[1] if match else ""
+
+
+def given_abstract(text: str) -> str:
+    """Return a database's abstract, unless it only says that there is none."""
+    return "" if text.strip("[]. ").lower() == "no abstract available" else text
+
+
+def labelled(labels: Iterable[str]) -> list[Subject]:
+    return [(label, "") for label in labels if label.strip()]
+
+
+def is_uri(text: str) -> bool:
+    """Tell whether text from a place that is meant for a URI has the shape of one."""
+    return bool(re.fullmatch(r"[A-Za-z][\w+.-]*:[^\s<>]+", text))

@@ -1,0 +1,74 @@
+import pytest
+
+from tests.indexer.desk import shown_record
+from tests.indexer.factories import make_keyphrase, make_record
+
+
+def found(desk, **query):
+    return [record.identifier for record in desk.get("records", **query).context["records"]]
+
+
+@pytest.mark.parametrize(
+    ("query", "identifiers"),
+    [
+        ({"text": "EPAVE"}, ["p2", "p1"]),
+        ({"text": "marseille épave"}, ["p2"]),
+        ({"text": "l’epave livre"}, ["p2"]),
+        ({"text": "I3"}, ["i3"]),
+        ({"text": "%"}, []),
+        ({"keyphrase": "gaule"}, ["i2", "i1"]),
+        ({"keyphrase": "cera"}, ["i2"]),
+        ({"text": "vin", "status": "pending"}, ["p5"]),
+        ({"text": "vin", "keyphrase": "Gaule"}, ["i1"]),
+    ],
+)
+def test_a_search_meets_every_criterion(anne, query, identifiers):
+    assert found(anne, **query) == identifiers
+
+
+def test_a_search_by_uri_tells_homonyms_apart(anne, domain):
+    for record, uri in {"p1": "urn:x:1", "p2": "urn:x:2"}.items():
+        anne.open(record)
+        anne.choose("Vase", keyphrase=make_keyphrase(domain, "Vase", uri).pk)
+        anne.finish()
+    assert found(anne, keyphrase="urn:x:1") == ["p1"]
+
+
+def test_a_search_by_indexer_leaves_out_what_they_undid(anne, bruno):
+    anne.index("p1", "Vin")
+    bruno.index("p3", "Vin")
+    anne.index("p2", "Vin")
+    anne.undo()
+    assert found(anne, indexer="anne") == ["p1"]
+
+
+def test_pages_keep_the_search(anne, domain):
+    for number in range(26):
+        make_record(domain, f"m{number}", "Monnaie")
+    assert 'href="?text=monnaie&amp;page=2"' in anne.get("records", text="monnaie").text
+    assert found(anne, text="monnaie", page=2) == ["m0"]
+
+
+def test_a_pasted_text_gets_suggestions_and_is_not_stored(anne, domain):
+    assert "Amphore" in anne.post("paste_preview", abstract="Des amphores à vin.").text
+    assert domain.records.count() == 10
+
+
+def test_a_pasted_text_that_is_kept_twice_is_one_pending_record(anne, domain):
+    pages = [anne.post("paste_keep", title="Une lampe", abstract="a\r\nb") for _ in range(2)]
+    record = domain.records.get(title="Une lampe")
+    assert {shown_record(page) for page in pages} == {record.identifier}
+    assert (record.status, record.abstract) == ("pending", "a\nb")
+
+
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [
+        ({"title": " "}, "Enter a title or an abstract"),
+        ({"title": "Une lampe", "identifier": "i1"}, "Another record has the id"),
+        ({"abstract": "a" * 500_001}, "up to 500"),
+    ],
+)
+def test_a_text_that_cannot_be_kept_says_why(anne, domain, form, cause):
+    assert cause in anne.post("paste_keep", **form).text
+    assert domain.records.count() == 10

@@ -1,0 +1,84 @@
+import pytest
+
+from indexer.models import KeyphraseStatus, LabelKind
+from indexer.services.review.completion import complete
+from indexer.services.vocabulary import curating
+from indexer.services.vocabulary.keyphrases import add_labels
+from tests.indexer.factories import make_keyphrase
+
+
+def offered(domain, typed):
+    return [offer.label for offer in complete(domain, typed).offers]
+
+
+@pytest.mark.parametrize(
+    ("typed", "labels"),
+    [
+        ("CERA", ["Céramique"]),
+        ("age", ["Âge du Fer"]),
+        ("fer", ["Âge du Fer"]),
+        ("fer age", ["Âge du Fer"]),
+        ("phore", ["Amphore"]),
+        ("%", []),
+        ("a_p", []),
+        (" ", []),
+    ],
+)
+def test_it_finds_words_whatever_their_case_accents_or_place(domain, typed, labels):
+    assert offered(domain, typed) == labels
+
+
+def test_the_most_used_comes_first_with_its_count(domain):
+    offers = complete(domain, "c").offers
+    assert [(offer.label, offer.uses) for offer in offers] == [("Commerce", 2), ("Céramique", 1)]
+
+
+def test_a_synonym_offers_its_keyphrase(domain):
+    add_labels(
+        domain, [(domain.keyphrases.get(label="Céramique").pk, LabelKind.SYNONYM, "poterie")]
+    )
+    (offer,) = complete(domain, "poter").offers
+    assert (offer.label, offer.found_as) == ("Céramique", "poterie")
+
+
+def test_a_phrase_close_to_a_keyphrase_offers_that_one_first(domain):
+    completion = complete(domain, "amphores")
+    assert (completion.offers[0].label, completion.new_phrase) == ("Amphore", "amphores")
+    assert completion.likely
+    assert not completion.certain
+
+
+@pytest.mark.parametrize(
+    ("typed", "likely"),
+    [("Loire", False), ("Pays", False), ("Pay", True), ("pays de la loire", True)],
+)
+def test_a_label_is_picked_by_default_only_if_the_words_are_it_or_stop_short(domain, typed, likely):
+    make_keyphrase(domain, "Pays de la Loire")
+    completion = complete(domain, typed)
+    assert (len(completion.offers), completion.likely) == (1, likely)
+
+
+def test_accents_tell_two_keyphrases_apart(domain):
+    for label in ("côte", "côté"):
+        make_keyphrase(domain, label)
+    assert offered(domain, "côté")[:2] == ["côté", "côte"]
+
+
+def test_homonyms_show_their_uris_and_leave_the_choice_open(domain):
+    for uri in ("urn:x:1", "urn:x:2"):
+        make_keyphrase(domain, "Vase", uri)
+    completion = complete(domain, "vase")
+    assert [offer.notation for offer in completion.offers] == ["urn:x:1", "urn:x:2"]
+    assert not completion.certain
+
+
+def test_a_deprecated_keyphrase_leads_to_its_successor(domain):
+    curating.deprecate(domain.keyphrases.get(label="Vin"), domain.keyphrases.get(label="Commerce"))
+    assert offered(domain, "vin") == ["Commerce"]
+
+
+def test_a_closed_domain_offers_neither_proposals_nor_a_new_phrase(domain):
+    make_keyphrase(domain, "Épave", status=KeyphraseStatus.PROPOSED)
+    domain.closed = True
+    completion = complete(domain, "épave")
+    assert (completion.offers, completion.new_phrase, completion.certain) == ([], "", False)

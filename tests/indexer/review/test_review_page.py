@@ -1,0 +1,90 @@
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.models import Relation
+from indexer.views.review.marks import marked
+from tests.indexer.desk import Desk, labels, listed
+from tests.indexer.factories import make_domain, make_keyphrase, make_record
+
+
+def test_a_text_without_a_candidate_can_still_be_indexed(anne, domain):
+    make_record(domain, "void", "Et donc, pourquoi pas ?")
+    assert listed(anne.open("void"), "extracted") == []
+    anne.index("void", "Question")
+    assert labels(domain, "void") == ["Question"]
+
+
+@pytest.mark.parametrize("method", ["learned", "topiccorank"])
+def test_an_empty_domain_extracts_the_one_candidate(db, method):
+    domain = make_domain()
+    make_record(domain, "one", "Céramique.")
+    page = Desk(domain, "anne").open("one", method=method)
+    assert (listed(page, "assigned"), listed(page, "extracted")) == ([], ["Céramique"])
+
+
+@pytest.mark.parametrize("apostrophe", "'’ʼ")
+def test_an_elided_word_is_marked_as_its_keyphrase(anne, domain, apostrophe):
+    make_record(domain, "elided", "Le port", f"On y trouve l{apostrophe}amphore.")
+    key = f"k{domain.keyphrases.get(label='Amphore').pk}"
+    abstract = anne.open("elided").context["abstract"]
+    assert re.findall(rf'<mark data-keys="[^"]*\b{key}\b[^"]*">([^<]*)', abstract) == ["amphore"]
+
+
+def test_only_the_learned_method_shows_percentages(anne):
+    assert re.search(r'class="percent">\d', anne.open("p1").text)
+    page = anne.open("p1", method="topiccorank")
+    assert not re.search(r'class="percent">\d', page.text)
+    assert max(row.percent for row in page.context["rows"]) == 100
+
+
+def test_the_reasons_give_the_sentence_the_similar_records_and_the_thesaurus(anne, domain):
+    amphora = domain.keyphrases.get(label="Amphore")
+    domain.keyphrases.filter(pk=amphora.pk).update(note="Vase de transport")
+    Relation.objects.create(source=amphora, target=make_keyphrase(domain, "Vase"), kind="broader")
+    Relation.objects.create(
+        source=make_keyphrase(domain, "Dressel"), target=amphora, kind="broader"
+    )
+    items = {row.item.key: row.item for row in anne.open("p1").context["rows"]}
+    item = items[f"k{amphora.pk}"]
+    assert item.quote == ("L'", "amphore", " et le commerce")
+    assert {record.identifier for record in item.similar_records} == {"i1", "i3"}
+    assert (item.relatives.note, item.reasons.uses) == ("Vase de transport", 2)
+    assert (item.relatives.broader, item.relatives.narrower) == (["Vase"], ["Dressel"])
+
+
+def test_the_graph_holds_each_suggestion_and_its_outer_edges_join_the_two_kinds(anne):
+    page = anne.open("p1")
+    network = page.context["graph"].network
+    nodes = {node["id"]: node for node in network["nodes"]}
+    assert {node["label"] for node in nodes.values()} >= {*listed(page, "assigned")}
+    crossing = [
+        nodes[edge["from"]]["kind"] != nodes[edge["to"]]["kind"] for edge in network["edges"]
+    ]
+    assert crossing == [edge["outer"] for edge in network["edges"]]
+    assert any(crossing)
+
+
+spans = st.tuples(st.integers(0, 12), st.integers(1, 6)).map(lambda s: (s[0], s[0] + s[1]))
+
+
+@given(
+    st.text("a <&\"'", min_size=14, max_size=14),
+    st.dictionaries(st.sampled_from("xyz"), st.lists(spans)),
+)
+def test_marking_keeps_the_text_and_covers_each_character_with_its_keys(text, spans):
+    pieces = re.findall(
+        r'<\w+ data-keys="([^"]*)">([^<]*)</\w+>|([^<]+)', marked(text, (2, 14), spans, "x")
+    )
+    characters = [
+        (character, set(keys.split()))
+        for keys, inside, outside in pieces
+        for character in html.unescape(inside + outside)
+    ]
+    assert characters == [
+        (text[at], {key for key, some in spans.items() if any(a <= at < b for a, b in some)})
+        for at in range(2, 14)
+    ]

@@ -1,0 +1,39 @@
+import pytest
+
+import keyco
+from indexer.models import Domain, KeyphraseStatus, RecordStatus
+from indexer.services.records.writing import set_indexing
+from indexer.services.review import reasons
+from indexer.services.transfer import demo
+from indexer.services.vocabulary.keyphrases import resolve
+
+
+def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
+    run_jobs, monkeypatch
+):
+    with monkeypatch.context() as broken:
+        broken.setattr(demo, "import_records", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            demo.load_demo()
+    demo.load_demo()
+    run_jobs()
+
+    for slug, phrase in (
+        ("demo-linguistique", "forme schématique"),
+        ("demo-information-science", "large language models"),
+    ):
+        domain = Domain.objects.get(slug=slug)
+        pending = domain.records.filter(status=RecordStatus.PENDING).order_by("identifier")
+        assert (domain.records.count(), pending.exclude(expected_f1=None).count()) == (74, 12)
+        assert domain.keyphrases.count() == domain.keyphrases.exclude(uri="").count() == 81
+        assert domain.keyphrases.get(status=KeyphraseStatus.DEPRECATED).successor
+
+        first, second = pending[:2]
+        rows = resolve(domain, [keyco.Keyphrase(phrase)], status=KeyphraseStatus.PROPOSED)
+        set_indexing(first, rows, status=RecordStatus.INDEXED)
+        assigned = reasons.explain(domain, second.as_value(), "learned").assigned
+        assert phrase in [each.suggestion.label for each in assigned]
+
+    revisions = list(Domain.objects.values_list("revision"))
+    demo.load_demo()
+    assert list(Domain.objects.values_list("revision")) == revisions
