@@ -75,7 +75,7 @@ def test_an_import_that_is_cancelled_counts_at_once_and_a_rerun_trains(file):
 def test_a_managers_merge_of_many_records_counts_during_an_import(file):
     import_records("d", [file])
     assert records_in_model() == 61
-    with transactions.ImportTurns(domain := Domain.objects.get()).take():
+    with transactions.ImportTransactions(domain := Domain.objects.get()).begin():
         make_record(domain, keyphrases=["Syntaxe"])
     assert Domain.objects.get().importing
 
@@ -89,7 +89,7 @@ def test_a_managers_merge_of_many_records_counts_during_an_import(file):
 def test_what_another_import_writes_during_training_is_still_due(file):
     def stages(title, unit):
         if title == "Training":
-            with transactions.ImportTurns(domain := Domain.objects.get()).take():
+            with transactions.ImportTransactions(domain := Domain.objects.get()).begin():
                 make_record(domain, keyphrases=["Syntaxe"])
         return nullcontext(lambda *_: None)
 
