@@ -37,7 +37,7 @@ def replay(output: Path) -> Iterator[tuple[int, int]]:
     from indexer.services.suggestions.live_models import load_model
     from indexer.services.suggestions.training import train_if_grown
     from keyco.formats import read_records
-    from keyco.learning.ranker import BUNDLED, Ranker
+    from keyco.learning.ranker.network import BUNDLED, Ranker
     from keyco.learning.storage import load
 
     ensure_schema()
@@ -49,7 +49,8 @@ def replay(output: Path) -> Iterator[tuple[int, int]]:
             add_record(domain, record)
             train_if_grown(domain)
             run_waiting_jobs()
-        if not load_model(domain).ranker.descends_from(start):
+        # Fine-tuning keeps the means by which features are standardised.
+        if (load_model(domain).ranker.first.mean != start.first.mean).any():
             raise RuntimeError("the domain's ranker does not come from the one that was fitted")
         call_command("annotate_batch", "d", LINGUISTICS.test, output=output, verbosity=0)
         yield stop, domain.jobs.filter(kind="train", status="done").count()
@@ -73,7 +74,7 @@ def main() -> None:
         django.setup()
         logging.disable(logging.INFO)
         header("reviews", "refits", "F1 at 10")
-        with patch("keyco.learning.ranker.BUNDLED", ranker):
+        with patch("keyco.learning.ranker.network.BUNDLED", ranker):
             for reviews, refits in replay(output):
                 row(str(reviews), str(refits), f"{LINGUISTICS.f1(output):.1f}")
 

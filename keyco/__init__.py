@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from keyco.errors import KeycoError as KeycoError
     from keyco.evaluation.lambdas import tune as tune
     from keyco.evaluation.scoring import evaluate as evaluate
+    from keyco.explanations.reasons import explain as explain
     from keyco.formats import read_records as read_records
     from keyco.formats import read_vocabulary as read_vocabulary
     from keyco.graphs.coranking import Lambdas as Lambdas
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from keyco.learning.training import train as train
     from keyco.methods import METHODS as METHODS
     from keyco.methods import Options as Options
-    from keyco.methods import explain as explain
     from keyco.methods import suggest as suggest
     from keyco.records import Record as Record
 
@@ -29,7 +29,7 @@ _MODULES = {
     "Options": "methods",
     "Record": "records",
     "evaluate": "evaluation.scoring",
-    "explain": "methods",
+    "explain": "explanations.reasons",
     "read_records": "formats",
     "read_vocabulary": "formats",
     "suggest": "methods",

@@ -10,12 +10,17 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Entries = NDArray[Any]
 """An array of any type, often one with named fields."""
+Columns = dict[str, Entries]
+"""Arrays of one length, by name."""
 
 
-def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Return, for every position in the given ranges, the range's number and the position."""
-    owners = np.arange(len(starts)).repeat(lengths)
-    return owners, np.arange(len(owners)) + (starts - offsets(lengths)).take(owners)
+def expand_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Return the segment ids and the positions of all the given ranges, laid end to end.
+
+    Starts [5, 2] and lengths [2, 3] give [0, 0, 1, 1, 1] and [5, 6, 2, 3, 4].
+    """
+    segments = np.arange(len(starts)).repeat(lengths)
+    return segments, np.arange(len(segments)) + (starts - offsets(lengths)).take(segments)
 
 
 def offsets(lengths: Ints) -> Ints:

@@ -53,7 +53,7 @@ class Neighbour:
 
 @dataclass(frozen=True, slots=True)
 class Reasons:
-    """A suggestion, with the evidence behind it."""
+    """A suggestion, with the reasons for it."""
 
     suggestion: Suggestion
     vertex: int

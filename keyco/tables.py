@@ -6,18 +6,18 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from keyco.arrays import Entries, Ints, counted, firsts, spread
+from keyco.arrays import Entries, Ints, counted, expand_ranges, firsts
 
 
-class Stored:
-    """Something whose whole state is the arrays, or other stored things, that `STATE` names."""
+class ArrayState:
+    """An object whose whole state is the arrays, or other such objects, that `STATE` names."""
 
     STATE: ClassVar[tuple[str, ...]]
 
     def arrays(self, prefix: str = "") -> Iterator[tuple[str, Entries]]:
         for name in self.STATE:
             part = getattr(self, name)
-            if isinstance(part, Stored):
+            if isinstance(part, ArrayState):
                 yield from part.arrays(f"{prefix}{name}.")
             else:
                 yield prefix + name, part
@@ -25,7 +25,7 @@ class Stored:
     def restore(self, arrays: Mapping[str, Entries], prefix: str = "") -> None:
         for name in self.STATE:
             part = getattr(self, name, None)
-            if isinstance(part, Stored):
+            if isinstance(part, ArrayState):
                 part.restore(arrays, f"{prefix}{name}.")
             else:
                 setattr(self, name, arrays[prefix + name])
@@ -33,11 +33,11 @@ class Stored:
     def make_room(self) -> None:
         """Do now the copying that the first addition after `restore` would have to."""
         for part in (getattr(self, name) for name in self.STATE):
-            if isinstance(part, Stored):
+            if isinstance(part, ArrayState):
                 part.make_room()
 
 
-class Column(Stored):
+class Column(ArrayState):
     """An array that grows at its end."""
 
     STATE = ("values",)
@@ -66,7 +66,7 @@ class Column(Stored):
         self.values = self._room[:needed]
 
 
-class Rows(Stored):
+class Rows(ArrayState):
     """Numbered rows of any length, which are only ever added."""
 
     STATE = ("bounds", "entries")
@@ -95,8 +95,8 @@ class Rows(Stored):
     def gather(self, rows: Ints) -> tuple[Ints, Entries]:
         """Return the entries of these rows, each with its row's position in `rows`."""
         starts = self.bounds.values.take(rows)
-        owners, positions = spread(starts, self.bounds.values.take(rows + 1) - starts)
-        return owners, self.entries.values.take(positions)
+        segments, positions = expand_ranges(starts, self.bounds.values.take(rows + 1) - starts)
+        return segments, self.entries.values.take(positions)
 
 
 class Strings(Rows):
@@ -113,8 +113,8 @@ class Strings(Rows):
         return self[row].tobytes().decode(errors="surrogatepass")
 
 
-class Postings(Stored):
-    """Values found by key. New ones wait in a short run, so that the long one is rarely copied."""
+class Postings(ArrayState):
+    """An inverted index. New entries wait in a short run, so that the long one is rarely copied."""
 
     STATE = ("keys", "values", "new_keys", "new_values")
     SHORT = 50_000
@@ -136,17 +136,17 @@ class Postings(Stored):
         found = []
         for keys, values in self._runs():
             starts = keys.searchsorted(lows)
-            owners, positions = spread(starts, keys.searchsorted(highs, "right") - starts)
-            found.append((owners, keys.take(positions), values.take(positions)))
+            segments, positions = expand_ranges(starts, keys.searchsorted(highs, "right") - starts)
+            found.append((segments, keys.take(positions), values.take(positions)))
         if len(found) == 1:
             return found[0]
-        owners, keys, values = map(np.concatenate, zip(*found, strict=True))
-        return owners, keys, values
+        segments, keys, values = map(np.concatenate, zip(*found, strict=True))
+        return segments, keys, values
 
     def find(self, keys: Ints) -> tuple[Ints, Entries]:
         """Return the values of these keys, each with its key's position in `keys`."""
-        owners, _, values = self.between(keys, keys)
-        return owners, values
+        segments, _, values = self.between(keys, keys)
+        return segments, values
 
     def _runs(self) -> Iterator[tuple[Ints, Entries]]:
         yield self.keys, self.values
@@ -162,7 +162,7 @@ class Postings(Stored):
         return np.insert(keys, places, more_keys), np.insert(values, places, more_values)
 
 
-class Tally(Postings):
+class CountTable(Postings):
     """A count for each key. Adding -1 exactly undoes adding 1."""
 
     def __init__(self, key_type: DTypeLike) -> None:

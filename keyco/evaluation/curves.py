@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from keyco.evaluation.metrics import Outcome
+from keyco.evaluation.metrics import JudgedRanking
 
 LIMITS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30)
 THRESHOLDS = tuple(step / 10 for step in range(10))
@@ -34,35 +34,35 @@ class Bin:
     """Suggestions of about the same probability."""
 
     probability: float
-    right: float
+    accuracy: float
     """The share of them that were right."""
     count: int
 
 
-def precision_recall(outcomes: Sequence[Outcome]) -> tuple[AtLimit, ...]:
+def precision_recall(judged: Sequence[JudgedRanking]) -> tuple[AtLimit, ...]:
     """Return macro precision and recall for lists of each of the `LIMITS`."""
     points = []
     for limit in LIMITS:
-        found = [sum(outcome.hits[:limit]) for outcome in outcomes]
-        recall = fmean(n / outcome.wanted for n, outcome in zip(found, outcomes, strict=True))
+        found = [sum(ranking.hits[:limit]) for ranking in judged]
+        recall = fmean(n / ranking.wanted for n, ranking in zip(found, judged, strict=True))
         points.append(AtLimit(limit, fmean(found) / limit, recall))
     return tuple(points)
 
 
-def by_threshold(outcomes: Sequence[Outcome], limit: int) -> tuple[AtThreshold, ...]:
+def by_threshold(judged: Sequence[JudgedRanking], limit: int) -> tuple[AtThreshold, ...]:
     """Return what each threshold leaves of the lists; nothing if scores are not probabilities."""
-    if all(outcome.probabilities is None for outcome in outcomes):
+    if all(ranking.probabilities is None for ranking in judged):
         return ()
-    return tuple(_at_threshold(outcomes, limit, threshold) for threshold in THRESHOLDS)
+    return tuple(_at_threshold(judged, limit, threshold) for threshold in THRESHOLDS)
 
 
-def _at_threshold(outcomes: Sequence[Outcome], limit: int, threshold: float) -> AtThreshold:
-    kept = [sum(p >= threshold for p in (each.probabilities or ())[:limit]) for each in outcomes]
-    found = [sum(outcome.hits[:n]) for n, outcome in zip(kept, outcomes, strict=True)]
+def _at_threshold(judged: Sequence[JudgedRanking], limit: int, threshold: float) -> AtThreshold:
+    kept = [sum(p >= threshold for p in (each.probabilities or ())[:limit]) for each in judged]
+    found = [sum(ranking.hits[:n]) for n, ranking in zip(kept, judged, strict=True)]
     return AtThreshold(
         threshold,
         precision=sum(found) / sum(kept) if any(kept) else None,
-        recall=fmean(n / outcome.wanted for n, outcome in zip(found, outcomes, strict=True)),
+        recall=fmean(n / ranking.wanted for n, ranking in zip(found, judged, strict=True)),
         suggestions=fmean(kept),
     )
 
@@ -70,14 +70,14 @@ def _at_threshold(outcomes: Sequence[Outcome], limit: int, threshold: float) -> 
 def calibration(suggestions: Iterable[tuple[float, bool]]) -> tuple[Bin, ...]:
     """Sort suggestions, each a probability and whether it was right, into tenths."""
     bins = defaultdict(list)
-    for probability, right in suggestions:
-        bins[min(int(probability * _BINS), _BINS - 1)].append((probability, right))
+    for probability, hit in suggestions:
+        bins[min(int(probability * _BINS), _BINS - 1)].append((probability, hit))
     return tuple(
-        Bin(fmean(p for p, _ in members), fmean(right for _, right in members), len(members))
+        Bin(fmean(p for p, _ in members), fmean(hit for _, hit in members), len(members))
         for _, members in sorted(bins.items())
     )
 
 
 def calibration_error(bins: Sequence[Bin]) -> float:
-    """Return the expected calibration error: the mean gap between promise and outcome."""
-    return fmean([abs(each.probability - each.right) for each in bins], [b.count for b in bins])
+    """Return the expected calibration error: the mean gap between probability and accuracy."""
+    return fmean([abs(b.probability - b.accuracy) for b in bins], [b.count for b in bins])

@@ -25,7 +25,7 @@ FOLDS = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Case:
+class HeldOutRecord:
     """A record to score."""
 
     record: Record
@@ -52,7 +52,9 @@ class HeldOut:
         ids = self._ids_by_text(scored)
         self._copies = {copy for each in ids.values() for copy in each[1:]}
         self.cases = [
-            Case(record, Reference(record, model.language), ids.get(record.digest, [None])[0])
+            HeldOutRecord(
+                record, Reference(record, model.language), ids.get(record.digest, [None])[0]
+            )
             for record in scored
         ]
         self.known = [case for case in self.cases if case.leave_out is not None]
@@ -67,7 +69,7 @@ class HeldOut:
             DomainModel.build(self._training, language=language, vocabulary=self._vocabulary)
         )
 
-    def folds(self, progress: Progress) -> Iterator[tuple[DomainModel, list[Case]]]:
+    def folds(self, progress: Progress) -> Iterator[tuple[DomainModel, list[HeldOutRecord]]]:
         """Yield the cases in groups, each with a model whose ranker was fitted on none of them."""
         if new := [case for case in self.cases if case.leave_out is None]:
             yield self._model, new
@@ -124,7 +126,9 @@ class HeldOut:
     @cached_property
     def _labels(self) -> dict[str, str]:
         vocabulary = self._model.vocabulary
-        current = vocabulary.standing_for(vocabulary.find([k.handle for k in self._vocabulary]))
+        current = vocabulary.follow_successors(
+            vocabulary.find([k.handle for k in self._vocabulary])
+        )
         return {
             name: vocabulary[number].label
             for keyphrase, number in zip(self._vocabulary, current, strict=True)

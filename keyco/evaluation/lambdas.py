@@ -5,13 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from keyco.evaluation.held_out import Case, HeldOut, sample
+from keyco.evaluation.held_out import HeldOut, HeldOutRecord, sample
 from keyco.evaluation.metrics import check_limit
 from keyco.evaluation.results import AtLambda, Sweeps
 from keyco.graphs.coranking import Lambdas
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.methods.topiccorank import Scores, best_keyphrases, best_of_both, best_topics, score
+from keyco.methods.topiccorank import (
+    VertexScores,
+    best_keyphrases,
+    best_of_both,
+    best_topics,
+    score,
+)
 from keyco.progress import Progress, silent
 from keyco.records import Record
 from keyco.suggestions import Suggestion
@@ -32,11 +38,13 @@ class Tuning:
     f1: float
 
 
-_Trial = tuple[Lambdas, Callable[[Query, Scores], Iterator[Suggestion]]]
+_Trial = tuple[Lambdas, Callable[[Query, VertexScores], Iterator[Suggestion]]]
 """Two λ, and the kinds of vertex to take."""
 
 
-def sweep(model: DomainModel, cases: Sequence[Case], limit: int, progress: Progress) -> Sweeps:
+def sweep(
+    model: DomainModel, cases: Sequence[HeldOutRecord], limit: int, progress: Progress
+) -> Sweeps:
     """Move each λ from 0 to 1, while the other stays as the model has it."""
     topics = {value: model.lambdas._replace(topics=value) for value in SWEEP}
     keyphrases = {value: model.lambdas._replace(keyphrases=value) for value in SWEEP}
@@ -76,7 +84,7 @@ def tune(
 def _f1_of(
     trials: Iterable[_Trial],
     model: DomainModel,
-    cases: Sequence[Case],
+    cases: Sequence[HeldOutRecord],
     limit: int,
     progress: Progress,
 ) -> dict[_Trial, float]:
@@ -86,7 +94,7 @@ def _f1_of(
     for done, case in enumerate(cases, 1):
         # One query for all the trials, since it keeps the analysis and the graph.
         query = Query(tried, case.record, case.leave_out)
-        scores: dict[Lambdas, Scores] = {}
+        scores: dict[Lambdas, VertexScores] = {}
         for lambdas, best in totals:
             if lambdas not in scores:
                 tried.lambdas = lambdas

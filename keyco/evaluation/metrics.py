@@ -16,7 +16,7 @@ MAX_LIMIT = 10_000
 
 
 @dataclass(frozen=True, slots=True)
-class Scores:
+class Measures:
     """Each from 0 to 1. The first four are taken at the limit, k."""
 
     precision: float
@@ -31,13 +31,13 @@ class Scores:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class JudgedRanking:
     """One record's ranking, held against its reference keyphrases."""
 
-    overall: Scores
-    present: Scores | None
+    overall: Measures
+    present: Measures | None
     """For the phrases that the text holds; None if no reference keyphrase is one."""
-    absent: Scores | None
+    absent: Measures | None
     hits: tuple[bool, ...]
     """Which suggestions are right, best first."""
     probabilities: tuple[float, ...] | None
@@ -72,11 +72,11 @@ class Reference:
         ranked = [_phrase(label, self._language) for label in labels[:limit]]
         return _f1(sum(_hits(ranked, self._wanted)), limit, len(self))
 
-    def judge(self, ranking: Ranking, limit: int) -> Outcome:
+    def judge(self, ranking: Ranking, limit: int) -> JudgedRanking:
         ranked = [_phrase(each.label, self._language) for each in ranking.suggestions]
         present, absent = self._split(ranked)
         scores = tuple(each.score for each in ranking.suggestions)
-        return Outcome(
+        return JudgedRanking(
             overall=_score(ranked, self._wanted, limit),
             present=_score(present, self._present, limit) if self._present else None,
             absent=_score(absent, self._absent, limit) if self._absent else None,
@@ -98,9 +98,11 @@ def check_limit(limit: int) -> None:
         raise KeycoError(f"the limit goes from 1 to {MAX_LIMIT:,}, not {limit}")
 
 
-def average(rows: Sequence[Scores]) -> Scores:
+def average(rows: Sequence[Measures]) -> Measures:
     """Return the macro average, in which every record weighs the same."""
-    return Scores(*(fmean(getattr(row, field.name) for row in rows) for field in fields(Scores)))
+    return Measures(
+        *(fmean(getattr(row, field.name) for row in rows) for field in fields(Measures))
+    )
 
 
 @lru_cache(maxsize=100_000)
@@ -108,10 +110,10 @@ def _phrase(label: str, language: str) -> _Phrase:
     return _Phrase(match_key(label, language), stem_run(label, language))
 
 
-def _score(ranked: Sequence[_Phrase], wanted: Sequence[_Phrase], limit: int) -> Scores:
+def _score(ranked: Sequence[_Phrase], wanted: Sequence[_Phrase], limit: int) -> Measures:
     hits, count = _hits(ranked, wanted), len(wanted)
     found = sum(hits[:limit])
-    return Scores(
+    return Measures(
         precision=found / limit,
         recall=found / count,
         f1=_f1(found, limit, count),

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from keyco.evaluation.curves import AtLimit, AtThreshold, by_threshold, precision_recall
-from keyco.evaluation.metrics import Outcome, Scores, average
+from keyco.evaluation.metrics import JudgedRanking, Measures, average
 from keyco.evaluation.significance import Comparison
 
 
 @dataclass(frozen=True, slots=True)
 class MethodResult:
-    overall: Scores
-    present: Scores | None
-    absent: Scores | None
+    overall: Measures
+    present: Measures | None
+    absent: Measures | None
     curve: tuple[AtLimit, ...]
     thresholds: tuple[AtThreshold, ...]
 
@@ -53,13 +53,13 @@ class Evaluation:
         return sorted(self.methods.items(), key=lambda item: (-item[1].overall.f1, item[0]))
 
 
-def sum_up(outcomes: Sequence[Outcome], limit: int) -> MethodResult:
-    present = [outcome.present for outcome in outcomes if outcome.present]
-    absent = [outcome.absent for outcome in outcomes if outcome.absent]
+def sum_up(judged: Sequence[JudgedRanking], limit: int) -> MethodResult:
+    present = [ranking.present for ranking in judged if ranking.present]
+    absent = [ranking.absent for ranking in judged if ranking.absent]
     return MethodResult(
-        overall=average([outcome.overall for outcome in outcomes]),
+        overall=average([ranking.overall for ranking in judged]),
         present=average(present) if present else None,
         absent=average(absent) if absent else None,
-        curve=precision_recall(outcomes),
-        thresholds=by_threshold(outcomes, limit),
+        curve=precision_recall(judged),
+        thresholds=by_threshold(judged, limit),
     )

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from keyco.evaluation import lambdas
-from keyco.evaluation.held_out import Case, HeldOut, sample
-from keyco.evaluation.metrics import Outcome, check_limit
+from keyco.evaluation.held_out import HeldOut, HeldOutRecord, sample
+from keyco.evaluation.metrics import JudgedRanking, check_limit
 from keyco.evaluation.results import Evaluation, sum_up
 from keyco.evaluation.significance import compare
 from keyco.learning.model import DomainModel
@@ -43,20 +43,20 @@ def evaluate(
     cases = held_out.cases
     swept = _swept(cases) if sweeps else []
     steps = _Steps(progress, len(methods) * len(cases) + len(swept))
-    outcomes = {method: _outcomes(held_out, method, limit, options, steps) for method in methods}
+    judged = {method: _judged(held_out, method, limit, options, steps) for method in methods}
     absent = sum(case.reference.absent_count for case in cases)
     return Evaluation(
         records=len(cases),
         cross_validated=len(held_out.known),
         limit=limit,
         absent_share=absent / sum(len(case.reference) for case in cases),
-        methods={method: sum_up(each, limit) for method, each in outcomes.items()},
-        comparisons=compare({m: [o.overall.f1 for o in each] for m, each in outcomes.items()}),
+        methods={method: sum_up(each, limit) for method, each in judged.items()},
+        comparisons=compare({m: [o.overall.f1 for o in each] for m, each in judged.items()}),
         sweeps=lambdas.sweep(held_out.index, swept, limit, steps.advance) if swept else None,
     )
 
 
-def _swept(cases: Sequence[Case]) -> list[Case]:
+def _swept(cases: Sequence[HeldOutRecord]) -> list[HeldOutRecord]:
     return sorted(cases, key=lambda case: case.record.digest)[: lambdas.MAX_RECORDS]
 
 
@@ -74,13 +74,13 @@ class _Steps:
         self._progress(self._done, self._total)
 
 
-def _outcomes(
+def _judged(
     held_out: HeldOut, method: str, limit: int, options: Options | None, steps: _Steps
-) -> list[Outcome]:
-    """Return an outcome for each case, in their order."""
+) -> list[JudgedRanking]:
+    """Return a judged ranking for each case, in their order."""
     has_ranker = method == "learned"
     groups = held_out.folds(steps.wait) if has_ranker else [(held_out.index, held_out.cases)]
-    outcomes = {}
+    judged = {}
     for model, cases in groups:
         for case in cases:
             ranking = suggest(
@@ -91,6 +91,6 @@ def _outcomes(
                 options=options,
                 leave_out=case.leave_out,
             )
-            outcomes[case] = case.reference.judge(ranking, limit)
+            judged[case] = case.reference.judge(ranking, limit)
             steps.advance()
-    return [outcomes[case] for case in held_out.cases]
+    return [judged[case] for case in held_out.cases]

@@ -19,7 +19,7 @@ STEPS = 30
 
 
 class Lambdas(NamedTuple):
-    """How much each kind of vertex listens to its own kind."""
+    """The weight λ of the inner recommendation, for each kind of vertex."""
 
     topics: float = 0.1
     keyphrases: float = 0.5

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from keyco.arrays import Flags, Floats, Ints, offsets, spread, sums
+from keyco.arrays import Flags, Floats, Ints, expand_ranges, offsets, sums
 from keyco.graphs.edges import Edges
-from keyco.tables import Column, Stored, Tally
+from keyco.tables import ArrayState, Column, CountTable
 
 _LOW = np.uint64(0xFFFFFFFF)
 
@@ -21,11 +21,11 @@ class Snapshot(NamedTuple):
     components: Ints
 
 
-class DomainGraph(Stored):
+class DomainGraph(ArrayState):
     STATE = ("pairs", "uses")
 
     def __init__(self) -> None:
-        self.pairs = Tally(np.uint64)
+        self.pairs = CountTable(np.uint64)
         self.uses = Column(np.int32)
         self._whole: Snapshot | None = None
 
@@ -33,7 +33,7 @@ class DomainGraph(Stored):
         """Add (`step` 1) or remove (-1) records, each given as its distinct keyphrases."""
         lengths = np.array([len(each) for each in indexings])
         keyphrases = np.concatenate(indexings).astype(np.uint64)
-        left, right = spread(offsets(lengths).repeat(lengths), lengths.repeat(lengths))
+        left, right = expand_ranges(offsets(lengths).repeat(lengths), lengths.repeat(lengths))
         self.pairs.count((keyphrases[left] << 32 | keyphrases[right])[left != right], step)
         np.add.at(self.uses.values, keyphrases, step)
         self._whole = None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyco.arrays import Ints, counted, distinct, firsts, grouped, spread
+from keyco.arrays import Ints, counted, distinct, expand_ranges, firsts, grouped
 from keyco.graphs.edges import Edges
 from keyco.text.analysis import Analysis, Runs
 
@@ -39,8 +39,8 @@ def find_topics(analysis: Analysis, candidates: Runs) -> Topics:
         numbers.setdefault(frozenset(stems[start : start + length]), len(numbers))
         for start, length in zip(*(part.tolist() for part in candidates), strict=True)
     ]
-    leaders = np.array(cluster(list(numbers)), np.intp).take(np.array(stem_sets, np.intp))
-    topics = grouped(leaders)[1]
+    representatives = np.array(cluster(list(numbers)), np.intp).take(np.array(stem_sets, np.intp))
+    topics = grouped(representatives)[1]
     return Topics(candidates, topics, firsts(np.maximum.accumulate(topics)).nonzero()[0])
 
 
@@ -68,8 +68,8 @@ def cluster(stem_sets: Sequence[frozenset[int]]) -> list[int]:
                 totals[a][other] = totals[other][a] = totals[a].get(other, 0) + total
         for other in totals[a]:
             heapq.heappush(pairs, (distance(a, other), min(a, other), max(a, other)))
-    leaders = {member: leader for leader, group in members.items() for member in group}
-    return [leaders[number] for number in range(len(stem_sets))]
+    representatives = {member: first for first, group in members.items() for member in group}
+    return [representatives[number] for number in range(len(stem_sets))]
 
 
 def _similarities(stem_sets: Sequence[frozenset[int]]) -> dict[int, dict[int, float]]:
@@ -90,6 +90,6 @@ def shared_sentences(analysis: Analysis, topics: Topics) -> Edges:
     sentences = analysis.sentences[analysis.term_tokens[topics.candidates.starts]]
     sentence, topic = np.divmod(distinct(sentences * size + topics.of_candidate), size)
     starts = sentence.searchsorted(sentence)
-    left, right = spread(starts, sentence.searchsorted(sentence, "right") - starts)
+    left, right = expand_ranges(starts, sentence.searchsorted(sentence, "right") - starts)
     pairs, counts = counted((topic[left] * size + topic[right])[left != right])
     return Edges(*np.divmod(pairs, size), counts.astype(float))

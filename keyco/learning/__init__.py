@@ -1,1 +1,1 @@
-"""A domain's model, the evidence that it gives about a record, and the ranker that weighs it."""
+"""A domain's model, and the learned method's steps: retrieval, features and the ranker."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from keyco.keyphrases import Keyphrase
-from keyco.learning.fitting import Example, fit_ranker
 from keyco.learning.model import DomainModel
-from keyco.learning.ranker import Ranker
+from keyco.learning.ranker.fitting import Example, fit_ranker
+from keyco.learning.ranker.network import Ranker
 from keyco.learning.training import examples_of_indexed, examples_of_new
 from keyco.progress import Progress, silent
 from keyco.records import Record
@@ -29,9 +29,9 @@ def fit_bundled_ranker(corpora: Sequence[Sequence[Record]], progress: Progress =
 
 def corpus_examples(corpus: Sequence[Record]) -> Iterator[Example]:
     """Yield examples from growing domains, with and without a thesaurus, then a full one."""
-    chance, language = random.Random(0), corpus[0].language
+    generator, language = random.Random(0), corpus[0].language
     for turn, size in enumerate(size for size in _SIZES if size < len(corpus) / 1.5):
-        records = chance.sample(corpus, len(corpus))
+        records = generator.sample(corpus, len(corpus))
         indexed, others = records[:size], records[size:]
         new = others[: min(_EXAMPLES_AT_EACH_SIZE, len(others) // 2)]
         thesaurus = _thesaurus(others[len(new) :]) if turn % 2 == 0 else []
@@ -42,7 +42,7 @@ def corpus_examples(corpus: Sequence[Record]) -> Iterator[Example]:
         )
     model = DomainModel.build(corpus, language=language)
     yield from examples_of_indexed(
-        model, chance.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE))
+        model, generator.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE))
     )
 
 

@@ -11,28 +11,28 @@ from keyco.arrays import Ints, distinct
 from keyco.graphs.coranking import Lambdas
 from keyco.graphs.domain import DomainGraph
 from keyco.keyphrases import Keyphrase
-from keyco.learning.centroids import Centroids
-from keyco.learning.habits import habit_keys
-from keyco.learning.index import Counted, RecordIndex, count
-from keyco.learning.ranker import Ranker, bundled_ranker
-from keyco.learning.spellings import resolve
-from keyco.learning.vocabulary import Vocabulary
-from keyco.learning.weights import Weights
+from keyco.learning.index.centroids import Centroids
+from keyco.learning.index.idf import IdfTable
+from keyco.learning.index.keyphraseness import record_keys
+from keyco.learning.index.records import CountedRecord, RecordIndex, count
+from keyco.learning.index.spellings import resolve
+from keyco.learning.index.vocabulary import VocabularyIndex
+from keyco.learning.ranker.network import Ranker, bundled_ranker
 from keyco.progress import Progress, silent
 from keyco.records import Record
-from keyco.tables import Stored, Tally
+from keyco.tables import ArrayState, CountTable
 from keyco.text.terms import lexicon
 
 _CHUNK = 20_000
 
 
-class DomainModel(Stored):
+class DomainModel(ArrayState):
     """Suggesting only reads it. Whoever shares it between threads locks it while it changes."""
 
-    STATE = ("weights", "ranker", "vocabulary", "records", "graph", "habits", "centroids")
+    STATE = ("idf_table", "ranker", "vocabulary", "records", "graph", "keyphraseness", "centroids")
 
     def __init__(
-        self, language: str, weights: Weights | None = None, ranker: Ranker | None = None
+        self, language: str, idf_table: IdfTable | None = None, ranker: Ranker | None = None
     ) -> None:
         lexicon(language)  # Refuses an unknown language now, not at the first record.
         self.language = language
@@ -40,12 +40,12 @@ class DomainModel(Stored):
         """Raised by every change, for whoever keeps something worked out from the model."""
         self.closed = False
         self.lambdas = Lambdas()
-        self.weights = weights or Weights()
+        self.idf_table = idf_table or IdfTable()
         self.ranker = ranker or bundled_ranker()
-        self.vocabulary = Vocabulary(language, self.weights)
-        self.records = RecordIndex(self.weights)
+        self.vocabulary = VocabularyIndex(language, self.idf_table)
+        self.records = RecordIndex(self.idf_table)
         self.graph = DomainGraph()
-        self.habits = Tally(np.uint32)
+        self.keyphraseness = CountTable(np.uint32)
         self.centroids = Centroids(self.records)
 
     @classmethod
@@ -63,7 +63,7 @@ class DomainModel(Stored):
             if record.keyphrases:
                 counted.append(count(record, language))
                 progress(len(counted), None)
-        model = cls(language, Weights([record.features for record in counted]))
+        model = cls(language, IdfTable([record.ngrams for record in counted]))
         model.put_keyphrases(vocabulary)
         model.add_counted(counted, lambda *_: progress(len(counted), None))
         return model
@@ -77,12 +77,12 @@ class DomainModel(Stored):
         if not keyphrases:
             return
         numbers = self.vocabulary.find([each.handle for each in keyphrases])
-        # A record's habits depend on its keyphrases' labels.
+        # What a record counts for depends on its keyphrases' labels.
         rows = distinct(self.records.rows_with(numbers[numbers >= 0])[1])
-        self._count_habits(rows, -1)
+        self._count_keyphraseness(rows, -1)
         self.vocabulary.put(keyphrases)
         self.version += 1
-        self._count_habits(rows, 1)
+        self._count_keyphraseness(rows, 1)
         self._grow()
 
     def add(self, records: Iterable[Record]) -> None:
@@ -93,7 +93,7 @@ class DomainModel(Stored):
         """Forget the records, exactly."""
         self._measure_centroids([self._forget(list(ids))])
 
-    def add_counted(self, records: Iterable[Counted], progress: Progress = silent) -> None:
+    def add_counted(self, records: Iterable[CountedRecord], progress: Progress = silent) -> None:
         records = iter(records)
         changed: list[Ints] = [np.zeros(0, np.intp)]
         while chunk := list({each.id: each for each in islice(records, _CHUNK)}.values()):
@@ -106,7 +106,7 @@ class DomainModel(Stored):
 
     @contextmanager
     def without(self, rows: Ints) -> Iterator[None]:
-        """Set these records aside until the block ends."""
+        """Leave these records out of every count until the block ends."""
         self._count(rows, -1)
         self._measure_centroids([rows])
         try:
@@ -128,12 +128,12 @@ class DomainModel(Stored):
         for column in self.graph.uses, self.centroids.squares:
             column.extend(np.zeros(len(self.vocabulary) - len(column)))
 
-    def _indexings(self, records: Sequence[Counted]) -> list[Ints]:
+    def _indexings(self, records: Sequence[CountedRecord]) -> list[Ints]:
         """Return each record's keyphrases by number, adding new ones to the vocabulary."""
         named = list(chain.from_iterable(record.keyphrases for record in records))
         handles, new = resolve(named, self.vocabulary, self.graph.uses.values)
         self.put_keyphrases(replace(each, listed=False) for each in new)
-        numbers = self.vocabulary.standing_for(self.vocabulary.number(handles))
+        numbers = self.vocabulary.follow_successors(self.vocabulary.number(handles))
         self._grow()
         ends = np.cumsum([len(record.keyphrases) for record in records])
         return [distinct(each) for each in np.split(numbers, ends[:-1])]
@@ -143,11 +143,13 @@ class DomainModel(Stored):
         self.records.present.values[rows] = step > 0
         if len(rows):
             self.graph.count([self.records.keyphrases[row] for row in rows], step)
-        self._count_habits(rows, step)
+        self._count_keyphraseness(rows, step)
 
-    def _count_habits(self, rows: Ints, step: int) -> None:
+    def _count_keyphraseness(self, rows: Ints, step: int) -> None:
         if len(rows):
-            self.habits.count(np.concatenate([self.habits_of(row) for row in rows]), step)
+            self.keyphraseness.count(
+                np.concatenate([self.keyphraseness_keys(row) for row in rows]), step
+            )
 
-    def habits_of(self, row: int) -> Ints:
-        return habit_keys(self.records.stems[row], self.records.keyphrases[row], self.vocabulary)
+    def keyphraseness_keys(self, row: int) -> Ints:
+        return record_keys(self.records.stems[row], self.records.keyphrases[row], self.vocabulary)

@@ -13,12 +13,12 @@ from keyco.graphs.domain import Snapshot
 from keyco.graphs.edges import Edges
 from keyco.graphs.topics import Topics, find_topics, shared_sentences
 from keyco.graphs.unified import UnifiedGraph, unify
-from keyco.learning.habits import read_habits
-from keyco.learning.matches import Matches, find_matches, longest
+from keyco.learning.index.keyphraseness import read_counts
+from keyco.learning.index.matches import Matches, find_matches, longest
 from keyco.learning.model import DomainModel
 from keyco.records import Record
 from keyco.suggestions import Span
-from keyco.tables import Tally
+from keyco.tables import CountTable
 from keyco.text.analysis import Analysis, analyse
 from keyco.text.terms import checksum
 
@@ -60,28 +60,29 @@ class Query:
 
     @cached_property
     def novelty(self) -> float:
-        """About the share of a new record's keyphrases that no record has had yet."""
+        """The smoothed Good-Turing estimate of the share of a record's keyphrases that are new."""
         return float((np.count_nonzero(self.uses == 1) + 10) / (self.uses.sum() + 10))
 
     def exists(self, keyphrases: Ints | int) -> Flags:
-        listed = self.model.vocabulary.keyphrases.values["listed"]
-        exists: Flags = listed[keyphrases] | (self.uses[keyphrases] > 0)
+        """Mark the keyphrases that are listed, or that a record carries."""
+        exists: Flags = self.model.vocabulary.is_listed(keyphrases) | (self.uses[keyphrases] > 0)
         return exists
 
     def suggestible(self, keyphrases: Ints | int) -> Flags:
-        table = self.model.vocabulary.keyphrases.values
-        allowed: Flags = self.exists(keyphrases) & table["usable"][keyphrases]
-        return allowed & ~table["proposed"][keyphrases] if self.model.closed else allowed
+        allowed = self.model.vocabulary.is_allowed(keyphrases, closed=self.model.closed)
+        return self.exists(keyphrases) & allowed
 
-    def habits(self, hashes: Ints) -> Ints:
-        """Return a row for each `Habit`, with a count for each word, pair or keyphrase."""
-        counts = read_habits(self.model.habits, hashes)
-        return counts - read_habits(self._own_habits, hashes) if len(self.left_out) else counts
+    def keyphraseness(self, hashes: Ints) -> Ints:
+        """Return the counts of these words, bigrams or keyphrases; shape (usages, hashes)."""
+        counts = read_counts(self.model.keyphraseness, hashes)
+        return (
+            counts - read_counts(self._own_keyphraseness, hashes) if len(self.left_out) else counts
+        )
 
     @cached_property
-    def _own_habits(self) -> Tally:
-        own = Tally(np.uint32)
-        own.count(self.model.habits_of(self.left_out[0]))
+    def _own_keyphraseness(self) -> CountTable:
+        own = CountTable(np.uint32)
+        own.count(self.model.keyphraseness_keys(self.left_out[0]))
         return own
 
     @cached_property
@@ -122,8 +123,8 @@ class Query:
         found = matches.where(candidates == candidate)
         if len(found.labels) < 2:
             return int(found.keyphrases[0]) if len(found.labels) else None
-        identities = self.model.vocabulary.keyphrases.values["identity"][found.keyphrases]
-        differences = ~found.likeness(self.analysis, self.model.vocabulary)
+        identities = self.model.vocabulary.identities(found.keyphrases)
+        differences = ~np.array([*found.exactness(self.analysis, self.model.vocabulary).values()])
         return int(found.keyphrases[np.lexsort((identities, *differences[::-1]))[0]])
 
     def topics_at(self, spans: Iterable[Span]) -> list[int]:

@@ -1,10 +1,12 @@
-"""Models on disk, as NumPy arrays with checksums. Nothing is pickled."""
+"""Models and trainings on disk, as NumPy arrays with checksums. Nothing is pickled."""
 
 import hashlib
 import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 import Stemmer
@@ -12,33 +14,111 @@ from numpy.lib.format import read_array
 
 from keyco.arrays import Entries
 from keyco.errors import KeycoError
-from keyco.learning.ranker import Ranker, bundled_ranker
-from keyco.learning.weights import Weights
-from keyco.tables import Stored
+from keyco.learning.features import feature_names
+from keyco.learning.index.idf import IdfTable
+from keyco.learning.model import DomainModel
+from keyco.learning.ranker.network import Ranker, bundled_ranker
+from keyco.tables import ArrayState
+from keyco.text.analysis import ANALYSIS_VERSION
 from keyco.text.resources import stop_words
 
+# A training of release 1 states neither its features nor its text analysis, and has other names
+# for the arrays of its idf table.
+_RELEASE_1_FEATURES = "9554b66f027c7463"
+_RELEASE_1_ANALYSIS = 1
+_RELEASE_1_ARRAYS = {
+    "weights.keys": "idf_table.keys",
+    "weights.holders": "idf_table.df",
+    "weights.records": "idf_table.records",
+}
 
-class Training(Stored):
+
+class TrainedParameters(NamedTuple):
     """What training fixes, and adding a record leaves alone."""
 
-    STATE = ("weights", "ranker")
-
-    def __init__(self, weights: Weights | None = None, ranker: Ranker | None = None) -> None:
-        self.weights, self.ranker = weights or Weights(), ranker or Ranker()
-
-
-def save(stored: Stored, file: IO[bytes]) -> None:
-    np.savez(file, allow_pickle=False, **dict(stored.arrays()))
+    idf_table: IdfTable
+    ranker: Ranker
+    outdated: bool
+    """It was trained on other features, or on another text analysis, than this code's."""
 
 
-def load(stored: Stored, file: IO[bytes]) -> None:
+def save(state: ArrayState, file: IO[bytes]) -> None:
+    np.savez(file, allow_pickle=False, **dict(state.arrays()))
+
+
+def load(state: ArrayState, file: IO[bytes]) -> None:
     """Fill a new object from what `save` wrote."""
+    with _arrays_of(file) as arrays:
+        state.restore(arrays)
+
+
+def save_ranker(ranker: Ranker, file: IO[bytes]) -> None:
+    """Write a ranker that can be bundled."""
+    _save_versioned(ranker.arrays(), file)
+
+
+def save_training(model: DomainModel, file: IO[bytes]) -> None:
+    _save_versioned([*model.idf_table.arrays("idf_table."), *model.ranker.arrays("ranker.")], file)
+
+
+def read_training(file: IO[bytes]) -> TrainedParameters:
+    """Return what `save_training` wrote, as far as this code can use it.
+
+    A ranker that was fitted on other features gives way to the bundled one. An idf table always
+    serves: an n-gram that the text analysis now hashes differently counts as unseen.
+    """
+    with _arrays_of(file) as stored:
+        arrays = {_RELEASE_1_ARRAYS.get(name, name): array for name, array in stored.items()}
+        names = arrays.get("feature_names")
+        features = _RELEASE_1_FEATURES if names is None else _digest(names.tolist())
+        same_features = features == _digest(feature_names())
+        same_analysis = int(arrays.get("analysis_version", _RELEASE_1_ANALYSIS)) == ANALYSIS_VERSION
+        idf_table, ranker = IdfTable(), bundled_ranker()
+        idf_table.restore(arrays, "idf_table.")
+        if same_features:
+            ranker.restore(arrays, "ranker.")
+    return TrainedParameters(idf_table, ranker, outdated=not (same_features and same_analysis))
+
+
+@cache
+def code_fingerprint(language: str) -> str:
+    """Return a fingerprint of the code and data that a saved model's arrays depend on."""
+    library = Path(__file__).parents[1]
+    digest = hashlib.blake2b(digest_size=6)
+    for pattern in (
+        "*.py",
+        "text/*.py",
+        "text/data/*.homographs",
+        "graphs/*.py",
+        "learning/**/*.py",
+        "learning/**/*.npz",
+    ):
+        for path in sorted(library.glob(pattern)):
+            digest.update(path.read_bytes())
+    digest.update(" ".join([Stemmer.version(), *sorted(stop_words(language))]).encode())
+    return digest.hexdigest()
+
+
+def _save_versioned(arrays: Iterable[tuple[str, Entries]], file: IO[bytes]) -> None:
+    np.savez(
+        file,
+        allow_pickle=False,
+        feature_names=np.array(feature_names()),
+        analysis_version=np.array(ANALYSIS_VERSION),
+        **dict(arrays),
+    )
+
+
+def _digest(names: Iterable[str]) -> str:
+    return hashlib.blake2b(" ".join(names).encode(), digest_size=8).hexdigest()
+
+
+@contextmanager
+def _arrays_of(file: IO[bytes]) -> Iterator[Mapping[str, Entries]]:
+    """Give the file's arrays by name. One that the block misses counts as damage too."""
     try:
         with zipfile.ZipFile(file) as archive:
-            arrays = {
-                name.removesuffix(".npy"): _read(archive, name) for name in archive.namelist()
-            }
-        stored.restore(arrays)
+            yield {name.removesuffix(".npy"): _read(archive, name) for name in archive.namelist()}
     except Exception as error:  # Damage shows as any of a dozen errors of zipfile and NumPy.
         raise KeycoError(f"the saved model is damaged: {error}") from error
 
@@ -50,31 +130,3 @@ def _read(archive: zipfile.ZipFile, name: str) -> Entries:
         if member.read(1):
             raise ValueError(f"{name} is longer than its header says")
     return array
-
-
-def read_training(file: IO[bytes]) -> Training:
-    """Return a saved training. A ranker fitted on an earlier release's evidence is replaced."""
-    training, bundled = Training(), bundled_ranker()
-    load(training, file)
-    return (
-        training if training.ranker.descends_from(bundled) else Training(training.weights, bundled)
-    )
-
-
-@cache
-def edition(language: str) -> str:
-    """Return a fingerprint of the code and data that a saved model's arrays depend on."""
-    library = Path(__file__).parents[1]
-    digest = hashlib.blake2b(digest_size=6)
-    for pattern in (
-        "*.py",
-        "text/*.py",
-        "text/data/*.homographs",
-        "graphs/*.py",
-        "learning/*.py",
-        "learning/*.npz",
-    ):
-        for path in sorted(library.glob(pattern)):
-            digest.update(path.read_bytes())
-    digest.update(" ".join([Stemmer.version(), *sorted(stop_words(language))]).encode())
-    return digest.hexdigest()

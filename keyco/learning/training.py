@@ -1,4 +1,4 @@
-"""Training: a model of the records, with its ranker adjusted to them."""
+"""Training: a model of the records, with its ranker fine-tuned on them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappush, heappushpop
@@ -8,12 +8,12 @@ import numpy as np
 
 from keyco.arrays import Flags, Ints, offsets
 from keyco.keyphrases import Keyphrase
-from keyco.learning.fitting import Example, fit_ranker
+from keyco.learning.features import ranker_inputs
+from keyco.learning.index.vocabulary import label_terms
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.learning.ranking import cases_of
-from keyco.learning.shortlist import Shortlist, make_shortlists
-from keyco.learning.vocabulary import label_terms
+from keyco.learning.ranker.fitting import Example, fit_ranker
+from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
 from keyco.progress import Progress, silent
 from keyco.records import Record
 from keyco.text.terms import phrase_hashes
@@ -21,7 +21,7 @@ from keyco.text.terms import phrase_hashes
 MIN_RECORDS = 30
 """With fewer, the bundled ranker is better left as it is."""
 MAX_EXAMPLES = 3_000
-_SET_ASIDE = 36
+_BLOCK_SIZE = 36
 
 
 def train(
@@ -49,7 +49,7 @@ def train(
     for example in examples_of_indexed(model, [record for *_, record in sample]):
         examples.append(example)
         progress(len(examples), len(sample))
-    if any(example.right.any() for example in examples):
+    if any(example.targets.any() for example in examples):
         model.ranker = fit_ranker(examples, model.ranker, lambda *_: progress(len(sample), None))
     return model
 
@@ -62,7 +62,7 @@ def examples_of_indexed(model: DomainModel, records: Iterable[Record]) -> Iterat
     counted on them would promise too much.
     """
     ordered = sorted({record.id: record for record in records}.values(), key=lambda each: each.id)
-    size = max(1, min(_SET_ASIDE, len(model) // 14))
+    size = max(1, min(_BLOCK_SIZE, len(model) // 14))
     for start in range(0, len(ordered), size):
         block = ordered[start : start + size]
         rows = np.concatenate([model.records.rows_of([record.id]) for record in block])
@@ -85,25 +85,25 @@ def _examples(
     fitting: bool,
 ) -> list[Example]:
     shortlists = make_shortlists([Query(model, record) for record in records], fitting=fitting)
-    return list(map(Example, cases_of(shortlists), map(_right, shortlists, chosen)))
+    return list(map(Example, ranker_inputs(shortlists), map(_targets, shortlists, chosen)))
 
 
-def _right(shortlist: Shortlist, chosen: Sequence[Keyphrase]) -> Flags:
+def _targets(shortlist: Shortlist, chosen: Sequence[Keyphrase]) -> Flags:
     """Mark each chosen keyphrase or, where the model lacks it, the first item with its stems."""
     query, vocabulary = shortlist.query, shortlist.query.model.vocabulary
     numbers = vocabulary.find([each.handle for each in chosen])
     known = numbers >= 0
     known[known] = query.exists(numbers[known])
-    right = np.zeros(shortlist.size + 1, np.bool_)
-    right[shortlist.positions[numbers[known]]] = True
+    targets = np.zeros(shortlist.size + 1, np.bool_)
+    targets[shortlist.positions[numbers[known]]] = True
 
     new = [each.label for each in compress(chosen, ~known)]
     terms, lengths, _ = label_terms(new, query.model.language)
     wanted = _hashes(terms["stem"], lengths[lengths > 0])
     worded = shortlist.lengths.nonzero()[0]
     offered = _hashes(shortlist.words.terms["stem"], shortlist.lengths[worded])
-    right[worded[np.intersect1d(wanted, offered, return_indices=True)[2]]] = True
-    return right[:-1]
+    targets[worded[np.intersect1d(wanted, offered, return_indices=True)[2]]] = True
+    return targets[:-1]
 
 
 def _hashes(stems: Ints, lengths: Ints) -> Ints:

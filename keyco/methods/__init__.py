@@ -6,9 +6,8 @@ from itertools import islice, takewhile
 from keyco.errors import KeycoError
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.learning.shortlist import AT_ONCE
+from keyco.learning.retrieval.shortlist import AT_ONCE
 from keyco.methods import kea, learned, textrank, topiccorank, topicrank
-from keyco.methods.explanation import explain
 from keyco.methods.options import Options
 from keyco.methods.statistical import frequency, mutual_information, random, tfidf, transition_point
 from keyco.records import Record
@@ -18,7 +17,6 @@ __all__ = [
     "DEFAULT_METHOD",
     "METHODS",
     "Options",
-    "explain",
     "method_named",
     "suggest",
     "suggest_all",
@@ -81,7 +79,7 @@ def suggest_all(
     rank, remaining = method_named(method), iter(records)
     while queries := [Query(model, record) for record in islice(remaining, AT_ONCE)]:
         one_by_one = (rank(query, options or Options()) for query in queries)
-        for ranked in learned.weigh(queries) if rank is learned.rank else one_by_one:
+        for ranked in learned.rank_all(queries) if rank is learned.rank else one_by_one:
             yield _ranking(ranked, model, limit, threshold)
 
 

@@ -40,12 +40,14 @@ def rank(query: Query, options: Options) -> Iterator[Suggestion]:
     keyphrases, runs = index.match(stems)
     cases = index.describe(keyphrases, runs, len(stems))
     cases = cases[query.suggestible(cases["keyphrase"])]
-    chances = _classify(query, _examples_for(query, index.examples), cases).round(12)
-    identities = query.model.vocabulary.keyphrases.values["identity"][cases["keyphrase"]]
-    for case in np.lexsort((identities, cases["position"], -chances)):
+    probabilities = _classify(query, _examples_for(query, index.examples), cases).round(12)
+    identities = query.model.vocabulary.identities(cases["keyphrase"])
+    for case in np.lexsort((identities, cases["position"], -probabilities)):
         keyphrase = int(cases["keyphrase"][case])
         spans = query.analysis.spans(runs.where(keyphrases == keyphrase))
-        yield replace(assigned(query, keyphrase, chances[case]), spans=tuple(dict(spans).items()))
+        yield replace(
+            assigned(query, keyphrase, probabilities[case]), spans=tuple(dict(spans).items())
+        )
 
 
 class _Index:
@@ -53,13 +55,11 @@ class _Index:
 
     def __init__(self, model: DomainModel) -> None:
         vocabulary, records = model.vocabulary, model.records
-        labels = vocabulary.labels.values["current"].nonzero()[0]
-        totals, bounds = _totals(vocabulary.words.entries.values["stem"]), vocabulary.words.bounds
+        labels, keyphrases = vocabulary.all_labels()
+        segments, terms = vocabulary.terms_of(labels)
+        bounds = segments.searchsorted(np.arange(len(labels) + 1))
         self._by_bag = Postings(np.uint64, np.int32)
-        self._by_bag.add(
-            np.diff(totals[bounds.values])[labels],
-            vocabulary.standing_for(vocabulary.labels.values["keyphrase"][labels]),
-        )
+        self._by_bag.add(np.diff(_totals(terms["stem"])[bounds]), keyphrases)
         self._linked = cache(
             lambda at: vocabulary.find(vocabulary[at].broader + vocabulary[at].related).tolist()
         )
@@ -121,24 +121,24 @@ def _examples_for(query: Query, examples: Entries) -> Entries:
     Those are always right, which a new record's candidates would never lead one to expect.
     """
     keyphrases = examples["keyphrase"]
-    listed = query.model.vocabulary.keyphrases.values["listed"][keyphrases]
+    listed = query.model.vocabulary.is_listed(keyphrases)
     known = listed | (query.uses[keyphrases] > examples["chosen"])
     return examples.compress(known & ~np.isin(examples["row"], query.left_out))
 
 
 def _classify(query: Query, examples: Entries, cases: Entries) -> Floats:
     """Return P(yes) / (P(yes) + P(no)) for each case."""
-    holders = np.bincount(examples["keyphrase"], minlength=len(query.model.vocabulary))
+    df = np.bincount(examples["keyphrase"], minlength=len(query.model.vocabulary))
     records = min(query.records, MAX_EXAMPLES)
-    # An example's own record is among the holders already.
-    seen = _features(examples, holders / (records + 1))
-    new = _features(cases, (holders + 1) / (records + 2))
+    # An example's own record is counted in df already.
+    seen = _features(examples, df / (records + 1))
+    new = _features(cases, (df + 1) / (records + 2))
     chosen = examples["chosen"]
     odds = np.full(len(cases), (chosen.sum() + 1) / ((~chosen).sum() + 1))
     for values, asked in zip(seen, new, strict=True):
         odds *= _likelihood_ratios(values, chosen, asked)
-    chances: Floats = odds / (1 + odds)
-    return chances
+    probabilities: Floats = odds / (1 + odds)
+    return probabilities
 
 
 def _features(cases: Entries, shares: Floats) -> tuple[Entries, ...]:

@@ -1,13 +1,14 @@
-"""The learned method: a shortlist, evidence about each item, and a ranker that weighs it."""
+"""The learned method: retrieve a shortlist, compute its features, and rank it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from keyco.arrays import Floats, Ints
+from keyco.learning.features import ranker_inputs
 from keyco.learning.query import Query
-from keyco.learning.ranking import cases_of, probabilities
-from keyco.learning.shortlist import Shortlist, make_shortlists
+from keyco.learning.ranker.passes import predict
+from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
 from keyco.methods.options import Options
 from keyco.methods.wording import assigned, extracted
 from keyco.suggestions import Suggestion
@@ -18,42 +19,42 @@ class Ranked:
     """A shortlist with each item's probability. It yields its suggestions, best first."""
 
     shortlist: Shortlist
-    chances: Floats
+    probabilities: Floats
 
     def __iter__(self) -> Iterator[Suggestion]:
         return map(self.suggestion, self.order.tolist())
 
     @cached_property
     def order(self) -> Ints:
-        return (-self.chances).argsort(kind="stable")
+        return (-self.probabilities).argsort(kind="stable")
 
     def suggestion(self, item: int) -> Suggestion:
         query, keyphrases = self.shortlist.query, self.shortlist.keyphrases
-        chance = round(float(self.chances[item]), 4)
+        probability = round(float(self.probabilities[item]), 4)
         if item < len(keyphrases):
-            return assigned(query, int(keyphrases[item]), chance)
-        return extracted(query, self.shortlist.runs_of(item), chance)
+            return assigned(query, int(keyphrases[item]), probability)
+        return extracted(query, self.shortlist.runs_of(item), probability)
 
     def expected_f1(self, count: int) -> float:
-        """Return the F1 that the best `count` suggestions should reach.
+        """Return 2·Σ p / (count + n), over the best `count` suggestions' probabilities p.
 
-        The record's number of keyphrases is taken as halfway between what the shortlist promises
-        and what is usual in the domain, since the shortlist misses some.
+        n, the record's number of keyphrases, is the sum of all the probabilities. As the shortlist
+        misses some, it is raised halfway to the domain's mean.
         """
-        query, promised = self.shortlist.query, float(self.chances.sum())
-        usual = (query.uses.sum() + promised) / (query.records + 1)
-        right = self.chances[self.order[:count]].sum()
-        wanted = promised + max(usual - promised, 0) / 2
-        return round(float(2 * right / (count + wanted)), 4) if count else 0.0
+        query, expected = self.shortlist.query, float(self.probabilities.sum())
+        usual = (query.uses.sum() + expected) / (query.records + 1)
+        hits = self.probabilities[self.order[:count]].sum()
+        wanted = expected + max(usual - expected, 0) / 2
+        return round(float(2 * hits / (count + wanted)), 4) if count else 0.0
 
 
-def weigh(queries: Sequence[Query]) -> list[Ranked]:
+def rank_all(queries: Sequence[Query]) -> list[Ranked]:
     shortlists = make_shortlists(queries)
     return [
-        Ranked(shortlist, probabilities(shortlist.query.model.ranker, case))
-        for shortlist, case in zip(shortlists, cases_of(shortlists), strict=True)
+        Ranked(shortlist, predict(shortlist.query.model.ranker, inputs))
+        for shortlist, inputs in zip(shortlists, ranker_inputs(shortlists), strict=True)
     ]
 
 
 def rank(query: Query, options: Options) -> Ranked:
-    return weigh([query])[0]
+    return rank_all([query])[0]

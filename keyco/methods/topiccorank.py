@@ -18,7 +18,7 @@ from keyco.methods.wording import assigned, topic_or_keyphrase, topic_suggestion
 from keyco.suggestions import Suggestion
 
 
-class Scores(NamedTuple):
+class VertexScores(NamedTuple):
     topics: Floats
     keyphrases: Floats
     """Zero for one that no path links to a topic."""
@@ -28,7 +28,7 @@ def rank(query: Query, options: Options) -> Iterator[Suggestion]:
     return best_of_both(query, score(query))
 
 
-def best_of_both(query: Query, scores: Scores) -> Iterator[Suggestion]:
+def best_of_both(query: Query, scores: VertexScores) -> Iterator[Suggestion]:
     """Both kinds together. A phrase that ranks both ways comes once, as assigned."""
     topics = (topic_or_keyphrase(query, t, scores.topics[t]) for t in topic_order(scores))
     listed = set()
@@ -46,7 +46,7 @@ def assign(query: Query, options: Options) -> Iterator[Suggestion]:
     return best_keyphrases(query, score(query))
 
 
-def score(query: Query) -> Scores:
+def score(query: Query) -> VertexScores:
     keyphrases, edges, components = query.domain_graph
     graph = query.unified_graph(keyphrases, edges)
     # Rounding makes equal scores equal, in whatever order their terms were added up.
@@ -54,19 +54,19 @@ def score(query: Query) -> Scores:
     linked = distinct(graph.outer.targets[graph.outer.targets >= graph.topics]) - graph.topics
     by_number = np.zeros(len(query.model.vocabulary))
     by_number[keyphrases] = scores[graph.topics :] * np.isin(components, components[linked])
-    return Scores(scores[: graph.topics], by_number)
+    return VertexScores(scores[: graph.topics], by_number)
 
 
-def topic_order(scores: Scores) -> Ints:
+def topic_order(scores: VertexScores) -> Ints:
     """Topics are numbered in the text's order, so ties go by position."""
     return (-scores.topics).argsort(kind="stable")
 
 
-def best_topics(query: Query, scores: Scores) -> Iterator[Suggestion]:
+def best_topics(query: Query, scores: VertexScores) -> Iterator[Suggestion]:
     return (topic_suggestion(query, topic, scores.topics[topic]) for topic in topic_order(scores))
 
 
-def best_keyphrases(query: Query, scores: Scores) -> Iterator[Suggestion]:
+def best_keyphrases(query: Query, scores: VertexScores) -> Iterator[Suggestion]:
     eligible = scores.keyphrases.nonzero()[0]
     eligible = eligible[query.suggestible(eligible)]
     ordered = eligible[(-scores.keyphrases[eligible]).argsort()]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from keyco.arrays import spread
+from keyco.arrays import expand_ranges
 from keyco.graphs.edges import Edges
 from keyco.graphs.pagerank import pagerank
 from keyco.learning.query import Query
@@ -31,7 +31,7 @@ def topic_graph(query: Query) -> Edges:
     positions = query.analysis.term_tokens[query.topics.candidates.starts]
     following = np.arange(1, len(topics) + 1)
     reach = MAX_PAIRS // max(1, len(topics))
-    earlier, later = spread(following, np.minimum(len(topics) - following, reach))
+    earlier, later = expand_ranges(following, np.minimum(len(topics) - following, reach))
     distances = positions[later] - positions[earlier]
     apart = (topics[earlier] != topics[later]) & (distances > 0)
     edges = Edges(topics[earlier[apart]], topics[later[apart]], 1 / distances[apart])

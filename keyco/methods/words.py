@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Flags, Floats, Ints, grouped, spread, sums
+from keyco.arrays import Flags, Floats, Ints, expand_ranges, grouped, sums
 from keyco.learning.query import Query
 from keyco.methods.wording import extracted
 from keyco.suggestions import Suggestion
@@ -22,12 +22,12 @@ class Phrases(NamedTuple):
 
     def total(self, values: Floats | Ints) -> Floats:
         """Add up a value for each word over each phrase."""
-        owners, words = spread(self.starts, self.lengths)
-        return sums(owners, values[words], len(self.starts))
+        segments, words = expand_ranges(self.starts, self.lengths)
+        return sums(segments, values[words], len(self.starts))
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class WordSequence:
     """A text's nouns and adjectives, with an entry for each occurrence, in order."""
 
     runs: Runs
@@ -38,7 +38,7 @@ class Words:
     """Whether it comes straight after the word before it."""
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Words":
+    def of(cls, analysis: Analysis) -> "WordSequence":
         tokens = analysis.nominal.nonzero()[0]
         starts = analysis.term_tokens.searchsorted(tokens)
         runs = Runs(starts, analysis.term_tokens.searchsorted(tokens, "right") - starts)

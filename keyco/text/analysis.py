@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Ints, spread
+from keyco.arrays import Entries, Flags, Ints, expand_ranges
 from keyco.keyphrases import tidy
 from keyco.records import Record
 from keyco.suggestions import Span
 from keyco.text.tagging import Tag, tagger_for
 from keyco.text.terms import lexicon, phrase_hashes
 from keyco.text.tokens import BREAK, number_sentences, tokenize, tokenize_with_offsets
+
+ANALYSIS_VERSION = 1
+"""Raise it when a text gets other terms, tags or n-grams: stored trainings are then redone."""
 
 MAX_CANDIDATE_TOKENS = 12
 MAX_PHRASE_TERMS = 8
@@ -74,7 +77,7 @@ class Analysis:
         positions = np.arange(len(self.terms))
         stops = np.append((self.terms["stem"] == 0).nonzero()[0], len(positions))
         room = np.minimum(stops[stops.searchsorted(positions)] - positions, MAX_PHRASE_TERMS)
-        return Runs(*spread(np.ones(len(room), np.intp), room))
+        return Runs(*expand_ranges(np.ones(len(room), np.intp), room))
 
     @cached_property
     def window_hashes(self) -> Ints:

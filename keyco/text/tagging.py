@@ -37,7 +37,7 @@ _REACH = 3
 
 
 def features_of(token: str) -> tuple[str, ...]:
-    """Return what a token says of itself, of the token after it, and of the one before it."""
+    """Return the features that a token gives itself, the token after it, and the one before it."""
     word = form_of(token)
     shape = str(4 * letter_case(token) + 2 * ("-" in word) + word[:1].isalnum())
     own = "w" + word, "p" + word[:3], "c" + shape
@@ -74,7 +74,7 @@ class TaggerWeights:
 
 
 class Tagger:
-    """Tags a whole text at once, which is faster than CRFsuite's own decoder."""
+    """Tags a whole text at once, in array operations."""
 
     def __init__(self, weights: TaggerWeights) -> None:
         # Row 0 is for features that the treebank lacks.
@@ -84,16 +84,26 @@ class Tagger:
         self._transitions = np.exp(weights.transitions, dtype=np.float64)
 
     def tag(self, tokens: list[str]) -> Ints:
-        """Return each token's likeliest tag, by forward and backward messages."""
+        """Return each token's tag of highest marginal probability, given `_REACH` tokens each side.
+
+        This is a truncated forward-backward pass. CRFsuite's Viterbi decoder finds the likeliest
+        whole sequence instead, so the two can differ.
+        """
         packed = b"".join(map(self._rows.__getitem__, [EDGE, *tokens, EDGE]))
-        said = self._states.take(np.frombuffer(packed, np.int32).reshape(len(tokens) + 2, -1).T, 0)
-        scores = said[OWN, 1:-1].sum(0) + said[FOR_NEXT, :-2].sum(0) + said[FOR_PREVIOUS, 2:].sum(0)
-        alone = np.exp(scores, dtype=np.float64)
-        forward, backward = np.ones_like(alone), np.ones_like(alone)
+        state_scores = self._states.take(
+            np.frombuffer(packed, np.int32).reshape(len(tokens) + 2, -1).T, 0
+        )
+        scores = (
+            state_scores[OWN, 1:-1].sum(0)
+            + state_scores[FOR_NEXT, :-2].sum(0)
+            + state_scores[FOR_PREVIOUS, 2:].sum(0)
+        )
+        potentials = np.exp(scores, dtype=np.float64)
+        forward, backward = np.ones_like(potentials), np.ones_like(potentials)
         for _ in range(_REACH):
-            forward[1:] = (forward * alone)[:-1] @ self._transitions
-            backward[:-1] = (backward * alone)[1:] @ self._transitions.T
-        tags: Ints = (forward * alone * backward).argmax(axis=1)
+            forward[1:] = (forward * potentials)[:-1] @ self._transitions
+            backward[:-1] = (backward * potentials)[1:] @ self._transitions.T
+        tags: Ints = (forward * potentials * backward).argmax(axis=1)
         return tags
 
 

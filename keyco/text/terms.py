@@ -15,7 +15,7 @@ from zlib import crc32
 import numpy as np
 from Stemmer import Stemmer
 
-from keyco.arrays import Entries, Ints, offsets, spread
+from keyco.arrays import Entries, Ints, expand_ranges, offsets
 from keyco.errors import KeycoError
 from keyco.keyphrases import fold, label_key
 from keyco.text.languages import LANGUAGES
@@ -35,7 +35,7 @@ TERM = np.dtype(
         ("stop", "<u2"),
         ("opens", "<u2"),  # the first term of its token: `web-based` has two
         ("spelling", "S20"),  # its first letters, without accents
-        ("holders", "<i4"),  # how many records hold it; only a vocabulary fills this in
+        ("df", "<i4"),  # its document frequency; only a vocabulary fills this in
     ]
 )
 
@@ -95,8 +95,8 @@ def letter_case(word: str) -> LetterCase:
 
 def phrase_hashes(values: Ints, starts: Ints, lengths: Ints) -> Ints:
     """Return one number for each run of values. That of a single value is the value."""
-    owners, positions = spread(starts, lengths)
-    multipliers = _MULTIPLIERS.take(positions - starts.take(owners), mode="wrap")
+    segments, positions = expand_ranges(starts, lengths)
+    multipliers = _MULTIPLIERS.take(positions - starts.take(segments), mode="wrap")
     hashes: Ints = np.add.reduceat(values.take(positions) * multipliers, offsets(lengths))
     return hashes
 

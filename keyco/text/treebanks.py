@@ -125,10 +125,10 @@ def _fit(sentences: Sequence[Sentence]) -> TaggerWeights:
 
 
 def _features(forms: list[str]) -> list[list[str]]:
-    said = [features_of(form) for form in [EDGE, *forms, EDGE]]
+    by_token = [features_of(form) for form in [EDGE, *forms, EDGE]]
     return [
         [*own[OWN], *before[FOR_NEXT], *after[FOR_PREVIOUS]]
-        for before, own, after in zip(said, said[1:], said[2:], strict=False)
+        for before, own, after in zip(by_token, by_token[1:], by_token[2:], strict=False)
     ]
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from keyco.arrays import best
 from keyco.learning.storage import load, save
-from keyco.tables import Postings, Rows, Strings, Tally
+from keyco.tables import CountTable, Postings, Rows, Strings
 
 KEYS = np.arange(12, dtype=np.uint32)
 BATCHES = st.lists(st.lists(st.integers(0, 11), max_size=6), max_size=10)
@@ -21,7 +21,7 @@ class ShortPostings(Postings):
     SHORT = 4
 
 
-class ShortTally(Tally):
+class ShortCountTable(CountTable):
     SHORT = 4
 
 
@@ -46,13 +46,13 @@ def test_postings_find_every_value_of_a_key(batches):
 @settings(max_examples=40)
 @given(BATCHES, st.randoms())
 def test_a_tally_counts_as_a_counter_does_up_and_down_again(batches, chance):
-    tally, expected = ShortTally(np.uint32), Counter()
+    tally, expected = ShortCountTable(np.uint32), Counter()
     for step in (1, -1):
         for keys in chance.sample(batches, len(batches)):
             tally.count(np.array(keys, np.uint32), step)
             expected.update({key: step * keys.count(key) for key in keys})
             assert np.bincount(*tally.find(KEYS), 12).tolist() == [expected[k] for k in range(12)]
-        tally = through_a_file(tally, ShortTally(np.uint32))
+        tally = through_a_file(tally, ShortCountTable(np.uint32))
 
 
 @settings(max_examples=30)
@@ -65,8 +65,8 @@ def test_rows_keep_growing_after_they_were_saved(earlier, later):
         rows.append([np.array(row)])
 
     backwards = (earlier + later)[::-1]
-    owners, entries = rows.gather(np.arange(len(rows))[::-1])
-    assert [entries[owners == at].tolist() for at in range(len(rows))] == backwards
+    segments, entries = rows.gather(np.arange(len(rows))[::-1])
+    assert [entries[segments == at].tolist() for at in range(len(rows))] == backwards
 
 
 def test_strings_come_back_whatever_they_hold():

@@ -6,7 +6,7 @@ from indexer.management.base import KeycoCommand, output_file
 from keyco.errors import KeycoError
 from keyco.formats import read_records
 from keyco.learning.bundling import fit_bundled_ranker
-from keyco.learning.storage import save
+from keyco.learning.storage import save_ranker
 from keyco.records import Record
 
 
@@ -23,7 +23,7 @@ class Command(KeycoCommand):
         with self.progress("Gathering examples") as progress:
             ranker = fit_bundled_ranker(corpora, progress)
         with output_file(options["output"]) as file:
-            save(ranker, file)
+            save_ranker(ranker, file)
 
 
 def _corpus(path: Path) -> list[Record]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-import keyco.methods
+import keyco.explanations.reasons
 from indexer.models import Domain, Relation, StoredKeyphrase, StoredRecord
 from indexer.services.review.choices import choice_key
 from indexer.services.suggestions.live_models import domain_model
@@ -46,7 +46,7 @@ def explain(domain: Domain, record: Record, method: str, *, more: bool = False) 
     if domain.closed:
         assigned, extracted = assigned + extracted, 0
     with domain_model(domain) as model:
-        return keyco.methods.explain(
+        return keyco.explanations.reasons.explain(
             model,
             record,
             method=method,

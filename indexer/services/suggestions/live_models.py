@@ -105,7 +105,7 @@ def _build(domain: Domain) -> Checkpoint:
     training = domain.trainings.order_by("pk").last()
     if training:
         fixed = read_training(io.BytesIO(training.weights))
-        model = DomainModel(domain.language, fixed.weights, fixed.ranker)
+        model = DomainModel(domain.language, fixed.idf_table, fixed.ranker)
     else:
         model = DomainModel(domain.language)
     model.put_keyphrases(keyphrases_of(domain))

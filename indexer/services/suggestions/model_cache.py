@@ -11,13 +11,13 @@ from indexer.models import Domain
 from indexer.services.db.files import replacing
 from keyco.errors import KeycoError
 from keyco.learning.model import DomainModel
-from keyco.learning.storage import edition, load, save
-from keyco.tables import Stored
+from keyco.learning.storage import code_fingerprint, load, save
+from keyco.tables import ArrayState
 
 logger = logging.getLogger(__name__)
 
 
-class Checkpoint(Stored):
+class Checkpoint(ArrayState):
     """A model, the training that it rests on, and the last change that it has seen."""
 
     STATE = ("model", "_position")
@@ -72,5 +72,5 @@ def _folder() -> Path:
 
 
 def _path(domain: Domain, training: UUID | None) -> Path:
-    name = f"{domain.pk}-{domain.language}-{training or 'untrained'}-{edition(domain.language)}"
-    return _folder() / f"{name}.npz"
+    code = code_fingerprint(domain.language)
+    return _folder() / f"{domain.pk}-{domain.language}-{training or 'untrained'}-{code}.npz"

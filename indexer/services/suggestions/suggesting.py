@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+import keyco.explanations.companions
 import keyco.methods
-import keyco.methods.companions
 from indexer.models import Domain
 from indexer.services.suggestions.live_models import domain_model
 from keyco.keyphrases import Keyphrase, handle_of
@@ -30,9 +30,11 @@ def companions(
     """Return the keyphrases that go with those that have these ids."""
     handles = [handle_of(pk) for pk in chosen]
     with domain_model(domain) as model:
-        return keyco.methods.companions.companions(model, handles, limit=limit, leave_out=leave_out)
+        return keyco.explanations.companions.companions(
+            model, handles, limit=limit, leave_out=leave_out
+        )
 
 
 def similar_keyphrases(domain: Domain, phrase: str, *, limit: int = 5) -> list[Keyphrase]:
     with domain_model(domain) as model:
-        return keyco.methods.companions.similar_keyphrases(model, phrase, limit=limit)
+        return keyco.explanations.companions.similar_keyphrases(model, phrase, limit=limit)

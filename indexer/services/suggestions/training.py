@@ -4,7 +4,6 @@ import io
 
 from django.db.models import Exists, OuterRef
 
-import keyco.learning.storage
 import keyco.learning.training
 from indexer.models import Domain, Indexing, Job, RecordStatus, Training
 from indexer.services.db.changes import log_changes
@@ -13,6 +12,7 @@ from indexer.services.jobs.scheduling import start_job
 from indexer.services.suggestions.live_models import latest_change
 from indexer.services.suggestions.model_cache import Checkpoint, clear_cache, write_cache
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
+from keyco.learning.storage import save_training
 from keyco.progress import Progress, silent
 
 GROWTH = 0.2
@@ -29,9 +29,7 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
         progress=progress,
     )
     weights = io.BytesIO()
-    keyco.learning.storage.save(
-        keyco.learning.storage.Training(model.weights, model.ranker), weights
-    )
+    save_training(model, weights)
     training = Training(
         domain=domain, revision=revision, record_count=len(model), weights=weights.getvalue()
     )

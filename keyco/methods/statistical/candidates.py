@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from keyco.arrays import Flags, Floats, Ints, maxima, spread
-from keyco.learning.habits import Habit
+from keyco.arrays import Flags, Floats, Ints, expand_ranges, maxima
+from keyco.learning.index.keyphraseness import Usage
 from keyco.learning.query import Query
 from keyco.methods.options import MAX_WORDS, SELECTIONS, Options
-from keyco.methods.words import Phrases, Words
+from keyco.methods.words import Phrases, WordSequence
 from keyco.suggestions import Suggestion
 
 
@@ -19,7 +19,7 @@ class Candidates:
 
     def __init__(self, query: Query, options: Options) -> None:
         self._query = query
-        self.words = Words.of(query.analysis)
+        self.words = WordSequence.of(query.analysis)
         self.frequency: Ints = np.bincount(self.words.stems)[self.words.stems]
         starts, lengths = self.words.join(self._selected(options), MAX_WORDS)
         long_enough = lengths >= options.min_words
@@ -28,11 +28,11 @@ class Candidates:
     @cached_property
     def tfidf(self) -> Floats:
         """The idf is the domain's. A hyphenated word has that of its rarest part."""
-        owners, terms = spread(*self.words.runs)
-        holders = self._query.habits(self._query.analysis.terms["stem"][terms])[Habit.HELD]
+        segments, terms = expand_ranges(*self.words.runs)
+        df = self._query.keyphraseness(self._query.analysis.terms["stem"][terms])[Usage.IN_TEXT]
         # Smoothed, so that it is positive even in an empty domain.
-        idf = np.log((self._query.records + 2) / (holders + 1))
-        return self.frequency * maxima(owners, idf, len(self.words))
+        idf = np.log((self._query.records + 2) / (df + 1))
+        return self.frequency * maxima(segments, idf, len(self.words))
 
     @property
     def transition_point(self) -> float:

@@ -39,7 +39,10 @@ def test_reviews_are_summed_up_as_on_paper(domain):
     found = quality_of(domain)
     assert (found.total.accepted, found.total.suggested, found.total.seconds) == (2 / 6, 2 / 5, 40)
     assert [period.suggested for period in found.periods] == [1 / 3, 0, 1]
-    assert [(each.probability, each.right) for each in found.calibration] == [(0.3, 0), (0.9, 0.5)]
+    assert [(each.probability, each.accuracy) for each in found.calibration] == [
+        (0.3, 0),
+        (0.9, 0.5),
+    ]
     assert troubles(found.rejected) == [("Vin", 2, 3), ("Gaule", 1, 2)]
     assert troubles(found.missed) == [("Fer", 2, 3), ("Or", 1, 1)]
 

@@ -6,7 +6,7 @@ import pytest
 from indexer.models import Domain, Job
 from indexer.services.suggestions.training import train, train_if_grown
 from keyco import DomainModel, Record, suggest
-from keyco.learning.ranker import Ranker
+from keyco.learning.ranker.network import Ranker
 from keyco.learning.storage import load
 from keyco.text.tagging import Tag, Tagger, TaggerWeights
 from tests.indexer.factories import make_keyphrase, make_record

@@ -21,10 +21,10 @@ def judge(wanted, suggested, limit, title="", abstract="", scores=None, language
 
 
 def test_scores_agree_with_an_example_worked_on_paper():
-    outcome = judge(["cats", "dog food", "mice"], ["bird", "Cat", "food", "mice", "dog food"], 4)
+    ranking = judge(["cats", "dog food", "mice"], ["bird", "Cat", "food", "mice", "dog food"], 4)
     gain = 1 / math.log2(3) + 1 / math.log2(5)
     ideal = 1 + 1 / math.log2(3) + 1 / 2
-    assert astuple(outcome.overall) == pytest.approx(
+    assert astuple(ranking.overall) == pytest.approx(
         (2 / 4, 2 / 3, 4 / 7, gain / ideal, 1 / 3, 2 / 3)
     )
 
@@ -34,8 +34,8 @@ def test_precision_is_out_of_the_limit_even_for_a_short_list():
 
 
 def test_a_keyphrase_is_wanted_once_and_found_once():
-    outcome = judge(["cat", "Cats", "dog"], ["cats", "cat"], 2)
-    assert (outcome.wanted, outcome.hits) == (2, (True, False))
+    ranking = judge(["cat", "Cats", "dog"], ["cats", "cat"], 2)
+    assert (ranking.wanted, ranking.hits) == (2, (True, False))
 
 
 @pytest.mark.parametrize(
@@ -54,14 +54,14 @@ def test_include_pairs_phrases_of_which_one_holds_the_others_words(wanted, sugge
 
 
 def test_present_and_absent_keyphrases_are_scored_apart():
-    outcome = judge(
+    ranking = judge(
         ["Amphore", "Commerce", "Gaule"],
         ["Rome", "vin", "Commerce", "Amphore"],
         2,
         abstract="L’amphore, et le vin.",
         language="fr",
     )
-    assert (outcome.overall.recall, outcome.present.recall, outcome.absent.recall) == (0, 1, 0.5)
+    assert (ranking.overall.recall, ranking.present.recall, ranking.absent.recall) == (0, 1, 0.5)
 
 
 def test_a_phrase_does_not_run_from_the_title_into_the_abstract():
@@ -108,13 +108,13 @@ def test_the_t_test_has_an_answer_without_any_variance(first, second, p):
 
 
 def test_curves_follow_the_length_of_the_list_and_the_threshold():
-    outcomes = [
+    judged = [
         judge(["a", "b"], ["a", "x", "b"], 3, scores=[0.85, 0.5, 0.2]),
         judge(["c"], ["y", "c"], 3, scores=[0.6, 0.3]),
     ]
-    one, two, *_ = curves.precision_recall(outcomes)
+    one, two, *_ = curves.precision_recall(judged)
     assert (astuple(one), astuple(two)) == ((1, 0.5, 0.25), (2, 0.5, 0.75))
-    points = {point.threshold: astuple(point)[1:] for point in curves.by_threshold(outcomes, 3)}
+    points = {point.threshold: astuple(point)[1:] for point in curves.by_threshold(judged, 3)}
     assert points[0] == (0.6, 1, 2.5)
     assert points[0.5] == (1 / 3, 0.25, 1.5)
     assert points[0.9] == (None, 0, 0)

@@ -9,9 +9,6 @@ from dataclasses import replace
 import pytest
 
 from keyco import DomainModel, Keyphrase, Record, explain, read_vocabulary, suggest, train
-from keyco.learning.evidence import gather
-from keyco.learning.query import Query
-from keyco.learning.shortlist import make_shortlists
 from keyco.methods import suggest_all
 from keyco.tables import Postings
 from tests.keyco.examples import FIXTURES, MAIN_METHODS, answers, demo, indexed, labels, pottery
@@ -26,7 +23,7 @@ def trained():
 
 
 def rebuilt(trained, records, vocabulary=THESAURUS):
-    model = DomainModel("en", trained.weights, trained.ranker)
+    model = DomainModel("en", trained.idf_table, trained.ranker)
     model.put_keyphrases(vocabulary)
     model.add(records)
     return model
@@ -149,9 +146,3 @@ def test_one_record_teaches_a_new_keyphrase_at_once_and_takes_it_along_when_it_g
 
     model.add([Record("5", "L'épave et ses amphores")])
     assert (len(model), "Naufrage" in labels(model, text, method)) == (4, False)
-
-
-def test_the_bundled_ranker_reads_as_much_evidence_as_there_is():
-    model = pottery()
-    [evidence] = gather(make_shortlists([Query(model, Record("new", "Une amphore"))]))
-    assert evidence.shape[1] == len(model.ranker.first.mean)

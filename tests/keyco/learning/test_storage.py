@@ -4,7 +4,7 @@ import re
 import pytest
 
 from keyco import DomainModel, KeycoError, Record
-from keyco.learning.storage import Training, load, read_training, save
+from keyco.learning.storage import load, save
 from tests.keyco.examples import POTTERY, answers, indexed, pottery
 
 TEXTS = [Record("new", "Le commerce du vin en amphore"), POTTERY[0]]
@@ -33,13 +33,13 @@ def test_a_saved_model_answers_and_learns_as_the_original_does():
 
 def test_no_flipped_bit_in_any_header_goes_unnoticed():
     """The headers matter most: they are read before a checksum can be."""
-    weights = pottery().weights
-    weights.keys = weights.keys.repeat(999)  # Longer than one read.
-    whole, expected = saved(weights), [array.tobytes() for _, array in weights.arrays()]
+    table = pottery().idf_table
+    table.keys = table.keys.repeat(999)  # Longer than one read.
+    whole, expected = saved(table), [array.tobytes() for _, array in table.arrays()]
     directory = re.search(b"PK\1\2", whole).start()
     for place in [*range(140), *range(directory, directory + 50), *range(-22, 0)]:
         for bit in (1, 2, 8, 64):
-            damaged, copy = bytearray(whole), type(weights)()
+            damaged, copy = bytearray(whole), type(table)()
             damaged[place] ^= bit
             try:
                 load(copy, io.BytesIO(damaged))
@@ -52,13 +52,3 @@ def test_no_flipped_bit_in_any_header_goes_unnoticed():
 def test_a_truncated_model_is_refused(kept):
     with pytest.raises(KeycoError, match="damaged"):
         loaded(saved(pottery())[:kept])
-
-
-def test_a_ranker_fitted_on_other_evidence_gives_way_to_the_bundled_one():
-    model = pottery()
-    width = len(model.ranker.first.mean)
-    model.ranker.first.mean = model.ranker.first.mean[:-1]
-
-    training = read_training(io.BytesIO(saved(Training(model.weights, model.ranker))))
-
-    assert (len(training.ranker.first.mean), training.weights.records) == (width, 4)

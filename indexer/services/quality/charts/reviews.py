@@ -69,7 +69,7 @@ def _calibration(bins: Sequence[Bin]) -> Chart:
         share_axis(_("Percentage shown")),
         share_axis(_("Share accepted")),
         [
-            Series(_("Suggestions accepted"), [(each.probability, each.right) for each in bins]),
+            Series(_("Suggestions accepted"), [(each.probability, each.accuracy) for each in bins]),
             Series(_("As promised"), [(0, 0), (1, 1)], guide=True),
         ],
     )

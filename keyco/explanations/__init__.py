@@ -1,0 +1,1 @@
+"""Why a suggestion was made, and which keyphrases go with others."""

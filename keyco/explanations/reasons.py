@@ -1,0 +1,129 @@
+"""The reasons for a record's best suggestions, and the graph behind them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from keyco.arrays import Ints, expand_ranges
+from keyco.errors import KeycoError
+from keyco.explanations.graph import ExplanationGraph
+from keyco.learning.model import DomainModel
+from keyco.learning.query import Query
+from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
+from keyco.methods import learned, topiccorank
+from keyco.methods.wording import topic_or_keyphrase
+from keyco.records import Record
+from keyco.suggestions import Explanation, Neighbour, Reasons, Suggestion
+from keyco.text.tagging import Tag
+
+_NEIGHBOURS = 3
+_ALTERNATIVES = 6
+_LIKELY = 0.3
+
+
+def explain(
+    model: DomainModel,
+    record: Record,
+    *,
+    method: str = "learned",
+    assigned: int = 10,
+    extracted: int = 5,
+    leave_out: str | None = None,
+) -> Explanation:
+    """Explain the best suggestions of each kind, by `learned` or by `topiccorank`."""
+    query, expected_f1 = Query(model, record, leave_out), None
+    if method == "learned":
+        ranked = learned.rank_all([query])[0]
+        shortlist, expected_f1 = ranked.shortlist, ranked.expected_f1(10)
+        is_keyphrase = ranked.order < len(shortlist.keyphrases)
+        keyphrases = [ranked.suggestion(item) for item in ranked.order[is_keyphrase][:assigned]]
+        offered = map(ranked.suggestion, ranked.order[~is_keyphrase])
+        phrases = list(islice(_self_contained(query, offered, keyphrases), extracted))
+    elif method == "topiccorank":
+        shortlist, scores = make_shortlists([query])[0], topiccorank.score(query)
+        keyphrases = list(islice(topiccorank.best_keyphrases(query, scores), assigned))
+        order = topiccorank.topic_order(scores)
+        topics = (topic_or_keyphrase(query, topic, scores.topics[topic]) for topic in order)
+        new = (each for each in topics if each and not each.keyphrase and not model.closed)
+        phrases = list(islice(new, extracted))
+    else:
+        raise KeycoError(f"only learned and topiccorank are explained, not {method!r}")
+    graph = ExplanationGraph(shortlist, keyphrases, phrases)
+    reasons = [_reasons(shortlist, graph, each) for each in [*keyphrases, *phrases]]
+    return Explanation(
+        assigned=tuple(reasons[: len(keyphrases)]),
+        extracted=tuple(reasons[len(keyphrases) :]),
+        vertices=graph.vertices,
+        edges=graph.edges,
+        expected_f1=expected_f1,
+    )
+
+
+def _self_contained(
+    query: Query, phrases: Iterable[Suggestion], keyphrases: Iterable[Suggestion]
+) -> Iterator[Suggestion]:
+    """Pass over an unlikely phrase that is cut from a longer one, or adds no word.
+
+    Unlikely ones without a noun come last.
+    """
+    analysis = query.analysis
+    nominal, unlisted = np.append(analysis.nominal, False), analysis.nominal.copy()
+
+    def tokens(suggestion: Suggestion) -> tuple[Ints, Ints, Ints]:
+        firsts, afters = analysis.starts.searchsorted(np.reshape(suggestion.spans, (-1, 2)).T)
+        return firsts, afters, expand_ranges(firsts, afters - firsts)[1]
+
+    for keyphrase in keyphrases:
+        unlisted[tokens(keyphrase)[2]] = False
+    nounless = []
+    for phrase in phrases:
+        firsts, afters, own = tokens(phrase)
+        is_likely, is_whole = (
+            phrase.score >= _LIKELY,
+            (~nominal[firsts - 1] & ~nominal[afters]).any(),
+        )
+        if not (is_likely or (is_whole and unlisted[own].any())):
+            continue
+        if is_likely or (analysis.tags[own] <= Tag.PROPER_NOUN).any():
+            unlisted[own] = False
+            yield phrase
+        else:
+            nounless.append(phrase)
+    yield from nounless
+
+
+def _reasons(shortlist: Shortlist, graph: ExplanationGraph, suggestion: Suggestion) -> Reasons:
+    query, spans = shortlist.query, suggestion.spans
+    handles = [suggestion.keyphrase.handle] if suggestion.keyphrase else []
+    numbers = query.model.vocabulary.find(handles)
+    return Reasons(
+        suggestion=suggestion,
+        vertex=graph.vertex_of(suggestion),
+        sentence=query.analysis.sentence_at(spans[0][0]) if spans else None,
+        neighbours=_neighbours(shortlist, numbers),
+        path=graph.path_to(suggestion),
+        uses=int(query.uses[numbers].sum()),
+        alternatives=() if handles else _alternatives(query, suggestion),
+    )
+
+
+def _neighbours(shortlist: Shortlist, keyphrases: Ints) -> tuple[Neighbour, ...]:
+    """Return the nearest of the records that voted for the keyphrase."""
+    near, ids = shortlist.retrieval.neighbours, shortlist.query.model.records.ids
+    voters = near.voters[np.isin(near.votes, keyphrases)][:_NEIGHBOURS]
+    return tuple(
+        Neighbour(ids.text(near.rows[v]), round(float(near.cosines[v]), 4)) for v in voters
+    )
+
+
+def _alternatives(query: Query, phrase: Suggestion) -> tuple[str, ...]:
+    analysis = query.analysis
+    spans = [
+        span
+        for t in query.topics_at(phrase.spans)
+        for span in analysis.spans(query.topics.members(t))
+    ]
+    labels = {analysis.label(span).casefold(): analysis.label(span) for span in spans}
+    labels.pop(phrase.label.casefold(), None)
+    return tuple(labels.values())[:_ALTERNATIVES]

@@ -1,0 +1,86 @@
+"""The indexed records of a domain: their words, their vectors and their keyphrases."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from keyco.arrays import Ints
+from keyco.keyphrases import Keyphrase
+from keyco.learning.index.idf import NGRAM, IdfTable, NgramCounts, count_ngrams
+from keyco.records import Record
+from keyco.tables import ArrayState, Column, Postings, Rows, Strings
+from keyco.text.analysis import content_terms
+from keyco.text.terms import checksums
+
+_POSTING = np.dtype([("row", "<i4"), ("weight", "<f2")])
+
+
+class CountedRecord(NamedTuple):
+    """All that a model keeps of a record."""
+
+    id: str
+    digest: str
+    stems: Ints
+    ngrams: NgramCounts
+    keyphrases: tuple[Keyphrase, ...]
+
+
+def count(record: Record, language: str) -> CountedRecord:
+    terms, title_terms = content_terms(record, language)
+    stems, ngrams = terms["stem"].astype(np.uint32), count_ngrams(terms, title_terms)
+    return CountedRecord(record.id, record.digest, stems, ngrams, record.keyphrases)
+
+
+class RecordIndex(ArrayState):
+    """One row for each record. A removed record keeps its row, no longer `present`."""
+
+    STATE = (
+        *("ids", "identities", "digests", "present"),
+        *("stems", "vectors", "keyphrases", "by_id", "by_ngram", "by_keyphrase"),
+    )
+
+    def __init__(self, idf_table: IdfTable) -> None:
+        self._idf_table = idf_table
+        self.ids = Strings()
+        self.identities = Column(np.uint64)
+        self.digests = Column(np.uint64)
+        self.present = Column(np.bool_)
+        self.stems = Rows(np.uint32)
+        self.vectors = Rows(NGRAM)
+        self.keyphrases = Rows(np.int32)
+        self.by_id = Postings(np.uint64, np.int32)
+        self.by_ngram = Postings(np.uint32, _POSTING)
+        self.by_keyphrase = Postings(np.int32, np.int32)
+
+    def rows_of(self, ids: Sequence[str]) -> Ints:
+        """Return the rows of those that are present."""
+        rows = self.by_id.find(checksums(set(ids)))[1]
+        return rows[self.present.values[rows]]
+
+    def rows_with(self, keyphrases: Ints) -> tuple[Ints, Ints]:
+        """Return the rows of each keyphrase's records, each with its keyphrase's position."""
+        segments, rows = self.by_keyphrase.find(keyphrases.astype(np.int32))
+        present = self.present.values[rows]
+        return segments[present], rows[present]
+
+    def add(self, records: Sequence[CountedRecord], indexings: Sequence[Ints]) -> Ints:
+        """Give them rows, and return those."""
+        rows = len(self.present) + np.arange(len(records))
+        identities = checksums(record.id for record in records)
+        self.ids.add([record.id for record in records])
+        self.identities.extend(identities)
+        self.by_id.add(identities, rows)
+        self.digests.extend(checksums(record.digest for record in records))
+        self.present.extend(np.ones(len(records), np.bool_))
+        self.stems.append([record.stems for record in records])
+        self.keyphrases.append(indexings)
+        segments, keyphrases = self.keyphrases.gather(rows)
+        self.by_keyphrase.add(keyphrases, rows[segments])
+        df, vector = self._idf_table.document_frequencies, self._idf_table.vector
+        self.vectors.append([vector(r.ngrams, df(r.ngrams.keys)) for r in records])
+        segments, ngrams = self.vectors.gather(rows)
+        postings = np.empty(len(ngrams), _POSTING)
+        postings["row"], postings["weight"] = rows[segments], ngrams["weight"]
+        self.by_ngram.add(ngrams["key"], postings)
+        return rows
