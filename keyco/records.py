@@ -1,6 +1,7 @@
 """Bibliographic records."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from keyco.errors import KeycoError
@@ -9,6 +10,9 @@ from keyco.keyphrases import Keyphrase
 MAX_RECORD_LENGTH = 500_000
 MAX_ID_LENGTH = 500
 MAX_KEYPHRASES = 500
+
+Metadata = Mapping[str, tuple[str, ...]]
+"""What else a file says of a record, by name: `authors`, `source`, `year` and so on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,7 @@ class Record:
     language: str = ""
     keyphrases: tuple[Keyphrase, ...] = ()
     source: Source | None = field(default=None, compare=False, repr=False)
+    metadata: Metadata = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if len(self.id) > MAX_ID_LENGTH:

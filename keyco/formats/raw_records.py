@@ -1,14 +1,14 @@
 """A record as a reader found it, before its subjects are chosen and its text is checked."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Columns
 from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, composed, tidy
-from keyco.records import Record, Source
+from keyco.records import Metadata, Record, Source
 from keyco.text.languages import language_code
 
 MAX_URI_LENGTH = 1000
@@ -49,6 +49,8 @@ class RawRecord:
     columns: Columns | None = None
     file: str = ""
     """Its own file, where that is not the one being read."""
+    metadata: Mapping[str, Iterable[str]] = field(default_factory=dict)
+    """Empty and repeated values may be left in."""
 
     def finish(self, subjects: Iterable[Subject], scheme: str) -> Record:
         """Return the record, or raise the reason why it cannot be one."""
@@ -68,7 +70,17 @@ class RawRecord:
             known_language(self.language),
             tuple(distinct.values()),
             self.source and replace(self.source, subjects=scheme),
+            tidied_metadata(self.metadata),
         )
+
+
+def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:
+    """Return each name's distinct values, without the names that have none."""
+    tidied = {
+        name: tuple(dict.fromkeys(filter(None, (tidy(clean(value)) for value in values))))
+        for name, values in metadata.items()
+    }
+    return {name: values for name, values in tidied.items() if values}
 
 
 @lru_cache(maxsize=256)
