@@ -48,7 +48,9 @@ def postgresql():
         # A language's collation, as in service: it orders text otherwise than SQLite does.
         text = ["--encoding=UTF8", "--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en"]
         run("initdb", "--no-sync", *access, *text)
-        run("pg_ctl", "start", "--log=log", f"--options=-F -h 127.0.0.1 -p {port} -k {folder}")
+        # A test's time limit does not end its query, which would hold up the clean-up.
+        options = f"-F -h 127.0.0.1 -p {port} -k {folder} -c statement_timeout=120s"
+        run("pg_ctl", "start", "--log=log", f"--options={options}")
         try:
             yield f"postgresql://keyco:{password}@127.0.0.1:{port}/"
         finally:
