@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from tests import servers
+
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
@@ -17,6 +19,14 @@ def shared_data():
     if not (path / "corpora").is_dir():
         pytest.skip(f"no corpora in {path}: set KEYCO_DATA")
     return path
+
+
+@pytest.fixture(scope="session")
+def postgresql_server():
+    if not servers.postgresql_programs():
+        pytest.skip("PostgreSQL is not installed")
+    with servers.postgresql() as url:
+        yield url
 
 
 @pytest.fixture

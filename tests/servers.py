@@ -14,6 +14,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psycopg
+
 
 def postgresql_programs():
     """Return the folder of PostgreSQL's programs, which Debian keeps off PATH, or None."""
@@ -55,6 +57,14 @@ def postgresql():
             yield f"postgresql://keyco:{password}@127.0.0.1:{port}/"
         finally:
             run("pg_ctl", "stop", "--mode=immediate")
+
+
+def new_database(server):
+    """Return the URL of an empty database on a server that `postgresql` started."""
+    name = f"keyco_{secrets.token_hex(4)}"
+    with psycopg.connect(f"{server}postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return server + name
 
 
 @contextmanager

@@ -1,11 +1,9 @@
 import io
 import json
-import secrets
 import shutil
 from dataclasses import dataclass
 from itertools import count
 
-import psycopg
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -115,21 +113,10 @@ def manager(domain, django_user_model):
     return user
 
 
-@pytest.fixture(scope="session")
-def postgresql_server():
-    if not servers.postgresql_programs():
-        pytest.skip("PostgreSQL is not installed")
-    with servers.postgresql() as url:
-        yield url
-
-
 @pytest.fixture
 def postgresql_url(postgresql_server):
     """The URL of an empty database."""
-    name = f"keyco_{secrets.token_hex(4)}"
-    with psycopg.connect(f"{postgresql_server}postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return postgresql_server + name
+    return servers.new_database(postgresql_server)
 
 
 @pytest.fixture
