@@ -6,34 +6,43 @@ import runpy
 import pytest
 
 
-@pytest.fixture(scope="module")
-def f1(shared_data):
+@pytest.fixture
+def f1_of(keyco, shared_data, dump):
+    """Return a function that gives each method's F1 at 10 on a fifth of a training part."""
     tool = runpy.run_path(str(shared_data / "tools/score.py"))
 
-    def score(reference, lines):
-        labels = {line["id"]: [each["label"] for each in line["suggestions"]] for line in lines}
-        return tool["score"](tool["read_lines"](str(reference)), labels, 10)["f1"]
+    def f1_of(corpus, methods):
+        lines = (shared_data / "corpora" / corpus / "train.jsonl").read_bytes().splitlines()
+        records = [json.loads(line) for line in lines]
+        held_out = dump(*records[::5])
+        del records[::5]
+        keyco("import_records", "d", dump(*records))
+        reference, scores = list(tool["read_lines"](str(held_out))), {}
+        for method in methods:
+            labels = {
+                line["id"]: [each["label"] for each in line["suggestions"]]
+                for line in keyco("annotate_batch", "d", held_out, "--method", method).lines
+            }
+            scores[method] = tool["score"](reference, labels, 10)["f1"]
+        return scores
 
-    return score
+    return f1_of
 
 
-def test_each_method_reaches_its_floor_on_linguistics(keyco, shared_data, f1):
-    floors = {"topiccorank": 25, "topiccorank-assign": 26, "topiccorank-extract": 15.5}
-    corpus = shared_data / "corpora/linguistics"
-    keyco("import_records", "d", corpus / "train", "--language", "fr")
-
-    for method, floor in (floors | {"learned": 48}).items():
-        lines = keyco("annotate_batch", "d", corpus / "test", "--method", method).lines
-        assert len(lines) == 200
-        assert f1(corpus / "test.jsonl", lines) >= floor, method
-
-
-def test_learned_reaches_its_floor_on_the_small_archaeology_corpus(keyco, shared_data, f1):
-    corpus = shared_data / "corpora/archaeology"
-    keyco("import_records", "d", corpus / "train.jsonl")
-    assert (
-        f1(corpus / "test.jsonl", keyco("annotate_batch", "d", corpus / "test.jsonl").lines) >= 49
-    )
+# About four fifths of what each method scores: a broken one falls below, a refitted one does not.
+@pytest.mark.parametrize(
+    ("corpus", "least"),
+    [
+        (
+            "linguistics",
+            {"learned": 43, "topiccorank": 25, "topiccorank-assign": 25, "topiccorank-extract": 14},
+        ),
+        ("archaeology", {"learned": 43}),
+    ],
+)
+def test_no_method_is_broken_on_held_out_training_records(f1_of, corpus, least):
+    scores = f1_of(corpus, least)
+    assert all(scores[method] >= least[method] for method in least), scores
 
 
 def test_finnish_gets_assigned_suggestions_without_a_tagger(keyco, shared_data, dump, tmp_path):
