@@ -5,6 +5,7 @@ import tempfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -93,7 +94,8 @@ def train_tagger(sentences: Sequence[Sentence], language: str, folder: Path) -> 
     """Write the language's tagger and stop words into the folder."""
     if not sentences:
         raise KeycoError("the treebank holds no sentence")
-    weights = _fit(sentences)
+    with fitted_crf(sentences) as crf:
+        weights = weights_of(crf)
     folder.mkdir(parents=True, exist_ok=True)
     words = "".join(f"{word}\n" for word in _closed_class_words(sentences))
     (folder / f"{language}.stopwords").write_text(words, "utf-8")
@@ -101,20 +103,26 @@ def train_tagger(sentences: Sequence[Sentence], language: str, folder: Path) -> 
     return Tagger(weights)
 
 
-def _fit(sentences: Sequence[Sentence]) -> TaggerWeights:
+@contextmanager
+def fitted_crf(sentences: Sequence[Sentence]) -> Iterator[pycrfsuite.Tagger]:
+    """Give CRFsuite's own model, fitted on the sentences, until the block ends."""
     settings = {"c1": 0.08, "c2": 0.05, "max_iterations": 100}
     trainer = pycrfsuite.Trainer(params=settings, verbose=False)
     for number, sentence in enumerate(sentences):
         forms, tags = [word.form for word in sentence], [f"{word.tag:d}" for word in sentence]
-        trainer.append(_features(forms), tags)
+        trainer.append(crf_features(forms), tags)
         # Catalogues hold titles in capitals, which treebanks hardly do.
         if recase := {0: str.upper, 1: str.capitalize}.get(number % 12):
-            trainer.append(_features([recase(form) for form in forms]), tags)
+            trainer.append(crf_features([recase(form) for form in forms]), tags)
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
-        model = pycrfsuite.Tagger()
-        with model.open(f"{folder}/model"):
-            fitted = model.info()
+        crf = pycrfsuite.Tagger()
+        with crf.open(f"{folder}/model"):
+            yield crf
+
+
+def weights_of(crf: pycrfsuite.Tagger) -> TaggerWeights:
+    fitted = crf.info()
     rows = {name: row for row, name in enumerate(sorted({f for f, _ in fitted.state_features}))}
     states, transitions = np.zeros((len(rows), len(Tag))), np.zeros((len(Tag), len(Tag)))
     for (feature, tag), weight in fitted.state_features.items():
@@ -124,7 +132,8 @@ def _fit(sentences: Sequence[Sentence]) -> TaggerWeights:
     return TaggerWeights(list(rows), states, transitions)
 
 
-def _features(forms: list[str]) -> list[list[str]]:
+def crf_features(forms: list[str]) -> list[list[str]]:
+    """Return each token's features, as CRFsuite takes them."""
     by_token = [features_of(form) for form in [EDGE, *forms, EDGE]]
     return [
         [*own[OWN], *before[FOR_NEXT], *after[FOR_PREVIOUS]]

@@ -1,8 +1,17 @@
+from itertools import islice
+
+import numpy as np
 import pytest
 
 from keyco import KeycoError
-from keyco.text.tagging import Tag, tagger_for
-from keyco.text.treebanks import candidate_accuracy, read_treebank
+from keyco.text.tagging import Tag, Tagger, tagger_for
+from keyco.text.treebanks import (
+    candidate_accuracy,
+    crf_features,
+    fitted_crf,
+    read_treebank,
+    weights_of,
+)
 
 
 def conllu(*words):
@@ -15,6 +24,42 @@ def conllu(*words):
 def test_a_bundled_tagger_tells_nouns_and_adjectives_from_the_rest(shared_data, language):
     sentences = list(read_treebank(shared_data / f"treebanks/{language}-test.conllu.gz"))
     assert candidate_accuracy(tagger_for(language), sentences) >= 0.96
+
+
+@pytest.fixture(scope="module")
+def decoders(shared_data):
+    """Yield CRFsuite's model, a tagger with its weights, and sentences that neither has seen."""
+    sentences = list(islice(read_treebank(shared_data / "treebanks/fr-train.conllu.gz"), 500))
+    with fitted_crf(sentences[:200]) as crf:
+        yield crf, Tagger(weights_of(crf)), sentences[200:]
+
+
+def by_marginals(crf, forms):
+    crf.set(crf_features(forms))
+    return [
+        int(max(crf.labels(), key=lambda tag: crf.marginal(tag, at))) for at in range(len(forms))
+    ]
+
+
+def test_the_tagger_equals_crfsuites_marginal_decoding_within_three_tokens_each_side(decoders):
+    crf, tagger, sentences = decoders
+    for sentence in sentences:
+        for start in range(0, len(sentence), 4):
+            forms = [word.form for word in sentence[start : start + 4]]
+            assert tagger.tag(forms).tolist() == by_marginals(crf, forms), forms
+
+
+def test_on_whole_sentences_the_tagger_is_close_to_crfsuites_decoders_and_as_accurate(decoders):
+    crf, tagger, sentences = decoders
+    texts = [[word.form for word in sentence] for sentence in sentences]
+    gold = np.array([word.tag for sentence in sentences for word in sentence])
+    ours = np.concatenate([tagger.tag(forms) for forms in texts])
+    marginal = np.concatenate([by_marginals(crf, forms) for forms in texts])
+    viterbi = np.array([int(tag) for forms in texts for tag in crf.tag(crf_features(forms))])
+
+    assert np.mean(ours == marginal) >= 0.998
+    assert np.mean(ours == viterbi) >= 0.98
+    assert np.mean(ours == gold) >= np.mean(viterbi == gold) - 0.005
 
 
 def test_a_treebank_is_read_as_its_words_are_written(tmp_path):
