@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from indexer.models import Invitation, Job, JobFile
 from indexer.services.jobs.dispatch import SWEEP_SECONDS, queue_task, run_waiting_jobs
+from indexer.services.suggestions.training import train_outdated_domains
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ def work() -> None:
             run_waiting_jobs()
             if time.monotonic() > next_tidying:
                 tidy()
+                train_outdated_domains()
                 next_tidying = time.monotonic() + TIDY_SECONDS
             _take_task()
         except Error as error:

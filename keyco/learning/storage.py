@@ -23,7 +23,7 @@ from keyco.text.analysis import ANALYSIS_VERSION
 from keyco.text.resources import stop_words
 
 # A training of release 1 states neither its features nor its text analysis, and has other names
-# for the arrays of its idf table.
+# for the arrays of its idf table. The digest is of the 137 names that its features have here.
 _RELEASE_1_FEATURES = "9554b66f027c7463"
 _RELEASE_1_ANALYSIS = 1
 _RELEASE_1_ARRAYS = {
@@ -67,11 +67,12 @@ def read_training(file: IO[bytes]) -> TrainedParameters:
     A ranker that was fitted on other features gives way to the bundled one. An idf table always
     serves: an n-gram that the text analysis now hashes differently counts as unseen.
     """
+    present_features = _digest(feature_names())
     with _arrays_of(file) as stored:
         arrays = {_RELEASE_1_ARRAYS.get(name, name): array for name, array in stored.items()}
         names = arrays.get("feature_names")
         features = _RELEASE_1_FEATURES if names is None else _digest(names.tolist())
-        same_features = features == _digest(feature_names())
+        same_features = features == present_features
         same_analysis = int(arrays.get("analysis_version", _RELEASE_1_ANALYSIS)) == ANALYSIS_VERSION
         idf_table, ranker = IdfTable(), bundled_ranker()
         idf_table.restore(arrays, "idf_table.")

@@ -1,6 +1,7 @@
 """Each process's model of each domain, brought up to date before it answers."""
 
 import io
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from indexer.services.suggestions.training_data import indexed_records, keyphras
 from keyco.graphs.coranking import Lambdas
 from keyco.learning.model import DomainModel
 from keyco.learning.storage import read_training
+
+logger = logging.getLogger(__name__)
 
 _WORTH_CACHING = 200
 """Catching up with more revisions than this, on loading, takes longer than saving the model."""
@@ -104,8 +107,15 @@ def _build(domain: Domain) -> Checkpoint:
     revision, stamp = latest_change(domain)
     training = domain.trainings.order_by("pk").last()
     if training:
-        fixed = read_training(io.BytesIO(training.weights))
-        model = DomainModel(domain.language, fixed.idf_table, fixed.ranker)
+        trained = read_training(io.BytesIO(training.weights))
+        model = DomainModel(domain.language, trained.idf_table, trained.ranker)
+        if trained.outdated:
+            logger.warning(
+                "%s was trained by another version of keyco. A worker will train it again; "
+                "without one, run `keyco train %s`.",
+                domain.slug,
+                domain.slug,
+            )
     else:
         model = DomainModel(domain.language)
     model.put_keyphrases(keyphrases_of(domain))

@@ -1,4 +1,4 @@
-"""Refitting a domain's weights and ranker: on request, and as the domain grows."""
+"""Refitting a domain's idf table and ranker: on request, as it grows, and after an upgrade."""
 
 import io
 
@@ -12,7 +12,8 @@ from indexer.services.jobs.scheduling import start_job
 from indexer.services.suggestions.live_models import latest_change
 from indexer.services.suggestions.model_cache import Checkpoint, clear_cache, write_cache
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
-from keyco.learning.storage import save_training
+from keyco.errors import KeycoError
+from keyco.learning.storage import read_training, save_training
 from keyco.progress import Progress, silent
 
 GROWTH = 0.2
@@ -50,15 +51,35 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
 
 def train_if_grown(domain: Domain) -> None:
     """Start training in the background, if the domain has grown enough since the last time."""
+    if not domain.importing and _has_grown(domain):
+        _start_training(domain)
+
+
+def train_outdated_domains() -> None:
+    """Start training each domain that was last trained on other features or text analysis."""
+    for domain in Domain.objects.all():
+        if not domain.importing and _is_outdated(domain):
+            _start_training(domain)
+
+
+def run_training(job: Job, progress: Progress) -> dict[str, int]:
+    return {"records": train(job.domain, progress).record_count}
+
+
+def _start_training(domain: Domain) -> None:
     waiting = domain.jobs.filter(kind="train", status__in=Job.UNFINISHED)
-    if not domain.importing and _has_grown(domain) and not waiting.exists():
+    if not waiting.exists():
         with locked(domain):
             if not waiting.exists():
                 start_job("train", domain)
 
 
-def run_training(job: Job, progress: Progress) -> dict[str, int]:
-    return {"records": train(job.domain, progress).record_count}
+def _is_outdated(domain: Domain) -> bool:
+    training = domain.trainings.last()
+    try:
+        return training is not None and read_training(io.BytesIO(training.weights)).outdated
+    except KeycoError:  # A damaged one needs replacing just as much.
+        return True
 
 
 def _has_grown(domain: Domain) -> bool:

@@ -3,8 +3,10 @@ import json
 import numpy as np
 import pytest
 
+from indexer import tasks
 from indexer.models import Domain, Job
-from indexer.services.suggestions.training import train, train_if_grown
+from indexer.services.suggestions import live_models, suggesting
+from indexer.services.suggestions.training import train, train_if_grown, train_outdated_domains
 from keyco import DomainModel, Record, suggest
 from keyco.learning.ranker.network import Ranker
 from keyco.learning.storage import load
@@ -30,6 +32,50 @@ def test_a_domain_refits_in_the_background_once_it_has_grown_enough(domain, run_
     run_jobs()
 
     assert (domain.trainings.get().record_count, grow(domain, 0)) == (15, 0)
+
+
+def trainings_started(domain):
+    train_outdated_domains()
+    return domain.jobs.filter(kind="train").count()
+
+
+@pytest.mark.parametrize(
+    ("name", "earlier"), [("ANALYSIS_VERSION", 0), ("feature_names", lambda: ("graph.degree",))]
+)
+def test_a_training_by_other_code_serves_until_a_worker_has_replaced_it(
+    domain, run_jobs, monkeypatch, caplog, name, earlier
+):
+    def best():
+        return suggesting.suggest(domain, Record("new", "Une amphore"), limit=1).suggestions[0]
+
+    def stop():
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as earlier_code:
+        earlier_code.setattr(f"keyco.learning.storage.{name}", earlier)
+        outdated = train(domain)
+    live_models.forget_model(domain)
+    monkeypatch.setattr(tasks, "_take_task", stop)
+
+    with pytest.raises(KeyboardInterrupt):
+        tasks.work()
+
+    assert domain.jobs.get().kind == "train"
+    assert (best().label, trainings_started(domain)) == ("Amphore", 1)
+    assert "keyco train pottery" in caplog.text
+
+    run_jobs()
+
+    assert domain.trainings.get().stamp != outdated.stamp
+    assert (best().label, trainings_started(domain)) == ("Amphore", 1)
+
+
+def test_a_damaged_training_is_replaced_but_a_sound_or_missing_one_is_left(domain):
+    assert trainings_started(domain) == 0
+    train(domain)
+    assert trainings_started(domain) == 0
+    domain.trainings.update(weights=b"PK")
+    assert trainings_started(domain) == 1
 
 
 def test_a_training_that_is_broken_off_leaves_the_last_one(domain):
