@@ -25,9 +25,9 @@ class ShortCountTable(CountTable):
     SHORT = 4
 
 
-def through_a_file(stored, blank):
+def through_a_file(state, blank):
     file = io.BytesIO()
-    save(stored, file)
+    save(state, file)
     load(blank, io.BytesIO(file.getvalue()))
     return blank
 
@@ -45,7 +45,7 @@ def test_postings_find_every_value_of_a_key(batches):
 
 @settings(max_examples=40)
 @given(BATCHES, st.randoms())
-def test_a_tally_counts_as_a_counter_does_up_and_down_again(batches, chance):
+def test_a_count_table_counts_as_a_counter_does_up_and_down_again(batches, chance):
     tally, expected = ShortCountTable(np.uint32), Counter()
     for step in (1, -1):
         for keys in chance.sample(batches, len(batches)):
