@@ -1,5 +1,7 @@
 """F1 on each corpus's test part, through `import_records` and `annotate_batch`, beside Annif's.
 
+It fails if an F1 is below its floor.
+
 Usage: python -m benchmarks.accuracy [--corpora NAME…] [--folder DIR]
 """
 
@@ -21,6 +23,17 @@ PUBLISHED = {
     "topiccorank-extract": ("16.7", "–"),
     "learned": ("–", "–"),
 }
+FLOORS = {
+    ("linguistics", "learned"): 48.5,
+    ("linguistics", "topiccorank"): 25,
+    ("linguistics", "topiccorank-assign"): 26,
+    ("linguistics", "topiccorank-extract"): 15.5,
+    ("archaeology", "learned"): 47,
+    ("inspec-contr", "learned"): 36,
+    ("inspec-uncontr", "learned"): 44,
+    ("tib-de", "learned"): 36.5,
+}
+"""The least F1 of a method on a corpus: what it measures, less the noise of a refitted ranker."""
 
 
 @cache
@@ -56,13 +69,17 @@ def compare(by_name: Mapping[str, Trial]) -> None:
         )
 
 
-def topiccorank(keyco: Keyco) -> None:
+def topiccorank(keyco: Keyco) -> dict[tuple[str, str], float]:
+    """Print each method's row, and return its F1 by corpus and method."""
     header("Linguistics", "F1 at 10", "published", "of the paper's example's 9", "published")
     corpus, output = keyco.corpus, keyco.folder / "method.jsonl"
+    scores = {}
     for method, (f1, found) in PUBLISHED.items():
         keyco.annotate(corpus.test, output, "--method", method)
         hits = sum(right for record, _, right in verdicts(corpus, output) if record == EXAMPLE)
-        row(f"`{method}`", f"{corpus.f1(output):.1f}", f1, str(hits), found)
+        scores[corpus.name, method] = score = corpus.f1(output)
+        row(f"`{method}`", f"{score:.1f}", f1, str(hits), found)
+    return scores
 
 
 def thesaurus(plain: Keyco) -> None:
@@ -73,14 +90,29 @@ def thesaurus(plain: Keyco) -> None:
     row("with three parts of PACTOLS", f"{helped.corpus.f1(helped.suggestions):.1f}")
 
 
-def report(by_name: Mapping[str, Trial]) -> None:
+def check_floors(scores: Mapping[tuple[str, str], float]) -> None:
+    if failures := [
+        f"{method} on {corpus}: F1 {score:.1f} is below its floor of {FLOORS[corpus, method]}"
+        for (corpus, method), score in scores.items()
+        if score < FLOORS[corpus, method]
+    ]:
+        raise SystemExit("\n".join(failures))
+
+
+def report(by_name: Mapping[str, Trial]) -> dict[tuple[str, str], float]:
+    """Print the tables, and return each F1 that has a floor, by corpus and method."""
     compare(by_name)
+    scores = {
+        (name, "learned"): trial.keyco.corpus.f1(trial.keyco.suggestions)
+        for name, trial in by_name.items()
+    }
     if "linguistics" in by_name:
-        topiccorank(by_name["linguistics"].keyco)
+        scores |= topiccorank(by_name["linguistics"].keyco)
     if "archaeology" in by_name:
         thesaurus(by_name["archaeology"].keyco)
+    return scores
 
 
 if __name__ == "__main__":
     with trials(trial_options(__doc__).parse_args()) as chosen:
-        report(chosen)
+        check_floors(report(chosen))

@@ -122,9 +122,9 @@ def main() -> None:
         if "linguistics" in by_name:
             methods(by_name["linguistics"].keyco)
             long_records(by_name["linguistics"].keyco)
-        if options.accuracy:
-            accuracy.report(by_name)
+        scores = accuracy.report(by_name) if options.accuracy else {}
         waits(largest)
+    accuracy.check_floors(scores)
 
 
 if __name__ == "__main__":
