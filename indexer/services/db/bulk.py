@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TypeVar
 
 from django.db import connection, models
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 T = TypeVar("T")
 
@@ -28,24 +29,53 @@ def insert_rows(
     ]
     defaults = tuple(f.get_db_prep_save(f.pre_save(blank, True), connection) for f in others)
     columns = [*fields, *(str(field.column) for field in others)]
-    quote = connection.ops.quote_name
-    statement = (
-        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) "
-        f"VALUES ({', '.join(['%s'] * len(columns))})"
-    )
-    _execute(statement, [row + defaults for row in rows])
+    if complete := [row + defaults for row in rows]:
+        copy_rows(connection, model, columns, complete)
+
+
+def copy_rows(
+    database: BaseDatabaseWrapper,
+    model: type[models.Model],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[object]],
+) -> None:
+    """Stream rows into a table as they are. Producing them must not query that connection."""
+    quote = database.ops.quote_name
+    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with database.cursor() as cursor, database.wrap_database_errors:
+        if database.vendor == "sqlite":
+            marks = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)  # type: ignore[arg-type]
+        else:
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
 
 
 def update_rows(
     model: type[models.Model], fields: Sequence[str], rows: Iterable[tuple[object, ...]]
 ) -> None:
-    """Set plain values. Each row ends with its id."""
+    """Set plain values. Each row ends with its id; of several with one id, the last counts."""
+    if not (distinct := list({row[-1]: row for row in rows}.values())):
+        return
     quote = connection.ops.quote_name
-    assignments = ", ".join(f"{quote(field)} = %s" for field in fields)
-    _execute(f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s", list(rows))
+    table, columns = quote(model._meta.db_table), list(map(quote, fields))
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            assignments = ", ".join(f"{column} = %s" for column in columns)
+            cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", distinct)  # type: ignore[arg-type]
+        else:
+            assignments = ", ".join(f"{column} = given.{column}" for column in columns)
+            arrays = ", ".join(f"%s::{_array_type(model, field)}" for field in [*fields, "id"])
+            cursor.execute(
+                f"UPDATE {table} SET {assignments} "
+                f"FROM unnest({arrays}) AS given ({', '.join(columns)}, id) "
+                f"WHERE {table}.id = given.id",
+                [list(values) for values in zip(*distinct, strict=True)],  # type: ignore[misc]
+            )
 
 
-def _execute(statement: str, rows: list[tuple[object, ...]]) -> None:
-    if rows:
-        with connection.cursor() as cursor:
-            cursor.executemany(statement, rows)  # type: ignore[arg-type]
+def _array_type(model: type[models.Model], column: str) -> str:
+    """Return a column's type without its length, to which a cast would cut a value in silence."""
+    (field,) = (field for field in model._meta.fields if field.column == column)
+    return f"{str(field.db_type(connection)).partition('(')[0]}[]"

@@ -9,6 +9,8 @@ from django.core.management.color import no_style
 from django.db import connection, connections
 from django.db.models import Model
 
+from indexer.services.db.bulk import copy_rows
+
 # Few, because a row may hold a megabyte.
 ROWS_IN_MEMORY = 100
 
@@ -27,7 +29,9 @@ def empty_tables() -> None:
 def copy_tables(source: str, target: str) -> None:
     """Fill the empty tables of one connection from another. Call this in a transaction."""
     for model in _models():
-        _insert(model, _rows(model, source, target), target)
+        columns = [str(field.column) for field in model._meta.concrete_fields]
+        # The ORM would be slower, and would renew `auto_now_add` dates.
+        copy_rows(connections[target], model, columns, _rows(model, source, target))
         if model._meta.auto_field is not None:
             _copy_last_id(model._meta.db_table, source, target)
 
@@ -40,21 +44,6 @@ def _rows(model: type[Model], source: str, target: str) -> Iterator[list[object]
             field.get_db_prep_save(value, database)
             for field, value in zip(fields, row, strict=True)
         ]
-
-
-def _insert(model: type[Model], rows: Iterator[list[object]], target: str) -> None:
-    """Write past the ORM, which would be slower and would renew `auto_now_add` dates."""
-    database = connections[target]
-    columns = [database.ops.quote_name(str(field.column)) for field in model._meta.concrete_fields]
-    table = f"{database.ops.quote_name(model._meta.db_table)} ({', '.join(columns)})"
-    with database.cursor() as cursor, database.wrap_database_errors:
-        if database.vendor == "sqlite":
-            marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)  # type: ignore[arg-type]
-        else:
-            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
 
 
 def _copy_last_id(table: str, source: str, target: str) -> None:
