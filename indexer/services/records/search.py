@@ -36,17 +36,22 @@ def find_records(domain: Domain, search: Search) -> list[int]:
     """
     # Naming every status leads SQLite to the index that visits the rows in their stored order.
     statuses = [search.status] if search.status else RecordStatus.values
-    records = domain.records.filter(status__in=statuses)
+    records = StoredRecord.objects.filter(status__in=statuses)
     if words := fold(search.text).split()[:MAX_WORDS]:
         in_text = Q(*(Q(folded__contains=word) for word in words))
         records = records.filter(in_text | Q(identifier__icontains=search.text))
+    # Each of these keeps to the domain by itself. Joined to each other, or to the domain's records,
+    # one may be read anew for each row of the other.
+    selections = []
     if search.keyphrase:
         uses = Indexing.objects.filter(keyphrase__in=_keyphrases(domain, search.keyphrase))
-        records = records.filter(pk__in=uses.values("record"))
+        selections.append(Q(pk__in=uses.values("record")))
     if search.indexer:
         reviews = Review.objects.standing_in(domain).filter(username=search.indexer)
-        records = records.filter(pk__in=reviews.values("record"))
-    return sorted(records.values_list("pk", flat=True), reverse=True)
+        selections.append(Q(pk__in=reviews.values("record")))
+    ids = records.values_list("pk", flat=True)
+    found = [set(ids.filter(selection)) for selection in selections or [Q(domain=domain)]]
+    return sorted(set.intersection(*found), reverse=True)
 
 
 def _keyphrases(domain: Domain, words: str) -> QuerySet[StoredKeyphrase]:

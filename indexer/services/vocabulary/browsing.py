@@ -15,7 +15,7 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
-from indexer.services.vocabulary.keyphrases import vocabulary_of
+from indexer.services.vocabulary.keyphrases import in_vocabulary, vocabulary_of
 from indexer.services.vocabulary.matching import PREFERRED, SYNONYM
 from keyco.keyphrases import fold
 
@@ -46,7 +46,9 @@ def search(
     if words := fold(text).split():
         labels = Label.objects.filter(*(Q(folded__contains=word) for word in words), domain=domain)
         by_uri = StoredKeyphrase.objects.filter(domain=domain, key=text.strip()).values("pk")
-        rows = rows.filter(pk__in=labels.values("keyphrase").union(by_uri))
+        rows = in_vocabulary(
+            StoredKeyphrase.objects.filter(pk__in=labels.values("keyphrase").union(by_uri))
+        )
     if status:
         rows = rows.filter(label="") if status == UNLABELLED else rows.filter(status=status)
     preferred = Label.objects.filter(keyphrase=OuterRef("pk"), kind=PREFERRED).values("folded")

@@ -16,10 +16,14 @@ from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, fold, label_key, tidy
 
 
 def vocabulary_of(domain: Domain) -> QuerySet[StoredKeyphrase]:
+    return in_vocabulary(StoredKeyphrase.objects.filter(domain=domain))
+
+
+def in_vocabulary(keyphrases: QuerySet[StoredKeyphrase]) -> QuerySet[StoredKeyphrase]:
     """Return the keyphrases, without those that were never listed and are no longer used."""
     carried = Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
     succeeds = Exists(StoredKeyphrase.objects.filter(successor=OuterRef("pk")))
-    return StoredKeyphrase.objects.filter(Q(listed=True) | carried | succeeds, domain=domain)
+    return keyphrases.filter(Q(listed=True) | carried | succeeds)
 
 
 def find(domain: Domain, keyphrase: Keyphrase) -> StoredKeyphrase | None:
