@@ -74,6 +74,9 @@ def database(home: Path) -> dj_database_url.DBConfig:
     if url.startswith("sqlite"):
         return sqlite_database(Path(config["NAME"]))
     _require("psycopg", "DATABASE_URL")
+    config["ENGINE"] = "indexer.postgresql"
+    # Otherwise Django writes the values into a query's text, where the planner sees them.
+    config["OPTIONS"] = {**(config.get("OPTIONS") or {}), "server_side_binding": True}
     return config
 
 

@@ -52,6 +52,8 @@ def postgresql():
         run("initdb", "--no-sync", *access, *text)
         # A test's time limit does not end its query, which would hold up the clean-up.
         options = f"-F -h 127.0.0.1 -p {port} -k {folder} -c statement_timeout=120s"
+        # Without autovacuum, the planner's statistics never change unless a test asks.
+        options += " -c autovacuum=off"
         run("pg_ctl", "start", "--log=log", f"--options={options}")
         try:
             yield f"postgresql://keyco:{password}@127.0.0.1:{port}/"

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, with plans that do not need fresh statistics."""
