@@ -71,7 +71,7 @@ def update_rows(
                 f"UPDATE {table} SET {assignments} "
                 f"FROM unnest({arrays}) AS given ({', '.join(columns)}, id) "
                 f"WHERE {table}.id = given.id",
-                [list(values) for values in zip(*distinct, strict=True)],  # type: ignore[misc]
+                [list(values) for values in zip(*distinct, strict=True)],
             )
 
 
