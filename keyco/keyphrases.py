@@ -3,12 +3,18 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
 
 MAX_LABEL_LENGTH = 500
+SUBDIVISION = " -- "
+"""What joins the parts of a heading into one label."""
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Normalising takes quadratic time in a run of combining marks. No script needs more than 30.
 _MARKS = re.compile(r"([^\w\s\0-\x7f]{30})[^\w\s\0-\x7f]+")
+# Of three hyphens, the first ends an open date: `Davis, Miles, 1926---Criticism`.
+_DASHES = re.compile(r"(?<=\S) ?--(?!-) ?(?=\S)")
 _LETTERS = ("œ", "oe"), ("æ", "ae"), ("ø", "o"), ("ł", "l")
 
 
@@ -26,7 +32,13 @@ def tidy(label: str) -> str:
 
 def label_key(label: str) -> str:
     """Return what two spellings of one label share. Accents count: `côte` is not `côté`."""
-    return tidy(label).casefold().replace("’", "'").replace("ʼ", "'").replace("‘", "'")
+    key = tidy(label).casefold().replace("’", "'").replace("ʼ", "'").replace("‘", "'")
+    return _DASHES.sub(SUBDIVISION, key) if "--" in key else key
+
+
+def subdivided(label: str) -> list[str]:
+    """Return a heading's main part and its subdivisions, with or without spaces at the dashes."""
+    return _DASHES.split(label)
 
 
 def fold(text: str) -> str:
@@ -38,6 +50,37 @@ def fold(text: str) -> str:
     for letter, plain in _LETTERS:
         key = key.replace(letter, plain)
     return key
+
+
+class KeyphraseType(StrEnum):
+    """What a keyphrase names."""
+
+    TOPIC = "topic"
+    PLACE = "place"
+    PERIOD = "period"
+    PERSON = "person"
+    ORGANISATION = "organisation"
+    EVENT = "event"
+    WORK = "work"
+    FORM = "form"
+
+
+class Part(NamedTuple):
+    """The main part of a coded heading, or one of its subdivisions."""
+
+    role: KeyphraseType
+    text: str
+    authority: str = ""
+    """Its own authority number or URI."""
+
+
+class MarcField(NamedTuple):
+    """A heading as a MARC record held it, without its links to that record's other fields."""
+
+    dialect: str
+    tag: str
+    indicators: str
+    subfields: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +105,13 @@ class Keyphrase:
     """Otherwise it only exists while a record carries it."""
     id: int | None = None
     """A database's number for it, which outlives a change of label."""
+    scheme: str = ""
+    """Such as `lcsh`, `rameau` or a thesaurus's name. A free term has none."""
+    type: KeyphraseType | None = None
+    """None where nobody has said."""
+    parts: tuple[Part, ...] = ()
+    """As a coded heading gave them. After a rename, they no longer spell the label."""
+    marc_field: MarcField | None = None
 
     @property
     def key(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from keyco.formats.raw_records import Subject, keyed
+from keyco.formats.raw_records import Subject, keyed_subject
 from keyco.keyphrases import Keyphrase, label_key
 
 
@@ -10,7 +10,7 @@ def compare(
     subjects: Sequence[Subject], keyphrases: Sequence[Keyphrase]
 ) -> tuple[list[bool], list[Keyphrase]]:
     """Return whether each subject is kept, and the keyphrases that are new."""
-    found = [keyed(*subject)[1] for subject in subjects]
+    found = [keyed_subject(subject)[1] for subject in subjects]
     return _among(found, keyphrases), [
         keyphrase
         for keyphrase, known in zip(keyphrases, _among(keyphrases, found), strict=True)

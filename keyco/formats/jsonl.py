@@ -2,15 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+from keyco.codings import coding_of, with_coding
 from keyco.errors import KeycoError
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.outputs import Output, Target
 from keyco.formats.plain_text import title_and_abstract
 from keyco.formats.raw_records import RawRecord, Scheme, Subject
+from keyco.keyphrases import Keyphrase
 
 _SPREAD_OVER_LINES = re.compile(r'\s*(\[\s*\{|\{\s*\n\s*")')
 
@@ -75,9 +77,22 @@ def _schemes(fields: Mapping[str, object]) -> list[Scheme]:
     if uris and not fields.get("keyphrases"):
         return [Scheme("keyphrases", _subjects(uris, None, "uris"))]
     return [
-        Scheme(name, _subjects(fields[name], uris if name == "keyphrases" else None, name))
+        Scheme(name, _coded(_subjects(fields[name], uris, name), fields.get("codings")))
+        if name == "keyphrases"
+        else Scheme(name, _subjects(fields[name], None, name))
         for name in ("keyphrases", "subjects", "keywords")
         if fields.get(name)
+    ]
+
+
+def _coded(subjects: Sequence[tuple[str, str]], codings: object) -> Sequence[Subject]:
+    if not codings:
+        return subjects
+    if not (isinstance(codings, list) and len(codings) == len(subjects)):
+        raise KeycoError("codings must be a list as long as keyphrases")
+    return [
+        with_coding(Keyphrase(*subject), coding) if coding else subject
+        for subject, coding in zip(subjects, codings, strict=True)
     ]
 
 
@@ -91,7 +106,7 @@ def _text(value: object, name: str) -> str:
     raise KeycoError(f"{name} must be text, not {json.dumps(value)[:40]}")
 
 
-def _subjects(labels: object, uris: object, name: str) -> list[Subject]:
+def _subjects(labels: object, uris: object, name: str) -> list[tuple[str, str]]:
     if not isinstance(labels, list):
         raise KeycoError(f"{name} must be a list")
     if uris and not (isinstance(uris, list) and len(uris) == len(labels)):
@@ -117,6 +132,8 @@ def _line(output: Output, language: str) -> bytes:
     }
     if any(keyphrase.uri for keyphrase in record.keyphrases):
         fields["uris"] = [keyphrase.uri or None for keyphrase in record.keyphrases]
+    if any(codings := [coding_of(keyphrase) or None for keyphrase in record.keyphrases]):
+        fields["codings"] = codings
     if output.scores is not None:
         fields |= {"machine_made": True, "scores": [round(score, 4) for score in output.scores]}
     line = json.dumps(fields, ensure_ascii=False)

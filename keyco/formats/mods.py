@@ -7,9 +7,10 @@ from keyco.formats import xml
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 from keyco.formats.multilingual import by_scheme, describe
-from keyco.formats.raw_records import SUBDIVISION, RawRecord, Scheme, Subject
+from keyco.formats.raw_records import RawRecord, Scheme, Subject
 from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
 from keyco.formats.xml import Element
+from keyco.keyphrases import SUBDIVISION
 
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _NOT_HEADINGS = ("cartographics", "geographicCode")

@@ -6,7 +6,7 @@ import re
 import tarfile
 import time
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, TypeVar
@@ -14,7 +14,8 @@ from urllib.parse import quote
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Place, Refusal
-from keyco.records import Record
+from keyco.formats.schemes import UNSPECIFIED, scheme_code
+from keyco.records import Record, Source
 
 T = TypeVar("T")
 
@@ -22,6 +23,10 @@ TAR_EXTENSIONS = (".tar.gz", ".tgz")
 ARCHIVE_EXTENSIONS = (".zip", *TAR_EXTENSIONS)
 
 _UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f/\\]|^[.~"]')
+
+
+def ignore(identifier: str) -> None:
+    """Take no note of a record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +48,21 @@ class Target:
     format: str
     filename: str
     language: str
+    schemes: Collection[str] | None = None
+    """The domain's own, if they are known. A record never loses a subject of another scheme."""
+    on_created: Callable[[str], object] = ignore
+    """Is told the id of each catalogue record that is written anew, for want of the original."""
     refusals: list[Refusal] = field(default_factory=list)
+
+    def replaced_schemes(self, source: Source) -> set[str]:
+        """Return the schemes whose subjects give way to an indexed record's keyphrases.
+
+        That is the one that the source was read in. If the domain does not index in that one, as
+        when the record was imported as pending, it is those that the domain does index in.
+        """
+        read = {scheme_code(source.subjects or UNSPECIFIED)}
+        own = read if self.schemes is None else set(map(scheme_code, self.schemes))
+        return read if read <= own else own
 
     def rendered(self, outputs: Iterable[Output], render: Callable[[Output], T]) -> Iterator[T]:
         """Render each record whole before any of it is written, and refuse those that fail."""

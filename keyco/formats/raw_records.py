@@ -12,13 +12,14 @@ from keyco.records import Metadata, Record, Source
 from keyco.text.languages import language_code
 
 MAX_URI_LENGTH = 1000
-SUBDIVISION = " -- "
-"""What joins the parts of a heading into one label."""
 
 _URI = re.compile(r"<?((?:https?://|urn:|ark:/|info:)[^\s<>]+)>?")
 
-Subject = tuple[str, str]
-"""A label and a URI, as the file has them. Either may be empty."""
+Subject = tuple[str, str] | Keyphrase
+"""A label and a URI as the file has them, either of which may be empty.
+
+Where the file also gives a scheme, a type, a notation or parts, it is a keyphrase.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +60,8 @@ class RawRecord:
         if not (title.strip() or abstract.strip()):
             raise KeycoError(f"record {identifier or 'without id'} has no title and no abstract")
         distinct: dict[str, Keyphrase] = {}
-        for label, uri in subjects:
-            key, keyphrase = keyed(label, uri)
+        for subject in subjects:
+            key, keyphrase = keyed_subject(subject)
             if key:
                 distinct.setdefault(key, keyphrase)
         return Record(
@@ -115,6 +116,16 @@ def keyed(label: str, uri: str) -> tuple[str, Keyphrase]:
         raise KeycoError(f"the URI {uri[:40]}… is over {MAX_URI_LENGTH} characters long")
     keyphrase = Keyphrase(label, uri)
     return keyphrase.key, keyphrase
+
+
+def keyed_subject(subject: Subject) -> tuple[str, Keyphrase]:
+    """Return what `keyed` does, with the subject's coding."""
+    if isinstance(subject, tuple):
+        return keyed(*subject)
+    key, bare = keyed(subject.label, subject.uri)
+    if bare.label != subject.label or bare.uri != subject.uri:
+        subject = replace(subject, label=bare.label, uri=bare.uri)
+    return key, subject
 
 
 def as_uri(text: str) -> str:

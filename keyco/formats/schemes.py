@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.raw_records import RawRecord, Scheme
@@ -17,6 +18,19 @@ _AUTHORS = re.compile(r"author(?!i[tsz])|auteur|autor(?!it)|verfasser", re.IGNOR
 _MACHINES = re.compile(
     r"keyco|machine|maschinell|automati|generated|teeft|annif|keywords plus", re.IGNORECASE
 )
+_ALIASES = {
+    "lc": "lcsh",
+    "library-of-congress-subject-headings": "lcsh",
+    "medical-subject-headings": "mesh",
+    "ram": "rameau",
+}
+
+
+@lru_cache(maxsize=256)
+def scheme_code(name: str) -> str:
+    """Return the one code for a scheme's names: `rameau` for `RAMEAU`, and for MARC 21's `ram`."""
+    code = "-".join(fold(name).split())
+    return _ALIASES.get(code, code)
 
 
 def names_authors(name: str) -> bool:

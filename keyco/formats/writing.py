@@ -1,14 +1,14 @@
 """Writing records and suggestions, whatever the format."""
 
 import gzip
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO, cast
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Refusal
-from keyco.formats.outputs import ARCHIVE_EXTENSIONS, Output, Target
+from keyco.formats.outputs import ARCHIVE_EXTENSIONS, Output, Target, ignore
 from keyco.formats.registry import RECORD_FORMATS, Format, named
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
@@ -42,15 +42,18 @@ def write_records(
     filename: str = "",
     language: str = "",
     emptied: Container[str] = (),
+    schemes: Collection[str] | None = None,
+    on_created: Callable[[str], object] = ignore,
 ) -> list[Refusal]:
     """Write records, and return those that the format cannot hold.
 
     `filename` only says how to pack them (`.gz`, `.zip`, `.tar.gz`). `language` is the domain's.
     A record's `source` goes back as it came, apart from the subjects that were read from it.
     One without keyphrases is pending and keeps those too, unless its id is in `emptied`.
+    `schemes` and `on_created` are as in `Target`.
     """
     outputs = (Output(r, indexed=bool(r.keyphrases) or r.id in emptied) for r in records)
-    return _write(outputs, file, format, filename, language)
+    return _write(outputs, Target(file, format, filename, language, schemes, on_created))
 
 
 def write_suggestions(
@@ -60,9 +63,11 @@ def write_suggestions(
     *,
     filename: str = "",
     language: str = "",
+    on_created: Callable[[str], object] = ignore,
 ) -> list[Refusal]:
     """Write records with their suggestions as subjects, marked as machine-made if possible."""
-    return _write((_suggested(*pair) for pair in annotated), file, format, filename, language)
+    outputs = (_suggested(*pair) for pair in annotated)
+    return _write(outputs, Target(file, format, filename, language, on_created=on_created))
 
 
 @contextmanager
@@ -77,15 +82,15 @@ def opened_target(file: IO[bytes], format: str, filename: str, language: str) ->
 
 
 def _suggested(record: Record, ranking: Ranking) -> Output:
-    keyphrases = tuple(Keyphrase(each.label, each.uri) for each in ranking.suggestions)
+    keyphrases = tuple(
+        replace(each.keyphrase or Keyphrase(), label=each.label) for each in ranking.suggestions
+    )
     scores = tuple(each.score for each in ranking.suggestions)
     return Output(replace(record, keyphrases=keyphrases), scores)
 
 
-def _write(
-    outputs: Iterable[Output], file: IO[bytes], format: str, filename: str, language: str
-) -> list[Refusal]:
-    module = RECORD_FORMATS[format_for(filename, format)].module
-    with opened_target(file, format, filename, language) as target:
-        module.write(outputs, target)
+def _write(outputs: Iterable[Output], target: Target) -> list[Refusal]:
+    module = RECORD_FORMATS[format_for(target.filename, target.format)].module
+    with opened_target(target.stream, target.format, target.filename, target.language) as opened:
+        module.write(outputs, replace(target, stream=opened.stream, filename=opened.filename))
     return target.refusals

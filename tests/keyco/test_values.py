@@ -11,6 +11,8 @@ from keyco.keyphrases import composed, fold
         ["âge du fer", "a\u0302ge  du\u00a0Fer"],
         ["l'outil", "l’outil", "lʼoutil"],
         ["Straße", "STRASSE"],
+        ["Jazz -- 1951-1960", "Jazz--1951-1960", "jazz-- 1951-1960"],
+        ["Davis, Miles, 1926- -- Criticism", "Davis, Miles, 1926---Criticism"],
     ],
 )
 def test_spellings_of_a_label_are_one_keyphrase(spellings):

@@ -8,10 +8,10 @@ from pymarc import Field
 
 from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable, source_code
 from keyco.formats.multilingual import Versions
-from keyco.formats.raw_records import SUBDIVISION, is_uri
+from keyco.formats.raw_records import is_uri
 from keyco.formats.schemes import UNSPECIFIED
 from keyco.formats.xml import writable
-from keyco.keyphrases import Keyphrase
+from keyco.keyphrases import SUBDIVISION, Keyphrase
 from keyco.records import Record
 from keyco.text.languages import LANGUAGES
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from keyco.formats import xml
 from keyco.formats.multilingual import Versions, by_scheme, describe, language_of
-from keyco.formats.raw_records import SUBDIVISION, Subject, is_uri
+from keyco.formats.raw_records import is_uri
 from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
 from keyco.formats.xml import Element
+from keyco.keyphrases import SUBDIVISION
 
 LISTED = "{*}text/{*}body/{*}listBibl/{*}biblFull"
 """Where HAL puts its records."""
@@ -46,7 +47,7 @@ class Description:
         return next(filter(None, (*known, *others)), "")
 
     @staticmethod
-    def subject(term: Element) -> Subject:
+    def subject(term: Element) -> tuple[str, str]:
         """Read a term. Some wrap their label in terms of their own, beside an id."""
         label = SUBDIVISION.join(map(xml.text, term.findall("{*}term") or [term]))
         uri = term.get("ref", "")

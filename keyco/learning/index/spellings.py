@@ -12,9 +12,13 @@ from keyco.learning.index.vocabulary import VocabularyIndex
 def resolve(
     named: Sequence[Keyphrase], vocabulary: VocabularyIndex, uses: Ints
 ) -> tuple[list[str], list[Keyphrase]]:
-    """Return the handle of each, and those that are new, as most records spell them."""
-    spellings = Counter(each for each in named if each.id is None)
-    ordered = sorted(spellings, key=lambda each: (not each.label, -spellings[each], each.label))
+    """Return the handle of each, and those that are new, as most records spell and code them."""
+    variants = Counter(each for each in named if each.id is None)
+    spellings = Counter((each.label, each.uri) for each in variants.elements())
+    ordered = sorted(
+        variants,
+        key=lambda k: (not k.label, -spellings[k.label, k.uri], k.label, not k.parts, -variants[k]),
+    )
     bare = [each.key for each in ordered if not each.uri]
     concepts = dict(zip(bare, vocabulary.only_listed_as(bare), strict=True))
     handles: dict[Keyphrase, str] = {}

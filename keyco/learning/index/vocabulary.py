@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, look_up, offsets, sums
+from keyco.codings import CODING_FIELDS, coding_of, with_coding
 from keyco.keyphrases import Keyphrase, fold, label_key
 from keyco.learning.index.idf import IdfTable, stem_keys
 from keyco.tables import ArrayState, Column, Postings, Rows, Strings
@@ -43,6 +44,7 @@ _LABEL = np.dtype(
 _SHARE = np.dtype([("label", "<i4"), ("share", "<f4")])
 _QUALIFIER = re.compile(r"\s*[(\[<].*")
 _PREFIX_SHARE = 0.4
+_PLAIN_FIELDS = [name for name in Keyphrase.__slots__ if name not in CODING_FIELDS]
 
 
 class LabelForms(NamedTuple):
@@ -282,9 +284,11 @@ def _is_usable(keyphrase: Keyphrase) -> bool:
 
 
 def _read(description: str) -> Keyphrase:
-    fields: list[Any] = [tuple(f) if isinstance(f, list) else f for f in json.loads(description)]
-    return Keyphrase(*fields)
+    coding, *plain = json.loads(description)
+    fields: list[Any] = [tuple(each) if isinstance(each, list) else each for each in plain]
+    keyphrase = Keyphrase(**dict(zip(_PLAIN_FIELDS, fields, strict=True)))
+    return with_coding(keyphrase, coding) if coding else keyphrase
 
 
 def _describe(keyphrase: Keyphrase) -> str:
-    return json.dumps([getattr(keyphrase, name) for name in keyphrase.__slots__])
+    return json.dumps([coding_of(keyphrase), *(getattr(keyphrase, name) for name in _PLAIN_FIELDS)])

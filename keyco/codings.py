@@ -1,0 +1,57 @@
+"""A keyphrase's coding, as JSON: its scheme, its type, its notation, its parts and its field."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from keyco.errors import KeycoError
+from keyco.keyphrases import Keyphrase, KeyphraseType, MarcField, Part
+
+CODING_FIELDS = ("scheme", "type", "notation", "parts", "marc_field")
+
+
+def coding_of(keyphrase: Keyphrase) -> dict[str, object]:
+    """Return what is known of it, which is nothing for a bare label or URI."""
+    coding = {
+        "scheme": keyphrase.scheme,
+        "type": keyphrase.type,
+        "notation": keyphrase.notation,
+        "parts": [part._asdict() for part in keyphrase.parts],
+        "marc_field": keyphrase.marc_field and keyphrase.marc_field._asdict(),
+    }
+    return {name: value for name, value in coding.items() if value}
+
+
+def with_coding(keyphrase: Keyphrase, coding: Mapping[str, Any]) -> Keyphrase:
+    """Return the keyphrase with a coding that `coding_of` gave, or that a file holds."""
+    try:
+        return replace(
+            keyphrase,
+            scheme=_text(coding.get("scheme", "")),
+            type=KeyphraseType(coding["type"]) if coding.get("type") else None,
+            notation=_text(coding.get("notation", "")),
+            parts=tuple(_part(**part) for part in coding.get("parts", ())),
+            marc_field=_field(**coding["marc_field"]) if coding.get("marc_field") else None,
+        )
+    except (AttributeError, TypeError, ValueError):
+        raise KeycoError(f"{json.dumps(coding)[:60]} is not a keyphrase's coding") from None
+
+
+def _part(role: str, text: object, authority: object = "") -> Part:
+    return Part(KeyphraseType(role), _text(text), _text(authority))
+
+
+def _field(dialect: object, tag: object, indicators: object, subfields: list[Any]) -> MarcField:
+    pairs = tuple((_text(code), _text(value)) for code, value in subfields)
+    field = MarcField(_text(dialect), _text(tag), _text(indicators), pairs)
+    if len(field.indicators) != 2:
+        raise ValueError
+    return field
+
+
+def _text(value: object) -> str:
+    """Return text that a database can store. Half a surrogate pair does not encode."""
+    if not isinstance(value, str) or b"\0" in value.encode():
+        raise ValueError
+    return value
