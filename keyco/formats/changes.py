@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from keyco.formats.raw_records import Subject, keyed_subject
-from keyco.keyphrases import Keyphrase, label_key
+from keyco.keyphrases import Keyphrase, label_key, subdivided, tidy
 
 
 def compare(
@@ -16,6 +16,18 @@ def compare(
         for keyphrase, known in zip(keyphrases, _among(keyphrases, found), strict=True)
         if not known
     ]
+
+
+def is_renamed(label: str, keyphrase: Keyphrase) -> bool:
+    """Tell whether a label is one that the keyphrase had, as its synonyms list those, and lost."""
+    if not label or not keyphrase.label:
+        return False
+    if label_key(label) != label_key(keyphrase.label):
+        return label_key(label) in map(label_key, keyphrase.synonyms)
+    # Only its case or its apostrophes differ, as those of many records do without a rename.
+    return (
+        subdivided(tidy(label)) != subdivided(keyphrase.label) and tidy(label) in keyphrase.synonyms
+    )
 
 
 def _among(these: Sequence[Keyphrase], those: Sequence[Keyphrase]) -> list[bool]:

@@ -1,21 +1,38 @@
 """MODS, alone, in a collection or inside another reply."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from keyco.formats import xml
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
+from keyco.formats.imprints import NOT_AUTHORS, doi_link, year_in
 from keyco.formats.multilingual import by_scheme, describe
 from keyco.formats.raw_records import RawRecord, Scheme, Subject
-from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
+from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors, scheme_code
 from keyco.formats.xml import Element
-from keyco.keyphrases import SUBDIVISION
+from keyco.keyphrases import SUBDIVISION, Keyphrase, KeyphraseType, Part
 
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _NOT_HEADINGS = ("cartographics", "geographicCode")
 _KEYWORDS = re.compile(r"key.?word|mots?.cl|kwd")
 _NAME_ORDER = ("family", "given", None, "termsOfAddress", "date")
+_ROLES = {
+    "geographic": KeyphraseType.PLACE,
+    "temporal": KeyphraseType.PERIOD,
+    "genre": KeyphraseType.FORM,
+}
+_NAME_ROLES = {"corporate": KeyphraseType.ORGANISATION, "conference": KeyphraseType.EVENT}
+_DESCRIPTIVE = [
+    f"{{*}}{name}"
+    for name in (
+        *("name", "originInfo", "relatedItem", "genre", "typeOfResource"),
+        *("classification", "location", "identifier"),
+    )
+]
+_PUBLISHING = ("publication", "publisher", "production")
+_DATES = ("dateIssued", "copyrightDate", "dateCreated")
 
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
@@ -25,19 +42,78 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
 
 def _raw_record(mods: Element, wanted: str) -> RawRecord:
     proper_first = sorted(mods.iterfind("{*}titleInfo"), key=lambda info: "type" in info.attrib)
-    terms = mods.findall("{*}language/{*}languageTerm")
-    stated = xml.text(min(terms, key=lambda term: term.get("type") != "code", default=None))
-    title, abstract, language = describe(
-        [(_language(info), _title(info)) for info in proper_first],
-        [(_language(each), xml.text(each)) for each in mods.iterfind("{*}abstract")],
-        wanted,
-        stated,
-    )
+    titles = [(_language(info), _title(info)) for info in proper_first]
+    summaries = (each for each in mods.iterfind("{*}abstract") if not _is_advice(each))
+    abstracts = [(_language(each), xml.text(each)) for each in summaries]
+    title, abstract, language = describe(titles, abstracts, wanted, _own_language(mods))
     schemes = [
-        Scheme(name, subjects, on_request="@" in name or names_authors(name))
+        # Translations of its subjects are no keywords.
+        Scheme(name, subjects, "@" in name or names_authors(name), keywords="@" not in name)
         for name, subjects in by_scheme(_subjects(mods), wanted, language).items()
     ]
-    return RawRecord(xml.position(mods), _identifier(mods), title, abstract, language, schemes)
+    metadata = defaultdict(list)
+    for name, value in _metadata(mods):
+        metadata[name].append(value)
+    metadata["translations"] = [
+        text
+        for info, (tag, text) in zip(proper_first, titles, strict=True)
+        if text != title
+        and (info.get("type") in (None, "translated") or tag not in ("", titles[0][0]))
+    ]
+    description = (_identifier(mods), title, abstract, language)
+    return RawRecord(xml.position(mods), *description, schemes, metadata=metadata)
+
+
+def _own_language(mods: Element) -> str:
+    """Return the language of the work, not that of its summary or of its original."""
+    whole = [each for each in mods.iterfind("{*}language") if not each.get("objectPart")]
+    primary = [each for each in mods.iterfind("{*}language") if each.get("usage") == "primary"]
+    terms = [term for each in (primary or whole)[:1] for term in each.iterfind("{*}languageTerm")]
+    return xml.text(min(terms, key=lambda term: term.get("type") != "code", default=None))
+
+
+def _is_advice(abstract: Element) -> bool:
+    return "content advice" in f"{abstract.get('type')} {abstract.get('displayLabel')}".lower()
+
+
+def _metadata(mods: Element) -> Iterator[tuple[str, str]]:
+    for element in mods.iterchildren(*_DESCRIPTIVE):
+        match xml.name(element):
+            case "name":
+                roles = [xml.text(each).lower() for each in element.iter("{*}roleTerm")]
+                if not roles or not any(map(NOT_AUTHORS.match, roles)):
+                    yield "authors", _name(element, ("family", "given", None))
+            case "originInfo" if element.get("eventType", "publication") in _PUBLISHING:
+                yield from _imprint(element)
+            case "relatedItem" if element.get("type") in ("host", "series"):
+                yield from (("source", _title(t)) for t in element.findall("{*}titleInfo")[:1])
+            case "genre" | "typeOfResource":
+                yield "type", xml.text(element)
+            case "classification" if not _is_generated(element) and (code := xml.text(element)):
+                scheme = element.get("authority")
+                yield "classes", f"{scheme}: {code}" if scheme else code
+            case "location":
+                yield from (("link", xml.text(url)) for url in element.iterfind("{*}url"))
+            case "identifier" if element.get("invalid") != "yes" and (value := xml.text(element)):
+                if element.get("type", "").lower() == "doi":
+                    yield "link", doi_link(value)
+                elif value.startswith(("http://", "https://")):
+                    yield "link", value
+
+
+def _imprint(origin: Element) -> Iterator[tuple[str, str]]:
+    publishers = (*origin.iterfind("{*}publisher"), *origin.iterfind("{*}agent/{*}namePart"))
+    yield from (("publisher", xml.text(each)) for each in publishers)
+    places = origin.iterfind("{*}place/{*}placeTerm")
+    yield from (("place", xml.text(each)) for each in places if each.get("type") != "code")
+    dates = (each for name in _DATES for each in origin.iterfind(f"{{*}}{name}"))
+    # A date in ISO 8601 may have no hyphens.
+    years = (year_in(text[:4]) or year_in(text) for text in map(xml.text, dates))
+    yield "year", next(filter(None, years), "")
+
+
+def _is_generated(element: Element) -> bool:
+    return "generator" in element.attrib or names_a_machine(element.get("authority", ""))
 
 
 def _identifier(mods: Element) -> str:
@@ -79,31 +155,43 @@ def _subjects(mods: Element) -> Iterator[tuple[str, str, Subject]]:
         if names_a_machine(f"{scheme} {label}"):
             continue
         name = "author" if names_authors(label) else scheme
+        code = "" if scheme == UNSPECIFIED or name == "author" else scheme_code(scheme)
         # Without an authority, several topics are a list of keywords rather than one heading.
         if listed and {xml.name(p) for p in parts} == {"topic"}:
             for part in parts:
-                yield name, _language(part) or _language(subject), (_part(part), _uri(part))
+                keyword = Keyphrase(xml.text(part), _uri(part), type=KeyphraseType.TOPIC)
+                yield name, _language(part) or _language(subject), keyword
             continue
-        heading = SUBDIVISION.join(filter(None, map(_part, parts)))
+        coded = tuple(each for part in parts for each in _parts(part) if each.text)
+        heading = SUBDIVISION.join(part.text for part in coded)
         uri = _uri(subject) or (_uri(parts[0]) if len(parts) == 1 else "")
         if heading or uri:
-            yield name, _language(subject), (heading, uri)
+            type = coded[0].role if coded else None
+            # One word in no scheme is a free term, not a coded heading.
+            coded = coded if code or len(coded) > 1 else ()
+            keyphrase = Keyphrase(heading, uri, scheme=code, type=type, parts=coded)
+            yield name, _language(subject), keyphrase
 
 
 def _uri(element: Element) -> str:
     return element.get("valueURI") or element.get(_HREF, "")
 
 
-def _part(part: Element) -> str:
-    match xml.name(part):
+def _parts(element: Element) -> list[Part]:
+    match name := xml.name(element):
         case "name":
-            names = part.findall("{*}namePart")
-            ordered = (n for kind in _NAME_ORDER for n in names if n.get("type") == kind)
-            whole = ", ".join(filter(None, map(xml.text, ordered)))
-            return whole or xml.text(part.find("{*}displayForm"))
+            role = _NAME_ROLES.get(element.get("type", ""), KeyphraseType.PERSON)
+            return [Part(role, _name(element, _NAME_ORDER), _uri(element))]
         case "titleInfo":
-            return _title(part)
+            return [Part(KeyphraseType.WORK, _title(element), _uri(element))]
         case "hierarchicalGeographic":
-            return SUBDIVISION.join(filter(None, map(xml.text, part.iterchildren("{*}*"))))
+            places = element.iterchildren("{*}*")
+            return [Part(KeyphraseType.PLACE, xml.text(each), _uri(each)) for each in places]
         case _:
-            return xml.text(part)
+            return [Part(_ROLES.get(name, KeyphraseType.TOPIC), xml.text(element), _uri(element))]
+
+
+def _name(name: Element, kinds: Sequence[str | None]) -> str:
+    pieces = name.findall("{*}namePart")
+    ordered = (piece for kind in kinds for piece in pieces if piece.get("type") == kind)
+    return ", ".join(filter(None, map(xml.text, ordered))) or xml.text(name.find("{*}displayForm"))

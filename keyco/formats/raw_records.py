@@ -34,6 +34,8 @@ class Scheme:
     """The language of its headings, where the scheme has one."""
     family: str = ""
     """Schemes of one family, such as `inist-francis` and `inist-pascal`, count as one."""
+    keywords: bool = False
+    """Its labels are the record's `keywords`, unless they are its keyphrases."""
 
 
 @dataclass(slots=True)
@@ -71,8 +73,19 @@ class RawRecord:
             known_language(self.language),
             tuple(distinct.values()),
             self.source and replace(self.source, subjects=scheme),
-            tidied_metadata(self.metadata),
+            tidied_metadata(self._with_keywords(scheme)),
         )
+
+    def _with_keywords(self, chosen: str) -> Mapping[str, Iterable[str]]:
+        labels = [
+            subject[0] if isinstance(subject, tuple) else subject.label
+            for scheme in self.schemes
+            if scheme.keywords and scheme.name != chosen
+            for subject in scheme.subjects
+        ]
+        if not labels:
+            return self.metadata
+        return {**self.metadata, "keywords": [*self.metadata.get("keywords", ()), *labels]}
 
 
 def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:

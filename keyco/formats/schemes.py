@@ -24,6 +24,18 @@ _ALIASES = {
     "medical-subject-headings": "mesh",
     "ram": "rameau",
 }
+_NAMESPACES = {
+    "id.loc.gov/authorities/subjects/": "lcsh",
+    "id.loc.gov/authorities/genreForms/": "lcgft",
+    "id.nlm.nih.gov/mesh/": "mesh",
+    "id.worldcat.org/fast/": "fast",
+    "d-nb.info/gnd/": "gnd",
+    "vocab.getty.edu/aat/": "aat",
+    "aims.fao.org/aos/agrovoc/": "agrovoc",
+    "zbw.eu/stw/": "stw",
+    "www.yso.fi/onto/yso/": "yso",
+    "ark.frantiq.fr/ark:/26678/": "pactols",
+}
 
 
 @lru_cache(maxsize=256)
@@ -31,6 +43,12 @@ def scheme_code(name: str) -> str:
     """Return the one code for a scheme's names: `rameau` for `RAMEAU`, and for MARC 21's `ram`."""
     code = "-".join(fold(name).split())
     return _ALIASES.get(code, code)
+
+
+def scheme_of_uri(uri: str) -> str:
+    """Return the scheme that a URI belongs to, if it is a well-known one."""
+    address = uri.partition("://")[2]
+    return next((code for start, code in _NAMESPACES.items() if address.startswith(start)), "")
 
 
 def names_authors(name: str) -> bool:

@@ -2,13 +2,32 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pymarc import Field, Indicators, Subfield
 
 from keyco.formats.schemes import UNSPECIFIED
 
+MARC21, UNIMARC = "marc21", "unimarc"
+KINDS = {
+    **dict.fromkeys("cd", "score"),
+    **dict.fromkeys("ef", "map"),
+    "g": "video",
+    "i": "sound recording",
+    "j": "music recording",
+    "k": "image",
+    "r": "object",
+}
+"""What leader/06 means in both dialects."""
+CLOSING = re.compile(
+    r"(\s*[/:;=,])+$|(?<!\b[^\W\d])(?<!\betc)(?<!\b(Inc|Ltd))(?<!\b[JS]r)(?<!\.)\.$"
+)
+"""The punctuation that ends a field. The full stop of an initial or an abbreviation is none."""
+
+_TEXT_KINDS = {"a": "article", "b": "article", "m": "book", "s": "periodical"}
+_UNKNOWN = re.compile(r"(?i)\[?(s\. ?[ln]\.?|[\w ]+ (not identified|inconnu))\]?")
 # Marks around a title's leading article, and the direction marks that editing tools leave.
 _MARKS = re.compile("[\x88\x89\x98\x9c\u200e\u200f]")
 _ARTICLE = re.compile(r"^<<(.{1,12}?)>>(?=.)")
@@ -19,7 +38,7 @@ Edit = list[int | Field]
 """A record's fields after a change: the place of each one that stays, or else a new field."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Marc:
     """A leader and fields, as text."""
 
@@ -40,13 +59,32 @@ class Marc:
     def edited(self, edit: Edit) -> "Marc":
         return Marc(self.leader, [self.fields[f] if isinstance(f, int) else f for f in edit])
 
-    @property
+    @cached_property
     def is_unimarc(self) -> bool:
         """The two dialects share their containers, but not the tag of the title."""
         tags = {field.tag for field in self.fields}
         if tags & {"200", "245"}:
             return "245" not in tags
         return self.leader[20:24] != "4500" and "008" not in tags
+
+    @property
+    def dialect(self) -> str:
+        return UNIMARC if self.is_unimarc else MARC21
+
+    @property
+    def is_punctuated(self) -> bool:
+        """Whether a MARC 21 record's fields end in ISBD's punctuation."""
+        return self.leader[18:19] not in ("c", "n")
+
+    @cached_property
+    def is_new(self) -> bool:
+        """Whether keyco made it, as field 884 then says."""
+        return any(field.get("a") == "keyco" for field in self.tagged("884"))
+
+    def kind(self, kinds: Mapping[str, str]) -> str:
+        """Return what the leader says that the record describes."""
+        type, level = self.leader[6:7], self.leader[7:8]
+        return _TEXT_KINDS.get(level, "") if type == "a" else kinds.get(type, "")
 
     def in_unicode(self) -> "Marc":
         """Return the record with Unicode as its declared character set."""
@@ -55,18 +93,6 @@ class Marc:
         return Marc(
             self.leader, [_declaring_unicode(f) if f.tag == "100" else f for f in self.fields]
         )
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    """A subject, and where the record has it."""
-
-    place: int
-    scheme: str
-    label: str
-    uri: str = ""
-    part: int | None = None
-    """Its subfield's place, in a field that lists several keywords."""
 
 
 def control_field(tag: str, data: str) -> Field:
@@ -84,20 +110,20 @@ def data_field(tag: str, indicators: str, *subfields: tuple[str, str]) -> Field:
 
 def readable(value: str) -> str:
     """Return a subfield's text without the marks that only serve sorting and display."""
-    value = _REFERENCE.sub(lambda match: html.unescape(match[0]), value)
-    return " ".join(_ARTICLE.sub(r"\1", _MARKS.sub("", value)).split())
+    value = _MARKS.sub("", _REFERENCE.sub(lambda match: html.unescape(match[0]), value))
+    return " ".join((_ARTICLE.sub(r"\1", value) if "<<" in value else value).split())
 
 
-def source_code(field: Field) -> str:
+def source_code(subfields: Iterable[tuple[str, str]]) -> str:
     """Return the scheme that a subject names in `$2`, however it was typed."""
-    return (field.get("2") or "").strip(" .").lower() or UNSPECIFIED
+    code = next((value for code, value in subfields if code == "2"), "")
+    return code.strip(" .").lower() or UNSPECIFIED
 
 
-def keywords(place: int, field: Field) -> Iterator[Heading]:
-    """Read a field of uncontrolled keywords, whose tag stands for their scheme."""
-    for part, (code, value) in enumerate(field.subfields):
-        if code == "a":
-            yield Heading(place, field.tag, readable(value), part=part)
+def known(values: Iterable[str]) -> Iterator[str]:
+    """Yield an imprint's places or publishers, but for what only says that they are unknown."""
+    texts = (CLOSING.sub("", readable(value)) for value in values)
+    return (text for text in texts if not _UNKNOWN.fullmatch(text))
 
 
 def _declaring_unicode(field: Field) -> Field:

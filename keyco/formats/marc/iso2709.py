@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import cast
 
 import pymarc
@@ -12,7 +13,7 @@ from keyco.errors import KeycoError
 from keyco.formats.entries import Unreadable
 from keyco.formats.files import File
 from keyco.formats.marc import charsets
-from keyco.formats.marc.fields import Edit, Marc, control_field
+from keyco.formats.marc.fields import Edit, Marc
 
 MAX_RECORD_BYTES = 99_999
 MAX_FIELD_BYTES = 9_999
@@ -47,21 +48,27 @@ def split(file: File) -> Iterator[tuple[str, str, bytes]]:
         raise Unreadable("the file breaks off here, or is not ISO 2709", position)
 
 
-def parse(data: bytes) -> Marc:
+def parse(data: bytes, *, strict: bool = True) -> Marc:
+    """Read a record: as UTF-8 if it is valid UTF-8, and else in the sets that it declares.
+
+    Unless `strict`, a character that cannot be read becomes U+FFFD.
+    """
     raw = _undecoded(data)
-    decode = _decoder(data, raw)
-    try:
-        return Marc(raw.leader, [_decoded(field, decode) for field in raw.fields])
-    except UnicodeError as error:
-        raise KeycoError(f"its characters cannot be read ({error})") from error
+    decode = _decoder(data, raw, strict)
+    for field in raw.fields:
+        if field.control_field:
+            field.data = decode(cast(bytes, field.data or b""))
+        else:
+            field.subfields = [Subfield(c, decode(cast(bytes, v))) for c, v in field.subfields]
+    return raw
 
 
 def changed(data: bytes, edit: Edit) -> bytes:
     """Apply an edit. The other fields keep their bytes, unless the record must become UTF-8."""
     raw = _undecoded(data)
     new = [field for field in edit if isinstance(field, Field)]
-    in_utf8 = _decoder(data, raw) is charsets.utf8 and not data.isascii()
-    if in_utf8 or all(field.value().isascii() for field in new):
+    in_utf8 = charsets.is_utf8(data) and not data.isascii()
+    if in_utf8 or all(str(field).isascii() for field in new):
         return _joined(raw.leader, raw.edited(edit).fields)
     return serialised(parse(data).edited(edit))
 
@@ -101,19 +108,19 @@ def _restore_bare_text(fields: Iterable[Field], data: bytes) -> None:
             field.control_field, field.data = True, cast(str, text)
 
 
-def _decoder(data: bytes, raw: Marc) -> charsets.Decoder:
-    unimarc = raw.is_unimarc
-    declared = (
-        cast(bytes, raw.first("100", "a"))[26:28] == b"50" if unimarc else raw.leader[9] == "a"
-    )
-    return charsets.decoder(data, unimarc=unimarc, declares_utf8=declared)
-
-
-def _decoded(field: Field, decode: charsets.Decoder) -> Field:
-    if field.control_field:
-        return control_field(field.tag, decode(cast(bytes, field.data or b"")))
-    subfields = [Subfield(code, decode(cast(bytes, value))) for code, value in field.subfields]
-    return Field(field.tag, field.indicators, subfields)
+def _decoder(data: bytes, raw: Marc, strict: bool) -> Callable[[bytes], str]:
+    if charsets.is_utf8(data):
+        return bytes.decode
+    if raw.is_unimarc:
+        codes = cast(bytes, raw.first("100", "a") or b"")[26:34]
+        declares_utf8, declaration = codes.startswith(b"50"), charsets.unimarc_declaration(codes)
+    else:
+        declares_utf8, declaration = raw.leader[9] == "a", charsets.MARC_8
+    if declares_utf8 and data.isascii():
+        return bytes.decode
+    if declares_utf8 and strict:
+        raise KeycoError("it declares UTF-8, but holds other bytes")
+    return partial(charsets.decoded, declaration=declaration, strict=strict)
 
 
 def _joined(leader: str, fields: Iterable[Field]) -> bytes:

@@ -1,5 +1,6 @@
 """MARC records in XML: MARCXML, MarcXchange, or the same elements with no namespace."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -13,6 +14,8 @@ from keyco.formats.xml import Element
 NAMESPACE = "http://www.loc.gov/MARC21/slim"
 
 _FIELDS = ("{*}controlfield", "{*}datafield")
+# A record without a namespace takes its collection's.
+_IN_NAMESPACE = re.compile(rb'<record( xmlns="%s"|>)' % NAMESPACE.encode())
 
 
 def split(file: File) -> Iterator[tuple[str, str, bytes]]:
@@ -22,7 +25,8 @@ def split(file: File) -> Iterator[tuple[str, str, bytes]]:
         yield position, xml.oai_identifier(record), xml.serialised(record)
 
 
-def parse(data: bytes) -> Marc:
+def parse(data: bytes, *, strict: bool = True) -> Marc:
+    """Read a record. XML was decoded whole when it was stored, so `strict` changes nothing."""
     record = xml.parse(data)
     return Marc(record.findtext("{*}leader", ""), list(map(_field, record.iterchildren(*_FIELDS))))
 
@@ -46,6 +50,26 @@ def serialised(marc: Marc) -> bytes:
     for field in marc.fields:
         _add(record, field, None)
     return xml.serialised(record)
+
+
+def in_namespace(data: bytes) -> bytes:
+    """Return a record as a member of a MARCXML collection, also if it came as MarcXchange."""
+    if _IN_NAMESPACE.match(data):
+        return data
+    record = xml.parse(data)
+    foreign = etree.QName(record).namespace
+    if foreign == NAMESPACE:
+        return data
+    moved = etree.Element(f"{{{NAMESPACE}}}record", nsmap={None: NAMESPACE})
+    moved.attrib.update(
+        {name: record.attrib[name] for name in ("type", "id") if name in record.attrib}
+    )
+    moved.text = record.text
+    for element in record.iterdescendants(f"{{{foreign or ''}}}*"):
+        element.tag = f"{{{NAMESPACE}}}{xml.name(element)}"
+    moved.extend(record)
+    etree.cleanup_namespaces(moved)
+    return xml.serialised(moved)
 
 
 def _is_marc(record: Element) -> bool:

@@ -1,21 +1,20 @@
-"""What the fields of UNIMARC mean."""
+"""What the descriptive fields of UNIMARC mean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from pymarc import Field
 
-from keyco.errors import KeycoError
-from keyco.formats.marc.fields import Heading, Marc, data_field, keywords, readable, source_code
+from keyco.formats.imprints import doi_link, year_in
+from keyco.formats.marc.fields import KINDS, Marc, known, readable
 from keyco.formats.multilingual import Versions
-from keyco.formats.raw_records import is_uri
-from keyco.formats.schemes import UNSPECIFIED
-from keyco.formats.xml import writable
-from keyco.keyphrases import SUBDIVISION, Keyphrase
-from keyco.records import Record
+from keyco.keyphrases import tidy
 
-NAME = "unimarc"
-
-_SUBJECT_TAGS = ("600", "601", "602", "604", "605", "606", "607", "616")
+_KINDS = KINDS | {"b": "manuscript", "l": "computer file"}
+_CLASSIFICATIONS = {"675": "udc", "676": "ddc", "680": "lcc"}
+_NAME_TAGS = ("700", "701", "702", "710", "711", "712", "720", "721", "722")
+# A degree's grantor, a distributor, a donor, a former owner, a printer and a publisher.
+_NOT_AUTHORS = {"295", "310", "320", "390", "610", "650"}
 _TITLE_PUNCTUATION = {"a": " ; ", "e": " : ", "h": ". ", "i": ". "}
 
 
@@ -46,44 +45,59 @@ def language(marc: Marc) -> str:
     return marc.first("101", "a")
 
 
-def headings(marc: Marc) -> Iterator[Heading]:
+def metadata(marc: Marc, generated: Container[int]) -> Iterator[tuple[str, str]]:
+    """Yield each name and value, but for those of the fields at the places in `generated`."""
+    year, kind = year_in(marc.first("100", "a")[9:13]), marc.kind(_KINDS)
     for place, field in enumerate(marc.fields):
-        if field.tag == "610":
-            yield from keywords(place, field)
-        elif field.tag in _SUBJECT_TAGS:
-            label = _label(field)
-            numbers = field.get_subfields("3")
-            # An authority number that comes before a part of the heading names only that part.
-            whole = len(numbers) == 1 and (
-                SUBDIVISION not in label or field.subfields[-1].code == "3"
-            )
-            uri = numbers[0] if whole and is_uri(numbers[0]) else ""
-            yield Heading(place, source_code(field), label, uri)
+        if place in generated or field.control_field:
+            if field.tag in ("003", "009") and (field.data or "").startswith("http"):
+                yield "link", field.data or ""  # The BnF has its permanent link in either.
+            continue
+        tag = field.tag
+        if tag in _NAME_TAGS:
+            roles = field.get_subfields("4")
+            if not roles or set(roles) - _NOT_AUTHORS:
+                yield "authors", _name(field)
+        elif tag == "210" or (tag == "214" and field.indicator2 in "0 "):
+            for name, code in ("place", "a"), ("publisher", "c"):
+                yield from ((name, value) for value in known(field.get_subfields(code)))
+            year = year or year_in(field.get("d") or "")
+        elif tag == "225":
+            yield "source", readable(field.get("a") or "")
+        elif tag in ("410", "461", "463"):
+            yield "source", readable(_linked_title(field))
+        elif tag in _CLASSIFICATIONS or tag == "686":
+            scheme = _CLASSIFICATIONS.get(tag) or field.get("2")
+            for code in field.get_subfields("a"):
+                yield "classes", f"{scheme}: {code}" if scheme else code
+        elif tag == "200":
+            yield from (("translations", _parallel(value)) for value in field.get_subfields("d"))
+        elif tag in ("510", "541"):
+            yield "translations", _title(field)
+        elif tag == "328":
+            kind = "thesis"
+        elif tag == "856":
+            yield from (("link", value) for value in field.get_subfields("u"))
+        elif tag == "017" and field.get("2") == "doi" and (doi := field.get("a")):
+            yield "link", doi_link(doi)
+    yield from (("year", year), ("type", kind))
 
 
-def subject_field(keyphrase: Keyphrase, scheme: str) -> Field:
-    label, uri = writable(keyphrase.label), writable(keyphrase.uri)
-    if scheme == "610":
-        return data_field("610", "0 ", ("a", label or uri))
-    main, *subdivisions = label.split(SUBDIVISION)
-    parts = (("a", main), *(("x", part) for part in subdivisions))
-    return data_field(
-        "606", "  ", *parts, ("2", "" if scheme == UNSPECIFIED else scheme), ("3", uri)
-    )
+def organisations(marc: Marc) -> set[str]:
+    """Return those of the record's authors that are no people."""
+    return {tidy(_name(field)) for field in marc.tagged("710", "711", "712")}
 
 
-def earlier_suggestions(marc: Marc) -> set[int]:
-    """Return the places of the fields that `suggestions` added before."""
-    return {heading.place for heading in headings(marc) if heading.scheme == "keyco"}
+def _name(field: Field) -> str:
+    pieces = (readable(value).rstrip(",") for value in field.get_subfields("a", "b"))
+    return (". " if field.tag.startswith("71") else ", ").join(filter(None, pieces))
 
 
-def suggestions(marc: Marc, scored: Sequence[tuple[Keyphrase, float]]) -> Iterator[Field]:
-    """Yield a subject for each suggestion, with keyco as its system code."""
-    return (subject_field(keyphrase, "keyco") for keyphrase, _ in scored)
-
-
-def new_record(record: Record, language: str) -> Marc:
-    raise KeycoError("it did not come as UNIMARC, so it cannot go back as UNIMARC")
+def _linked_title(field: Field) -> str:
+    """Return the title in $t, or that of the field 200 that $1 embeds."""
+    pairs = pairwise(field.subfields)
+    embedded = (title.value for link, title in pairs if (link.code, link.value[:3]) == ("1", "200"))
+    return field.get("t") or next(embedded, "")
 
 
 def _title(field: Field) -> str:
@@ -100,15 +114,3 @@ def _title(field: Field) -> str:
 
 def _parallel(value: str) -> str:
     return readable(value).lstrip("= ")
-
-
-def _label(field: Field) -> str:
-    parts = [""]
-    for code, value in field.subfields:
-        if code in "jxyz":
-            parts.append(readable(value))
-        elif code.islower() and code != "o":  # Else a name's identifier
-            gap = ", " if code == "b" and field.tag == "600" else " "
-            before = parts[-1].rstrip(",") if gap == ", " else parts[-1]
-            parts[-1] = f"{before}{gap}{readable(value)}" if before else readable(value)
-    return SUBDIVISION.join(filter(None, parts))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from keyco.errors import KeycoError
 from keyco.formats.annif import listed_uris
-from keyco.formats.raw_records import Subject
 
 SOLR = r"(?<!\\),"
 """The separator in Solr's lists: a comma, unless a backslash makes it part of a value."""
@@ -40,7 +39,7 @@ def split(cell: str, separator: str) -> list[str]:
     return items
 
 
-def paired(labels: Sequence[str], cell: str) -> list[Subject]:
+def paired(labels: Sequence[str], cell: str) -> list[tuple[str, str]]:
     """Give labels the URIs that a cell lists, after semicolons or, as Annif does, spaces."""
     if not cell:
         return [(label, "") for label in labels if label.strip()]
