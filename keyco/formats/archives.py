@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from keyco.errors import is_disk_full
 from keyco.formats.entries import Unreadable
 from keyco.formats.files import File
 
@@ -70,6 +71,8 @@ def unpack(archive: File, folder: Path, allowance: Allowance) -> File:
             allowance.spend(members=1)
             _copy(member, folder / _inside(current), allowance)
     except _DAMAGE as error:
+        if is_disk_full(error):
+            raise
         position = current or f"byte {archive.path.stat().st_size:,}"
         cause = getattr(error, "strerror", None) or error
         raise Unreadable(f"the archive is damaged or breaks off ({cause})", position) from error

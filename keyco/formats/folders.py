@@ -6,11 +6,12 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from keyco.errors import is_disk_full
 from keyco.formats.archives import MAX_NESTING, Allowance, is_archive, unpack
 from keyco.formats.entries import Refusal, Unreadable
 from keyco.formats.files import File
+from keyco.scratch import scratch_folder
 
 _CLUTTER = re.compile(
     r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini"
@@ -44,7 +45,7 @@ def _copied(pipe: File, temporary: ExitStack) -> File:
 
 
 def _folder(temporary: ExitStack) -> Path:
-    return Path(temporary.enter_context(TemporaryDirectory(prefix="keyco-")))
+    return temporary.enter_context(scratch_folder())
 
 
 def _listing(folder: Path) -> list[Path]:
@@ -90,6 +91,8 @@ class _Search:
         except Unreadable as error:
             yield file.refusal(error.position, error)
         except OSError as error:
+            if is_disk_full(error):
+                raise
             yield file.refusal("", error.strerror or error)
 
     def archive(self, file: File, allowance: Allowance, depth: int) -> Iterator[File | Refusal]:

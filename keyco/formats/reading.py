@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from keyco.errors import KeycoError
+from keyco.errors import KeycoError, is_disk_full
 from keyco.formats.entries import ROLES, Entry, Place, ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.folders import Paths, found_files
@@ -99,6 +99,8 @@ def _raw_records(file: File, name: str, options: ReadOptions) -> Iterator[RawRec
     except Unreadable as error:
         yield file.refusal(error.position, error)
     except (OSError, UnicodeError) as error:
+        if is_disk_full(error):
+            raise
         yield file.refusal("", error)
     else:
         if not found:
