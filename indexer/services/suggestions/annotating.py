@@ -1,24 +1,21 @@
 """Suggestions for a stream of records: in this process, or in several."""
 
-import multiprocessing
-import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from indexer.models import Domain
 from indexer.services.db.bulk import batches
+from indexer.services.suggestions.annotating_processes import forked
 from indexer.services.suggestions.live_models import load_model
-from keyco.errors import KeycoError
 from keyco.learning.model import DomainModel
 from keyco.methods import DEFAULT_METHOD, Options, suggest_all
 from keyco.records import Record
 from keyco.suggestions import Ranking
 
-Annotated = Iterator[tuple[Record, Ranking]]
+Annotated = Generator[tuple[Record, Ranking], None, None]
+"""Closing it ends the work that is under way."""
 Collect = Callable[[], list[Ranking]]
 
 _CHUNK = 48
@@ -51,17 +48,9 @@ def annotate_here(
     chunks = batches(records, _CHUNK)
     if jobs == 1:
         yield from in_order(chunks, lambda chunk: partial(request.answer, model, chunk), 1)
-        return
-    if "fork" not in multiprocessing.get_all_start_methods():
-        raise KeycoError("this system cannot share a model between processes: use --queue")
-    # Forked processes share the model's memory, and never touch the database.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _adopt, (model,))
-    try:
-        yield from in_order(chunks, lambda c: pool.submit(_answer, request, c).result, 3 * jobs)
-    except BrokenProcessPool as error:
-        raise KeycoError("a process of the batch was killed, perhaps for lack of memory") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+    else:
+        with forked(partial(request.answer, model), jobs) as submit:
+            yield from in_order(chunks, submit, 3 * jobs)
 
 
 def in_order(
@@ -70,7 +59,7 @@ def in_order(
     """Keep at most `window` chunks under way, so that memory does not grow with the input."""
     under_way: deque[tuple[list[Record], Collect]] = deque()
 
-    def oldest() -> Annotated:
+    def oldest() -> Iterator[tuple[Record, Ranking]]:
         chunk, collect = under_way.popleft()
         return zip(chunk, collect(), strict=True)
 
@@ -80,15 +69,3 @@ def in_order(
             yield from oldest()
     while under_way:
         yield from oldest()
-
-
-_inherited: list[DomainModel] = []
-
-
-def _adopt(model: DomainModel) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _inherited.append(model)
-
-
-def _answer(request: Request, chunk: list[Record]) -> list[Ranking]:
-    return request.answer(_inherited[0], chunk)
