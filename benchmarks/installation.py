@@ -49,7 +49,7 @@ class Installation:
     def run(self, *arguments: str | Path, check: bool = True) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
             [*self.program, *arguments],
-            env=self._environment(),
+            env=self.environment(),
             cwd=tempfile.gettempdir(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -63,7 +63,7 @@ class Installation:
         with self.log.open("a") as log:
             process = subprocess.Popen(
                 [*self.program, *arguments],
-                env=self._environment(),
+                env=self.environment(),
                 cwd=tempfile.gettempdir(),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -83,7 +83,7 @@ class Installation:
             raise RuntimeError(f"keyco serve failed: {self.log.read_text()}")
         return Server(process, urls[0].rstrip("/"), "".join(urls[1:]))
 
-    def _environment(self) -> dict[str, str]:
+    def environment(self) -> dict[str, str]:
         inherited = {name: value for name, value in os.environ.items() if name not in SETTINGS}
         return {**inherited, "KEYCO_HOME": str(self.home), **self.settings}
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 
 from keyco.errors import KeycoError
@@ -75,14 +76,15 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    prepare_process()
-    from django.core.management import execute_from_command_line
-
     try:
+        prepare_process()
+        from django.core.management import execute_from_command_line
+
         execute_from_command_line(["keyco", *arguments])
     except KeycoError as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         print("Interrupted.", file=sys.stderr)
         sys.exit(130)
     finally:

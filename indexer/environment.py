@@ -90,7 +90,9 @@ def sqlite_database(path: Path) -> dj_database_url.DBConfig:
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
             # FULL puts each commit on disk before it is acknowledged.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+            ),
         },
     }
 

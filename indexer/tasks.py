@@ -4,11 +4,15 @@ import logging
 import time
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import Error, connection
 from django.utils import timezone
 
 from indexer.models import Invitation, Job, JobFile
+from indexer.services.db.storage_faults import storage_fault
+from indexer.services.db.vacuuming import vacuum_if_due
+from indexer.services.domains import remove_leftovers
 from indexer.services.jobs.dispatch import SWEEP_SECONDS, queue_task, run_waiting_jobs
 from indexer.services.suggestions.training import train_outdated_domains
 
@@ -22,7 +26,7 @@ LONGEST_UPLOAD = timedelta(hours=1)
 
 def work() -> None:
     """Run jobs until interrupted, outliving any outage of the database or the queue."""
-    next_tidying = 0.0
+    next_tidying = next_erasing = 0.0
     while True:
         try:
             run_waiting_jobs()
@@ -30,9 +34,12 @@ def work() -> None:
                 tidy()
                 train_outdated_domains()
                 next_tidying = time.monotonic() + TIDY_SECONDS
+            if time.monotonic() > next_erasing:
+                erase_deleted()
+                next_erasing = time.monotonic() + settings.JOB_LEASE_SECONDS
             _take_task()
-        except Error as error:
-            logger.warning("The database does not answer: %s", error)
+        except (Error, OSError) as error:
+            logger.warning("%s", storage_fault(error) or f"The database does not answer: {error}")
             connection.close()
             time.sleep(SWEEP_SECONDS)
 
@@ -50,6 +57,12 @@ def _take_task() -> None:
     else:
         if task is not None:
             task.execute()
+
+
+def erase_deleted() -> None:
+    """Finish what a deletion could not: it ran on another machine, or was held up or killed."""
+    vacuum_if_due()
+    remove_leftovers()
 
 
 def tidy() -> None:

@@ -9,6 +9,7 @@ from django.http.multipartparser import MultiPartParserError
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from indexer.api.schemas import Problem
+from indexer.services.db.storage_faults import NO_STORAGE, storage_fault
 from keyco.errors import KeycoError
 
 MEDIA_TYPE = "application/problem+json"
@@ -35,6 +36,9 @@ def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> Htt
             return problem(400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
         case KeycoError() | BadRequest() | SuspiciousOperation() | MultiPartParserError():
             return problem(400, str(error))
+        case Exception() if fault := storage_fault(error):
+            logger.error("%s %s failed: %s", request.method, request.path, fault)
+            return problem(507, NO_STORAGE)
     logger.exception("%s %s failed", request.method, request.path)
     return problem(500, "The server's log has the cause.")
 

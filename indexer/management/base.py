@@ -2,18 +2,20 @@
 
 import io
 import os
-import signal
+import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError
+from django.core.management.base import BaseCommand, CommandError, OutputWrapper
+from django.db import DatabaseError, connection
 
-from indexer.services.db.files import replacing
+from indexer.management.signals import interrupt_on_signals
+from indexer.services.db.files import NamedWriter, whole_file
 from indexer.services.db.schema import ensure_schema
+from indexer.services.db.storage_faults import storage_fault
 from keyco.errors import KeycoError
 from keyco.progress import Progress, silent
 
@@ -30,30 +32,39 @@ class KeycoCommand(BaseCommand):
         "--force-color",
     }
     needs_database = True
+    reading_suffices = False
+    """Whether the command is of use even when the data folder can't be written."""
 
     def run_from_argv(self, argv: list[str]) -> None:
-        # Unwind as for Ctrl+C, so that partial files are removed and jobs handed back.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # A report that the locale cannot spell is no reason to fail after the work is done.
-            sys.stdout.reconfigure(errors="backslashreplace")
+        interrupt_on_signals()
+        if sys.stdout and sys.stdout is sys.__stdout__:
+            sys.stdout = _named_stdout()
+            self.stdout = OutputWrapper(sys.stdout)
+        if connection.vendor == "sqlite":
+            connection.reading_suffices = self.reading_suffices  # type: ignore[attr-defined]
         try:
             super().run_from_argv(argv)
         except BrokenPipeError:
-            # The reader has enough (`| head`). Python would try to flush again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(1)
+            sys.exit(1)  # The reader has enough (`| head`).
+        finally:
+            try:
+                self.stdout.flush()
+            except OSError:
+                # Python would try again as it exits, and complain.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         self.quiet = options.get("verbosity") == 0
         try:
             if self.needs_database:
                 ensure_schema()
-            return super().execute(*args, **options)
+            output = super().execute(*args, **options)
+            self.stdout.flush()
         except BrokenPipeError:
             raise
-        except (KeycoError, OSError, DatabaseError) as error:
+        except (KeycoError, OSError, DatabaseError, sqlite3.Error) as error:
             raise CommandError(_one_line(error)) from error
+        return output
 
     def say(self, message: str) -> None:
         """Write a message to standard error, which leaves standard output to results."""
@@ -85,10 +96,22 @@ class KeycoCommand(BaseCommand):
 
 
 def _one_line(error: Exception) -> str:
+    if fault := storage_fault(error):
+        return fault
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     message = " ".join(line.strip() for line in str(error).splitlines())
-    return f"the database says: {message}" if isinstance(error, DatabaseError) else message
+    return message if isinstance(error, KeycoError | OSError) else f"the database says: {message}"
+
+
+def _named_stdout() -> io.TextIOWrapper:
+    return io.TextIOWrapper(
+        io.BufferedWriter(NamedWriter(sys.stdout.fileno(), "standard output", closefd=False)),
+        sys.stdout.encoding,
+        # A report that the locale cannot spell is no reason to fail after the work is done.
+        errors="backslashreplace",
+        line_buffering=sys.stdout.isatty(),
+    )
 
 
 @contextmanager
@@ -98,8 +121,8 @@ def output_file(path: Path | str | None) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif Path(path).is_char_device() or Path(path).is_fifo():
-        with Path(path).open("wb") as file:
+        with io.BufferedWriter(NamedWriter(Path(path), path)) as file:
             yield file
     else:
-        with replacing(Path(path)) as partial, partial.open("wb") as file:
+        with whole_file(Path(path)) as file:
             yield file

@@ -80,6 +80,7 @@ class ImportCommand(TransferCommand):
 
 class ExportCommand(TransferCommand):
     formats: Mapping[str, Format]
+    reading_suffices = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         writable = ", ".join(name for name, each in self.formats.items() if each.writable)

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-__all__ = ["Domain"]
+__all__ = ["Domain", "LoadedDemo"]
 
 
 class Domain(models.Model):
@@ -16,8 +16,8 @@ class Domain(models.Model):
     keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
     # Raised by `services.db.changes` alone: save a domain with `update_fields`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
-    # Set from an import's first change until the domain is trained. Once past, that import is
-    # taken to be broken off, and the next one trains.
+    # The end of the lease that an import renews from its first change until the domain is trained.
+    # Once past, that import is taken to be broken off, and the next one trains.
     importing_until = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -37,3 +37,12 @@ class Domain(models.Model):
     def importing(self) -> bool:
         """Whether an import is under way, which will end by training the domain."""
         return self.importing_until is not None and timezone.now() < self.importing_until
+
+
+class LoadedDemo(models.Model):
+    """A demonstration domain that was loaded. It outlives the domain, which so stays deleted."""
+
+    slug = models.SlugField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return self.slug

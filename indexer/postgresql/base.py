@@ -7,6 +7,7 @@ counts the rows that the resulting plans read.
 """
 
 import re
+from contextlib import ExitStack
 from typing import Any
 
 from django.db.backends.postgresql import base
@@ -14,6 +15,7 @@ from django.db.models.lookups import In
 from django.db.models.signals import post_migrate
 from django.db.models.sql.compiler import SQLCompiler
 
+from indexer.data_lock import DataLock
 from indexer.postgresql.distinct_values import declare_distinct_values
 
 _PLANNER_SETTINGS = (
@@ -25,9 +27,25 @@ _PLANNER_SETTINGS = (
     "SET jit = off"
 )
 _LIST_OF_PARAMETERS = re.compile(r" IN \((%s(?:, %s)*)\)$")
+# An advisory lock, which holds across machines.
+_DATA_LOCK = int.from_bytes(b"keyco-db")
 
 
-class DatabaseWrapper(base.DatabaseWrapper):
+class DatabaseWrapper(base.DatabaseWrapper, DataLock):
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        with ExitStack() as on_failure:
+            new = on_failure.enter_context(super().get_new_connection(conn_params))
+            query = f"SELECT pg_try_advisory_lock_shared({_DATA_LOCK})"
+            self._share(lambda: new.execute(query).fetchone()[0])
+            new.commit()
+            on_failure.pop_all()
+        return new
+
+    def _try_exclusive_lock(self) -> bool:
+        with self.cursor() as cursor:
+            cursor.execute(f"SELECT pg_try_advisory_lock({_DATA_LOCK})")
+            return bool(cursor.fetchone()[0])
+
     def init_connection_state(self) -> None:
         super().init_connection_state()
         self.connection.execute(_PLANNER_SETTINGS)

@@ -10,8 +10,11 @@ from django.utils.translation import gettext as _
 from indexer.models import Domain, RecordStatus, StoredRecord
 from indexer.services.accounts.access import domains_of
 from indexer.services.db.bulk import batches
+from indexer.services.db.cache_files import remove_stale_cache_files
 from indexer.services.db.locking import ShortTransactions
+from indexer.services.db.vacuuming import vacuum_after_commit
 from keyco.errors import KeycoError
+from keyco.scratch import remove_abandoned_folders
 from keyco.text.languages import LANGUAGES, language_code
 
 MAX_SLUG_LENGTH = 64
@@ -53,9 +56,6 @@ def create_domain(slug: str, language: str, name: str = "") -> Domain:
 
 def delete_domain(domain: Domain) -> None:
     """Delete a domain and all that it holds, in steps that leave other domains their turn."""
-    # It loads NumPy, which the commands that only look up a domain need not wait for.
-    from indexer.services.suggestions.live_models import forget_model
-
     transactions = ShortTransactions(domain)
     with transactions.begin():
         # Nobody is to work in what is left, should this be broken off.
@@ -67,9 +67,20 @@ def delete_domain(domain: Domain) -> None:
         for batch in batches(list(rows.values_list("pk", flat=True)), 500):
             with transactions.begin():
                 rows.filter(pk__in=batch).only("pk", "domain").delete()
-    forget_model(domain)
     with transactions.begin():
-        domain.delete()
+        Domain.objects.filter(pk=domain.pk).delete()
+        vacuum_after_commit()
+    remove_leftovers()
+
+
+def remove_leftovers() -> None:
+    """Remove what this process and this machine still hold of deleted domains and records."""
+    # It loads NumPy, which the commands that only look up a domain need not wait for.
+    from indexer.services.suggestions.live_models import forget_deleted_domains
+
+    forget_deleted_domains()
+    remove_stale_cache_files()
+    remove_abandoned_folders()
 
 
 def overview(user: User) -> QuerySet[Domain]:

@@ -1,1 +1,1 @@
-"""Django's SQLite backend, with a private file and writers that wait in line."""
+"""Django's SQLite backend: private, fair to writers, and readable on a full disk."""

@@ -141,6 +141,16 @@ def test_a_failed_request_is_shown_and_retried_with_those_behind_it(page, domain
     page.problems.clear()
 
 
+def test_a_full_disk_is_named_and_the_click_is_kept(page):
+    page.route("**/choose/", lambda route: route.fulfill(status=507))
+    page.get_by_role("button", name="Accept Amphore", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("disk is full", use_inner_text=True)
+    page.unroute("**/choose/")
+    page.get_by_role("button", name="Retry").click()
+    expect_chosen(page, ["Amphore"])
+    page.problems.clear()
+
+
 def test_an_expired_sign_in_is_shown_and_the_click_is_kept(page, anne):
     anne.set_password("amphora")
     anne.save()

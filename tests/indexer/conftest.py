@@ -13,6 +13,7 @@ from indexer.services.accounts.access import set_role
 from tests import servers
 from tests.indexer.desk import Desk
 from tests.indexer.factories import make_domain
+from tests.indexer.processes import write_records
 
 
 @dataclass
@@ -131,6 +132,32 @@ def redis_url():
 def installation(tmp_path):
     with Installation(tmp_path / "home") as installation:
         yield installation
+
+
+@pytest.fixture(scope="session")
+def stocked_backup(tmp_path_factory):
+    """A backup of the domain `d`, with 14 indexed records. Its data folder lies beside it."""
+    folder = tmp_path_factory.mktemp("stocked")
+    keyco = Installation(folder / "home")
+    keyco.run("import_records", "d", write_records(folder / "old.jsonl", 14, indexed=True))
+    keyco.run("backup", folder / "backup")
+    return folder / "backup"
+
+
+@pytest.fixture
+def stocked(installation, stocked_backup):
+    shutil.copytree(stocked_backup.with_name("home"), installation.home)
+    return installation
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def on_each_database(request, installation, stocked_backup):
+    """An installation with the data of `stocked`."""
+    if request.param == "sqlite":
+        return request.getfixturevalue("stocked")
+    installation.settings = {"DATABASE_URL": request.getfixturevalue("postgresql_url")}
+    installation.run("restore", stocked_backup)
+    return installation
 
 
 @pytest.fixture

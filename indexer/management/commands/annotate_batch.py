@@ -1,7 +1,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -32,6 +32,7 @@ class Command(TransferCommand):
         "Suggest keyphrases for the records of files, which are not stored. Without files, "
         "for the domain's pending records, and store them for the review."
     )
+    reading_suffices = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         writable = ", ".join(name for name, each in RECORD_FORMATS.items() if each.writable)
@@ -60,8 +61,11 @@ class Command(TransferCommand):
             raise KeycoError(f"{name} is an input, or inside one: write the output elsewhere")
         self.refusals: list[Refusal] = []
         self.annotated, unwritten = 0, []
-        with self.progress("Annotating") as progress, output_file(name) as file:
-            annotated = self._annotated(domain, request, options, progress)
+        with (
+            self.progress("Annotating") as progress,
+            output_file(name) as file,
+            closing(self._annotated(domain, request, options, progress)) as annotated,
+        ):
             if format == SUGGESTIONS:
                 _write_lines(annotated, file, name)
             else:
@@ -81,13 +85,12 @@ class Command(TransferCommand):
             annotated = annotate_on_queue(domain, records, request, lambda: self.say(idle))
         else:
             annotated = annotate_here(domain, records, request, options["jobs"])
-        if not from_files:
-            annotated = storing(domain, annotated)
         total = None if from_files else records_with_status(domain, "pending").count()
-        for pair in annotated:
-            yield pair
-            self.annotated += 1
-            progress(self.annotated, total)
+        with closing(annotated):
+            for pair in annotated if from_files else storing(domain, annotated):
+                yield pair
+                self.annotated += 1
+                progress(self.annotated, total)
 
     def _read(self, domain: Domain, options: Any) -> Iterator[Record]:
         usable = False

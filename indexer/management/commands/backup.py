@@ -9,6 +9,9 @@ from indexer.services.db.backups import back_up
 
 class Command(KeycoCommand):
     help = "Save all data, as it is at one moment, to one file. The site can keep running."
+    # An upgrade would need room in the data folder.
+    needs_database = False
+    reading_suffices = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)

@@ -22,6 +22,7 @@ class Command(TransferCommand):
         "Score methods against the keyphrases of the files' records or, without files, by "
         "cross-validation on the domain's own."
     )
+    reading_suffices = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

@@ -13,6 +13,8 @@ from waitress.server import create_server
 from indexer.management.base import KeycoCommand
 from indexer.management.embedded_worker import EmbeddedWorker
 from indexer.services.accounts.invitations import first_admin_link
+from indexer.services.db.heartbeat import heartbeat
+from indexer.tasks import erase_deleted
 from keyco.errors import KeycoError
 
 THREADS = 8
@@ -50,9 +52,13 @@ class Command(KeycoCommand):
             self.say("Loading the models…")
             application = get_internal_wsgi_application()
             self._open_to_network(listener)
-            with nullcontext() if no_worker else EmbeddedWorker():
+            # While this connection is open, a restore knows that an idle server is there.
+            connection.ensure_connection()
+            with (
+                nullcontext() if no_worker else EmbeddedWorker(),
+                heartbeat(erase_deleted, settings.JOB_LEASE_SECONDS, "Erasing deleted text"),
+            ):
                 self._announce(listener)
-                connection.close()
                 _serve(application, listener, proxy)
 
     def _open_to_network(self, listener: socket.socket) -> None:

@@ -3,7 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from indexer.management.base import KeycoCommand
+from indexer.services.db.files import naming
 from keyco.errors import KeycoError
+from keyco.scratch import scratch_folder
 from keyco.text.languages import LANGUAGES, language_code
 from keyco.text.treebanks import candidate_accuracy, read_treebank, train_tagger
 
@@ -27,7 +29,11 @@ class Command(KeycoCommand):
         sentences = [sentence for path in options["paths"] for sentence in read_treebank(path)]
         tests = list(read_treebank(options["test"])) if options["test"] else []
         self.say(f"Training on {len(sentences):,} sentences.")
-        tagger = train_tagger(sentences, language, options["output"])
+        options["output"].mkdir(parents=True, exist_ok=True)
+        with naming(options["output"]), scratch_folder(options["output"]) as folder:
+            tagger = train_tagger(sentences, language, folder)
+            for file in list(folder.iterdir()):
+                file.replace(options["output"] / file.name)
         if tests:
             accuracy = candidate_accuracy(tagger, tests)
             self.stdout.write(f"Nouns and adjectives told from the rest: {accuracy:.1%}")

@@ -5,10 +5,10 @@ So Django's migrations bring an old backup up to date, and standard tools can re
 
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import cast
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -16,20 +16,29 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, 
 from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
+from indexer.data_lock import DataLock
 from indexer.models import Domain
 from indexer.services.db import schema
-from indexer.services.db.files import replacing
+from indexer.services.db.files import naming, replacing, writing_sqlite
 from indexer.services.db.table_copying import copy_tables, empty_tables
 from keyco.errors import KeycoError
+from keyco.scratch import scratch_folder
 
 
 def back_up(path: Path) -> None:
+    # An SQLite file is copied as it is, but PostgreSQL's tables are read through the models.
+    if schema.pending_migrations() and connection.vendor != "sqlite":
+        schema.ensure_schema()
     if not _has_data():
         # Run with the wrong settings, it would put an empty backup in place of a good one.
         raise KeycoError(f"there is nothing to back up in {_database_name()}")
     if connection.vendor == "sqlite" and path.resolve() == Path(_database_name()).resolve():
         raise KeycoError(f"{path} is the database itself: name another file")
-    with replacing(path, private=True) as partial:
+    _save(path)
+
+
+def _save(path: Path) -> None:
+    with replacing(path, private=True) as partial, writing_sqlite(path):
         if connection.vendor == "sqlite":
             schema.copy_sqlite(partial)
             return
@@ -42,14 +51,15 @@ def back_up(path: Path) -> None:
 
 def restore(path: Path, *, replace: bool = False) -> Path | None:
     """Load a backup, whole or not at all. Return where the data that it replaced is saved."""
-    with _checked_copy(path) as backup:
+    with cast(DataLock, connection).alone(), _checked_copy(path) as backup:
         if connection.vendor != "sqlite":
             schema.ensure_schema()
         saved = _save_present_data(replace=replace)
         if connection.vendor == "sqlite":
             connection.ensure_connection()
             connections[backup].ensure_connection()
-            connections[backup].connection.backup(connection.connection)
+            with writing_sqlite(_database_name()):
+                connections[backup].connection.backup(connection.connection)
         else:
             with transaction.atomic():
                 empty_tables()
@@ -64,7 +74,7 @@ def _save_present_data(*, replace: bool) -> Path | None:
         if not replace:
             raise KeycoError(f"{_database_name()} holds data: add --replace to overwrite it")
         saved = schema.safety_copy_path("restore")
-        back_up(saved)
+        _save(saved)
     except (DatabaseError, sqlite3.DatabaseError) as error:
         cause = getattr(error.__cause__ or error, "sqlite_errorname", "")
         if cause not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
@@ -87,13 +97,17 @@ def _set_damaged_file_aside() -> Path:
 @contextmanager
 def _checked_copy(path: Path) -> Iterator[str]:
     """Open a copy of a backup, sound and with this version's tables."""
-    with tempfile.TemporaryDirectory(dir=settings.HOME, prefix="restoring-") as folder:
-        copy = shutil.copyfile(path, Path(folder, "backup"))
+    with ExitStack() as stack:
+        with path.open("rb") as source, naming(settings.HOME):
+            copy = stack.enter_context(scratch_folder(settings.HOME)) / "backup"
+            with copy.open("wb") as target:
+                shutil.copyfileobj(source, target)
         with _opened(copy) as backup:
             if not _is_sound(backup, copy.stat().st_size):
                 raise KeycoError(f"{path} is not a keyco backup, or is damaged")
             if schema.pending_migrations(backup):
-                _migrate(backup)
+                with writing_sqlite(settings.HOME):
+                    _migrate(backup)
             yield backup
 
 

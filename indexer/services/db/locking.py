@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 
 from indexer.models import Domain
+from keyco.errors import KeycoError
 
 # A writer that waits for SQLite's lock looks again every 100 ms, and is in no queue.
 _GAP_SECONDS = 0.11
@@ -16,7 +17,8 @@ _GAP_SECONDS = 0.11
 def locked(domain: Domain) -> Iterator[None]:
     """Open a transaction in which nobody else changes the domain's records or vocabulary."""
     with transaction.atomic():
-        list(Domain.objects.select_for_update(no_key=True).filter(pk=domain.pk).values("pk"))
+        if not Domain.objects.select_for_update(no_key=True).filter(pk=domain.pk).values("pk"):
+            raise KeycoError(f"the domain {domain.slug} has been deleted")
         yield
 
 

@@ -13,7 +13,7 @@ from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.utils import timezone
 
-from indexer.services.db.files import replacing
+from indexer.services.db.files import replacing, writing_sqlite
 from keyco.errors import KeycoError
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def ensure_schema() -> None:
             return
         if connection.vendor == "sqlite" and applied_migrations():
             path = safety_copy_path("upgrade")
-            with replacing(path, private=True) as partial:
+            with replacing(path, private=True) as partial, writing_sqlite(path):
                 copy_sqlite(partial)
             logger.info("Upgrading the database. Its present state is saved in %s", path)
         call_command("migrate", verbosity=0, skip_checks=True)

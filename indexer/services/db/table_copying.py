@@ -56,7 +56,13 @@ def _copy_last_id(table: str, source: str, target: str) -> None:
                     "SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last]
                 )
         else:
-            reading.execute("SELECT nextval(pg_get_serial_sequence(%s, 'id'))", [table])
+            # Not `nextval`, which is a write: the database may be full or read-only.
+            reading.execute(
+                "SELECT coalesce(last_value, 0) FROM pg_sequences "
+                "WHERE format('%%I.%%I', schemaname, sequencename) "
+                "= pg_get_serial_sequence(%s, 'id')",
+                [table],
+            )
             writing.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
             writing.execute(
                 "INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, *reading.fetchone()]

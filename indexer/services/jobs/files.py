@@ -3,13 +3,15 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
+from django.db import Error
 from django.db.models import QuerySet
 
 from indexer.models import Job, JobFile, JobFilePart
+from keyco.scratch import scratch_folder
 
 PART_BYTES = 2**20
 
@@ -19,8 +21,19 @@ def store_file(job: Job, name: str, file: IO[bytes], *, attempt: int | None = No
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
     stored = JobFile.objects.create(job=job, name=name, attempt=attempt, size=size)
-    while data := file.read(PART_BYTES):
-        JobFilePart.objects.create(file=stored, data=data)
+    with deleted_on_failure(stored):
+        while data := file.read(PART_BYTES):
+            JobFilePart.objects.create(file=stored, data=data)
+
+
+@contextmanager
+def deleted_on_failure(row: Job | JobFile) -> Iterator[None]:
+    try:
+        yield
+    except (Error, OSError):
+        with suppress(Error, OSError):  # On a full disk, even this may be left to the tidying.
+            row.delete()
+        raise
 
 
 def read_file(file: JobFile) -> Iterator[bytes]:
@@ -40,7 +53,7 @@ def outputs(job: Job) -> QuerySet[JobFile]:
 @contextmanager
 def input_paths(job: Job) -> Iterator[list[Path]]:
     """Put a job's inputs in one temporary folder, under the names they came with."""
-    with tempfile.TemporaryDirectory(prefix="keyco-") as folder:
+    with scratch_folder() as folder:
         paths = []
         for file in inputs(job):
             path = Path(folder, *(part for part in file.name.split("/") if part != ".."))

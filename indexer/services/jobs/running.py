@@ -1,23 +1,27 @@
 """Claiming a job, running it under a lease, and recording how it ended."""
 
 import logging
-import threading
+import time
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import Error, IntegrityError, connection
+from django.db import Error, IntegrityError
 from django.db.models import Exists, Expression, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_noop
 
 from indexer.models import Job
+from indexer.services.db.heartbeat import heartbeat
+from indexer.services.db.storage_faults import NO_STORAGE, storage_fault
 from indexer.services.jobs.kinds import JOB_KINDS
 from keyco.errors import KeycoError
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
+RETRY_SECONDS = 2
 WORKER_DIED = gettext_noop("Its worker stopped each time it ran, perhaps for lack of memory.")
 UNEXPECTED = gettext_noop("An unexpected error occurred. The server's log has the details.")
 
@@ -76,28 +80,47 @@ def _claim() -> Job | None:
 def _run(job: Job) -> None:
     level = logging.DEBUG if job.chunk else logging.INFO
     logger.log(level, "Job %s of %s started", job, job.domain.slug)
+    lease = Lease(job)
     try:
-        with Lease(job) as lease:
+        with heartbeat(lease.renew, settings.JOB_HEARTBEAT_SECONDS, f"Renewing job {job}'s lease"):
             run = import_string(f"indexer.services.{JOB_KINDS[job.kind].function}")
             result = run(job, lease.progress)
         _finish(job, Job.Status.DONE, result=result)
     except Stopped:
         _finish(job, Job.Status.CANCELLED)
-    except KeycoError as error:
-        _finish(job, Job.Status.FAILED, error=str(error))
-    except Exception:
-        logger.exception("Job %s broke", job)
-        _finish(job, Job.Status.FAILED, error=UNEXPECTED)
+    except Exception as error:
+        _finish(job, Job.Status.FAILED, error=_explained(job, error))
     except BaseException:
         # The worker is being shut down, which says nothing against the job.
-        _held(job).update(status=Job.Status.QUEUED, done=0)
+        with suppress(Error):  # Then its lease runs out.
+            _held(job).update(status=Job.Status.QUEUED, done=0)
         raise
     logger.log(level, "Job %s of %s ended: %s", job, job.domain.slug, job.status)
 
 
+def _explained(job: Job, error: Exception) -> str:
+    """Return what the job's page says, and log what only an admin should read."""
+    if fault := storage_fault(error):
+        logger.error("Job %s failed: %s", job, fault)
+        return NO_STORAGE
+    if isinstance(error, KeycoError):
+        return str(error)
+    logger.error("Job %s broke", job, exc_info=error)
+    return UNEXPECTED
+
+
 def _finish(job: Job, status: Job.Status, *, result: object = None, error: str = "") -> None:
+    """Record how the job ended. On a full disk, wait for room: it would pass for abandoned."""
     job.status = status
-    _held(job).update(status=status, result=result, error=error, finished_at=Now())
+    while True:
+        try:
+            _held(job).update(status=status, result=result, error=error, finished_at=Now())
+        except Error as failure:
+            if not storage_fault(failure):
+                raise
+            time.sleep(RETRY_SECONDS)
+        else:
+            return
 
 
 class Lease:
@@ -111,32 +134,13 @@ class Lease:
         self._job = job
         self._position: tuple[int, int | None] = (0, None)
         self._stopped = False
-        self._ended = threading.Event()
-        self._thread = threading.Thread(target=self._beat, daemon=True)
-
-    def __enter__(self) -> "Lease":
-        self._thread.start()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._ended.set()
-        self._thread.join()
 
     def progress(self, done: int, total: int | None) -> None:
         if self._stopped:
             raise Stopped
         self._position = (done, total)
 
-    def _beat(self) -> None:
-        while not self._ended.wait(settings.JOB_HEARTBEAT_SECONDS):
-            try:
-                self._renew()
-            except Error as error:
-                logger.warning("Job %s could not renew its lease: %s", self._job, error)
-                connection.close()
-        connection.close()
-
-    def _renew(self) -> None:
+    def renew(self) -> None:
         done, total = self._position
         row = _held(self._job)
         row.update(lease_until=_lease_end(), done=done, total=total)

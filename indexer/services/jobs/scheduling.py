@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from indexer.models import Domain, Job
-from indexer.services.jobs.files import inputs, store_file
+from indexer.services.jobs.files import deleted_on_failure, inputs, store_file
 from indexer.services.jobs.kinds import JOB_KINDS
 from keyco.errors import KeycoError
 
@@ -34,8 +34,9 @@ def start_job(
         params=dict(params or {}),
         status=Job.Status.PREPARING if files else Job.Status.QUEUED,
     )
-    for name, file in (files or {}).items():
-        store_file(job, name, file)
+    with deleted_on_failure(job):
+        for name, file in (files or {}).items():
+            store_file(job, name, file)
     _release(job)
     return job
 

@@ -70,10 +70,9 @@ def load_models() -> None:
             pass
 
 
-def forget_model(domain: Domain) -> None:
-    """Drop what this process and this machine keep of a domain."""
-    _slots.pop(domain.pk, None)
-    clear_cache(domain)
+def forget_deleted_domains() -> None:
+    for pk in set(_slots) - set(Domain.objects.values_list("pk", flat=True)):
+        _slots.pop(pk, None)
 
 
 def latest_change(domain: Domain) -> tuple[int, UUID | None]:

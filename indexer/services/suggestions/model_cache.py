@@ -1,14 +1,17 @@
 """Models kept on disk, so that a process need not rebuild them. Any of it may be deleted."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import UUID
 
 import numpy as np
-from django.conf import settings
 
 from indexer.models import Domain
-from indexer.services.db.files import replacing
+from indexer.services.db.cache_files import cache_file, remove_cache_files, remove_stale_cache_files
+from indexer.services.db.files import whole_file
+from indexer.services.db.storage_faults import storage_fault
 from keyco.errors import KeycoError
 from keyco.learning.model import DomainModel
 from keyco.learning.storage import code_fingerprint, load, save
@@ -50,27 +53,36 @@ def read_cache(domain: Domain, training: UUID | None) -> Checkpoint | None:
     return checkpoint
 
 
-def write_cache(domain: Domain, checkpoint: Checkpoint) -> None:
+def write_cache(domain: Domain, checkpoint: Checkpoint, *, quiet: bool = False) -> None:
     path = _path(domain, checkpoint.training)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path, private=True) as partial, partial.open("wb") as file:
+        with whole_file(path, private=True) as file:
             save(checkpoint, file)
     except (KeycoError, OSError) as error:
-        logger.warning("The model of %s was not cached: %s", domain.slug, error)
+        if not quiet:
+            cause = storage_fault(error) or error
+            logger.warning("The model of %s was not cached: %s", domain.slug, cause)
+    # The domain may have been deleted while its model was being built.
+    remove_stale_cache_files()
 
 
-def clear_cache(domain: Domain, *, keep: Checkpoint | None = None) -> None:
-    kept = keep and _path(domain, keep.training)
-    for path in _folder().glob(f"{domain.pk}-*.npz"):
-        if path != kept:
-            path.unlink(missing_ok=True)
+@contextmanager
+def cached_ahead(domain: Domain, checkpoint: Checkpoint) -> Iterator[None]:
+    """Cache the model of a training that the block is to store, unless that fails."""
+    # On a full disk the block fails too, or else the next load says so.
+    write_cache(domain, checkpoint, quiet=True)
+    try:
+        yield
+    except Exception:
+        with suppress(OSError):
+            _path(domain, checkpoint.training).unlink()
+        raise
 
 
-def _folder() -> Path:
-    return Path(settings.HOME, "cache")
+def clear_cache(domain: Domain, *, keep: Checkpoint) -> None:
+    remove_cache_files(domain.pk, keep=_path(domain, keep.training))
 
 
 def _path(domain: Domain, training: UUID | None) -> Path:
-    code = code_fingerprint(domain.language)
-    return _folder() / f"{domain.pk}-{domain.language}-{training or 'untrained'}-{code}.npz"
+    return cache_file(domain, training, code_fingerprint(domain.language))

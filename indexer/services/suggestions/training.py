@@ -10,7 +10,7 @@ from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.suggestions.live_models import latest_change
-from indexer.services.suggestions.model_cache import Checkpoint, clear_cache, write_cache
+from indexer.services.suggestions.model_cache import Checkpoint, cached_ahead, clear_cache
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
 from keyco.errors import KeycoError
 from keyco.learning.storage import read_training, save_training
@@ -37,8 +37,7 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
     checkpoint = Checkpoint(model, training.stamp)
     checkpoint.move_to(revision, stamp)
     # The cache comes first, so that no process on this machine has to rebuild the model.
-    write_cache(domain, checkpoint)
-    with locked(domain):
+    with cached_ahead(domain, checkpoint), locked(domain):
         # One that began later and finished sooner, as an import's may, has seen more.
         if later := domain.trainings.filter(revision__gt=revision).last():
             return later

@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from indexer.models import Domain
+from indexer.models import Domain, LoadedDemo
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.transfer.importing import import_records, import_vocabulary
 from keyco.formats import ReadOptions
@@ -15,14 +15,16 @@ _DEMOS = (
 
 
 def load_demo() -> None:
-    """Load what is missing. A domain that is there already keeps whatever was done in it."""
+    """Load each domain once. Whatever was done to it since stands, its deletion included."""
     for folder, records, language, name in _DEMOS:
         slug, path = f"demo-{folder}", settings.ASSETS / "fixtures" / folder
+        if LoadedDemo.objects.filter(slug=slug).exists():
+            continue
         domains = Domain.objects.filter(slug=slug)
         # It gets its name last, so one that still goes by its slug was broken off halfway.
-        if domains.exclude(name=slug).exists():
-            continue
-        import_vocabulary(slug, [path / "thesaurus.ttl"], ReadOptions(language=language))
-        import_records(slug, [path / records])
-        start_job("annotate", domains.get())
-        domains.update(name=name)
+        if not domains.exclude(name=slug).exists():
+            import_vocabulary(slug, [path / "thesaurus.ttl"], ReadOptions(language=language))
+            import_records(slug, [path / records])
+            start_job("annotate", domains.get())
+            domains.update(name=name)
+        LoadedDemo.objects.get_or_create(slug=slug)

@@ -1,17 +1,23 @@
 """What a request gets when it fails: a page, or under the API's prefix a problem document."""
 
+import sys
 from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.log import log_response
 from django.utils.translation import gettext as _
+
+from indexer.services.db.storage_faults import NO_STORAGE, storage_fault
 
 API_PREFIX = "/v1/"
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if fault := storage_fault(exception):  # A session that can't be saved comes here.
+        return _no_storage(request, fault)
     if isinstance(exception, RequestDataTooBig):
         return too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     if isinstance(exception, DisallowedHost):
@@ -44,7 +50,16 @@ def too_large(request: HttpRequest, limit: int) -> HttpResponse:
     return _failure(request, 413, _("The request is too large"), detail)
 
 
+def _no_storage(request: HttpRequest, fault: str) -> HttpResponse:
+    response = _failure(request, 507, _("This could not be saved"), _(NO_STORAGE))
+    # Django then logs no traceback for it.
+    log_response("%s %s failed: %s", request.method, request.path, fault, response=response)
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    if fault := storage_fault(sys.exception()):
+        return _no_storage(request, fault)
     detail = _("The error is in the server's log. What you had saved before is safe.")
     return _failure(request, 500, _("Something went wrong"), detail)
 

@@ -27,7 +27,7 @@ export function flush() {
 }
 
 function showFailure(status) {
-  const cause = status === 401 || status === 403 ? "sign-in" : "network";
+  const cause = { 401: "sign-in", 403: "sign-in", 507: "storage" }[status] ?? "network";
   for (const text of failure.querySelectorAll("[data-cause]")) text.hidden = text.dataset.cause !== cause;
   failure.hidden = false;
 }

@@ -7,24 +7,8 @@ import psycopg
 import pytest
 
 from benchmarks.installation import Installation, Visitor, draft_path
+from tests.indexer.processes import write_records
 from tests.servers import wait_until
-
-SUBJECTS = ["amphore", "atelier", "villa", "monnaie", "sépulture", "mosaïque", "fibule"]
-
-
-def write_records(path, count, *, indexed):
-    with path.open("w") as file:
-        for number in range(count):
-            first, second = SUBJECTS[number % 7], SUBJECTS[number // 7 % 7]
-            record = {
-                "id": f"{path.stem}{number}",
-                "title": f"Une {first} antique",
-                "abstract": f"La fouille {number} a livré une {first} et une {second}.",
-                "language": "fr",
-                "keyphrases": [first.title()] if indexed else [],
-            }
-            print(json.dumps(record), file=file)
-    return path
 
 
 def test_a_first_start_is_closed_until_its_link_is_used_and_then_runs_jobs(installation):

@@ -5,6 +5,7 @@ import pytest
 
 from indexer import tasks
 from indexer.models import Domain, Job
+from indexer.services.db.cache_files import remove_cache_files
 from indexer.services.suggestions import live_models, suggesting
 from indexer.services.suggestions.training import train, train_if_grown, train_outdated_domains
 from keyco import DomainModel, Record, suggest
@@ -54,7 +55,8 @@ def test_a_training_by_other_code_serves_until_a_worker_has_replaced_it(
     with monkeypatch.context() as earlier_code:
         earlier_code.setattr(f"keyco.learning.storage.{name}", earlier)
         outdated = train(domain)
-    live_models.forget_model(domain)
+    live_models._slots.clear()
+    remove_cache_files(domain.pk)
     monkeypatch.setattr(tasks, "_take_task", stop)
 
     with pytest.raises(KeyboardInterrupt):

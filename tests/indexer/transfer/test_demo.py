@@ -2,6 +2,7 @@ import pytest
 
 import keyco
 from indexer.models import Domain, KeyphraseStatus, RecordStatus
+from indexer.services.domains import delete_domain
 from indexer.services.records.writing import set_indexing
 from indexer.services.review import reasons
 from indexer.services.transfer import demo
@@ -37,3 +38,7 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
     revisions = list(Domain.objects.values_list("revision"))
     demo.load_demo()
     assert list(Domain.objects.values_list("revision")) == revisions
+
+    delete_domain(Domain.objects.get(slug="demo-linguistique"))
+    demo.load_demo()
+    assert Domain.objects.get().slug == "demo-information-science"

@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from indexer.models import Domain
+from indexer.services.db.changes import log_changes
 from indexer.services.suggestions import training
 from indexer.services.suggestions.live_models import domain_model
 from indexer.services.transfer.importing import import_records, transactions
@@ -50,7 +51,7 @@ def test_single_records_count_during_an_import_and_its_own_when_it_ends(dump):
     assert records_in_model() == 62
 
 
-def test_an_import_that_was_killed_counts_after_a_while(dump):
+def test_an_import_that_was_killed_counts_when_its_lease_ends(dump):
     assert records_in_model() == 1
     Domain.objects.update(importing_until=timezone.now())
     assert records_in_model() == 61
@@ -87,12 +88,16 @@ def test_a_managers_merge_of_many_records_counts_during_an_import(file):
 
 
 def test_what_another_import_writes_during_training_is_still_due(file):
-    def stages(title, unit):
-        if title == "Training":
-            with transactions.ImportTransactions(domain := Domain.objects.get()).begin():
-                make_record(domain, keyphrases=["Syntaxe"])
-        return nullcontext(lambda *_: None)
+    def write_once(done, total):
+        if not domain.records.filter(identifier="late").exists():
+            with transactions.ImportTransactions(domain).begin():
+                make_record(domain, "late", keyphrases=["Syntaxe"])
+                log_changes(domain, records=[f"n{n}" for n in range(60)])
 
+    def stages(title, unit):
+        return nullcontext(write_once if title == "Training" else lambda *_: None)
+
+    domain = Domain.objects.get()
     import_records("d", [file], stages=stages)
 
     assert Domain.objects.get().importing

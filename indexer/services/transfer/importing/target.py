@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from indexer.models import Domain
-from indexer.services.domains import check_slug, create_domain, known_language
+from indexer.services.domains import check_slug, known_language
 from keyco.errors import KeycoError
 
 
@@ -29,4 +29,9 @@ def sole_language(domain: Domain, stated: Collection[str]) -> str:
 
 
 def stored(domain: Domain) -> Domain:
-    return domain if domain.pk else create_domain(domain.slug, domain.language)
+    """Store a new domain. If another import has created it meanwhile, this one joins it."""
+    if domain.pk:
+        return domain
+    defaults = {"language": domain.language, "name": domain.slug}
+    Domain.objects.get_or_create(slug=domain.slug, defaults=defaults)
+    return target_domain(domain.slug, domain.language)

@@ -1,0 +1,26 @@
+"""Removing what is left of deleted records, outside their own rows."""
+
+from functools import partial
+
+from django.db import transaction
+
+from indexer.models import Domain, Job, JobFile
+from indexer.services.db.cache_files import remove_cache_files
+from indexer.services.db.vacuuming import vacuum_after_commit
+from indexer.services.jobs.scheduling import start_job
+
+
+def erase_traces(domain: Domain, *, retrain: bool) -> None:
+    """Call this in the transaction that deletes some of a domain's records.
+
+    Any upload, download or preview may hold them. So may a model, if they were indexed: give
+    `retrain` then, unless the caller trains the domain itself.
+    """
+    finished = domain.jobs.filter(chunk=False).exclude(status__in=Job.UNFINISHED)
+    finished.filter(params__dry_run=True).delete()
+    JobFile.objects.filter(job__in=finished).delete()
+    if retrain:
+        transaction.on_commit(partial(remove_cache_files, domain.pk))
+        if not domain.jobs.filter(kind="train", status=Job.Status.QUEUED).exists():
+            start_job("train", domain)
+    vacuum_after_commit()
