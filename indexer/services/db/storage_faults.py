@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import sqlite3
 import tempfile
 
@@ -18,6 +19,16 @@ NO_STORAGE = gettext_noop(
 
 # disk_full and read_only_sql_transaction
 _POSTGRESQL_STATES = ("53100", "25006")
+
+
+def require_room(size: int) -> None:
+    """Fail as a full disk does, unless SQLite's disk has this many bytes free.
+
+    Large work asks first: on a disk that it had filled, nobody could save, or delete anything.
+    """
+    path = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite" and shutil.disk_usage(path).free < size:
+        raise OSError(errno.ENOSPC, f"{size / 1e6:,.1f} MB of free space are needed", path)
 
 
 def storage_fault(error: BaseException | None) -> str:

@@ -6,12 +6,10 @@ that, and makes it happen after a kill or on a disk that was full.
 """
 
 import logging
-import shutil
 
 from django.db import DatabaseError, connection, transaction
 
-from indexer.services.db.storage_faults import storage_fault
-from keyco.errors import KeycoError
+from indexer.services.db.storage_faults import require_room, storage_fault
 
 logger = logging.getLogger(__name__)
 
@@ -39,16 +37,13 @@ def vacuum_if_due() -> None:
             with transaction.atomic():
                 if _pragma("user_version") == deletions:
                     _pragma("user_version = 0")
-    except (DatabaseError, KeycoError, OSError) as error:
+    except (DatabaseError, OSError) as error:
         logger.warning("Deleted text is not erased yet: %s", storage_fault(error) or error)
 
 
 def _rewrite() -> None:
-    path = connection.settings_dict["NAME"]
-    # One copy in a temporary file and one in the log. Running out would stop every writer.
-    needed = 2 * (_pragma("page_count") - _pragma("freelist_count")) * _pragma("page_size")
-    if shutil.disk_usage(path).free < needed:
-        raise KeycoError(f"rewriting {path} needs {needed / 1e6:,.1f} MB of free space")
+    # One copy in a temporary file, and one in the log.
+    require_room(2 * (_pragma("page_count") - _pragma("freelist_count")) * _pragma("page_size"))
     with connection.cursor() as cursor:
         cursor.execute("VACUUM")
 

@@ -11,6 +11,7 @@ from django.db import Error
 from django.db.models import QuerySet
 
 from indexer.models import Job, JobFile, JobFilePart
+from indexer.services.db.storage_faults import require_room
 from keyco.scratch import scratch_folder
 
 PART_BYTES = 2**20
@@ -20,6 +21,8 @@ def store_file(job: Job, name: str, file: IO[bytes], *, attempt: int | None = No
     """Store the whole of a file: as an input, or as the output of an attempt."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
+    # Once for the file, and once for the log of its deletion.
+    require_room(2 * size)
     stored = JobFile.objects.create(job=job, name=name, attempt=attempt, size=size)
     with deleted_on_failure(stored):
         while data := file.read(PART_BYTES):

@@ -8,14 +8,18 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import psycopg
 import pytest
+from django.core.files.base import ContentFile
+from django.db import connection
 from django.db.utils import ConnectionHandler
 
 from benchmarks.installation import Installation, Visitor
 from indexer.environment import sqlite_database
 from indexer.management.base import output_file
+from indexer.models import Job
 from keyco.errors import KeycoError
 from tests.indexer.processes import (
     exported_ids,
@@ -154,6 +158,7 @@ def test_a_read_only_postgresql_is_named_and_can_be_backed_up(
 def test_a_server_on_a_full_disk_says_so_and_carries_on_when_there_is_room(stocked):
     server = stocked.serve("--no-worker")
     admin = Visitor(server.url).join(server.first_admin_link)
+    token = stocked.run("create_token", "admin").stdout.strip()
     limit = ["prlimit", "--pid", str(server.process.pid)]
     subprocess.run([*limit, f"--fsize={NO_ROOM}:"], check=True)
 
@@ -161,6 +166,13 @@ def test_a_server_on_a_full_disk_says_so_and_carries_on_when_there_is_room(stock
 
     assert (refused.status, "disk is full" in refused.text) == (507, True)
     assert str(stocked.home) not in refused.text
+    learnt = admin.send(
+        "POST",
+        "/v1/projects/d/learn",
+        b'[{"text": "Une amphore", "subjects": [{"uri": "urn:x:vase", "label": "Vase"}]}]',
+        {"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
+    )
+    assert (learnt.status, "disk is full" in learnt.text) == (507, True)
     assert f"{stocked.home}/keyco.sqlite3 can't be written" in stocked.log.read_text()
     assert "Traceback" not in stocked.log.read_text()
     assert admin.get("/d/d/records/").status == 200
@@ -176,6 +188,19 @@ def test_a_job_that_finds_the_disk_full_says_so(stocked, tmp_path):
     with_file_size_limit(stocked, 200_000).start("worker")
     wait_until(lambda: "disk is full" in admin.get(job).text)
     assert "Traceback" not in stocked.log.read_text()
+
+
+def test_an_upload_that_would_fill_the_disk_is_refused_before_it_does(as_manager, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1500))
+    as_manager.raise_request_exception = False
+    statuses = [
+        as_manager.post("/d/d/import/records/", {"uploads": ContentFile(b"x" * size, "a.csv")})
+        for size in (1000, 10)
+    ]
+    # PostgreSQL's disk can't be seen from here.
+    first = 507 if connection.vendor == "sqlite" else 302
+    assert [each.status_code for each in statuses] == [first, 302]
+    assert not Job.objects.filter(status=Job.Status.PREPARING).exists()
 
 
 def test_an_output_is_whole_where_files_must_have_names(tmp_path, monkeypatch):

@@ -15,7 +15,6 @@ from django.db import connection
 
 from benchmarks.installation import Visitor
 from indexer.models import Domain
-from indexer.services.db import vacuuming
 from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
 from indexer.services.domains import delete_domain
@@ -78,7 +77,7 @@ def test_erasing_that_a_reader_or_a_full_disk_holds_up_is_finished_later(monkeyp
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM sqlite_master").fetchall()
         with monkeypatch.context() as full:
-            full.setattr(vacuuming.shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+            full.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
             delete_domain(domain)
         erase_deleted()
         assert bool(holding(WORD)) == ("free space" in caplog.text) == sqlite

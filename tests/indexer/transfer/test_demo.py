@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 import keyco
@@ -42,3 +45,16 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
     delete_domain(Domain.objects.get(slug="demo-linguistique"))
     demo.load_demo()
     assert Domain.objects.get().slug == "demo-information-science"
+
+
+def test_an_upgrade_does_not_bring_back_a_demo_that_was_deleted(installation):
+    installation.run("migrate", "indexer", "0001", "--skip-checks")
+    with closing(sqlite3.connect(installation.home / "keyco.sqlite3")) as database, database:
+        database.execute(
+            "INSERT INTO indexer_domain (slug, name, language, closed, topic_lambda, "
+            "keyphrase_lambda, revision, created_at) "
+            "VALUES ('demo-information-science', 'Demo', 'en', 0, 0.1, 0.5, 0, '2027-01-01')"
+        )
+    installation.serve("--demo", "--no-worker")
+    refusal = installation.run("export_records", "demo-linguistique", check=False).stderr
+    assert refusal.endswith("the domains are: demo-information-science\n")

@@ -34,6 +34,19 @@ def test_imports_that_create_one_domain_all_arrive_unless_their_languages_differ
     assert keyco.run("shell", "-v0", "-c", query).stdout == "7 120 False\n"
 
 
+def test_two_vocabularies_that_create_one_domain_both_arrive(on_each_database, thesaurus, tmp_path):
+    keyco, command = on_each_database, ("import_vocabulary", "new")
+    with (
+        held_at_input(keyco, tmp_path / "a.ttl", *command) as (first, a),
+        held_at_input(keyco, tmp_path / "b.ttl", *command) as (second, b),
+    ):
+        a.write(thesaurus(a="Amphore", v="Vase").read_bytes())
+        b.write(thesaurus(b="Bol", v="Vase").read_bytes())
+    assert (first.wait(), second.wait()) == (0, 0)
+    export = keyco.run("export_vocabulary", "new", "--format", "skos-turtle").stdout
+    assert [export.count(f'"{label}"') for label in ("Amphore", "Bol", "Vase")] == [1, 1, 1]
+
+
 def test_an_import_keeps_its_lease_while_it_lives_and_counts_soon_after_a_kill(
     on_each_database, tmp_path
 ):
