@@ -56,8 +56,14 @@ def assert_same_marc(earlier, later, imported):
         )
 
     def fields(record):
-        # The first six characters of a new record's 008 are the day of the export.
-        return {field.data[6:] if field.tag == "008" else str(field) for field in record}
+        return set(map(content, record))
+
+    def content(field):
+        # The first six characters of a new record's 008 are the day of the export. Its title
+        # may gain the closing full stop and the count of characters that filing skips.
+        if field.tag == "245":
+            return field.value().removesuffix(".")
+        return field.data[6:] if field.tag == "008" else str(field)
 
     arrived = set().union(*map(fields, pymarc.parse_xml_to_array(str(imported))))
     old_records, new_records = records(earlier), records(later)

@@ -141,9 +141,11 @@ def _applied(marc: Marc, changes: Changes, kept: Collection[int] = ()) -> Edit:
 def _with_fields(marc: Marc, edit: Edit, new: Iterable[Field]) -> Edit:
     tags = [field.tag for field in marc.edited(edit).fields]
     for field in new:
-        place = _place(tags, field.tag)
+        # A record that keyco made has its subjects in the indexer's order, whatever their tags.
+        tag = "699" if marc.is_new and field.tag.startswith("6") else field.tag
+        place = _place(tags, tag)
         edit.insert(place, field)
-        tags.insert(place, field.tag)
+        tags.insert(place, tag)
     return edit
 
 

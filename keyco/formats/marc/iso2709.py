@@ -13,7 +13,7 @@ from keyco.errors import KeycoError
 from keyco.formats.entries import Unreadable
 from keyco.formats.files import File
 from keyco.formats.marc import charsets
-from keyco.formats.marc.fields import Edit, Marc
+from keyco.formats.marc.fields import Edit, Marc, control_field
 
 MAX_RECORD_BYTES = 99_999
 MAX_FIELD_BYTES = 9_999
@@ -55,12 +55,7 @@ def parse(data: bytes, *, strict: bool = True) -> Marc:
     """
     raw = _undecoded(data)
     decode = _decoder(data, raw, strict)
-    for field in raw.fields:
-        if field.control_field:
-            field.data = decode(cast(bytes, field.data or b""))
-        else:
-            field.subfields = [Subfield(c, decode(cast(bytes, v))) for c, v in field.subfields]
-    return raw
+    return Marc(raw.leader, [_decoded(field, decode) for field in raw.fields])
 
 
 def changed(data: bytes, edit: Edit) -> bytes:
@@ -121,6 +116,13 @@ def _decoder(data: bytes, raw: Marc, strict: bool) -> Callable[[bytes], str]:
     if declares_utf8 and strict:
         raise KeycoError("it declares UTF-8, but holds other bytes")
     return partial(charsets.decoded, declaration=declaration, strict=strict)
+
+
+def _decoded(field: Field, decode: Callable[[bytes], str]) -> Field:
+    if field.control_field:
+        return control_field(field.tag, decode(cast(bytes, field.data or b"")))
+    subfields = [Subfield(code, decode(cast(bytes, value))) for code, value in field.subfields]
+    return Field(field.tag, field.indicators, subfields)
 
 
 def _joined(leader: str, fields: Iterable[Field]) -> bytes:

@@ -124,26 +124,35 @@ def test_json_lines_drops_nothing(keyco, write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("path", "format"),
+    ("path", "format", "free_terms"),
     [
-        ("corpora/archaeology/tei", "tei"),
-        ("formats/unimarc-iso2709/short.bnr.1993.mrc", "unimarc"),
-        ("formats/unimarc-xml/bnf-bib.xml", "unimarc-xml"),
-        ("formats/marc21-iso2709/marc.dat", "marc21"),
+        ("corpora/archaeology/tei", "tei", "inist-francis"),
+        ("formats/unimarc-iso2709/short.bnr.1993.mrc", "unimarc", "610"),
+        ("formats/unimarc-xml/bnf-bib.xml", "unimarc-xml", "610"),
+        ("formats/marc21-iso2709/marc.dat", "marc21", "653"),
     ],
 )
-def test_a_review_goes_back_into_the_record_as_it_came(keyco, shared_data, tmp_path, path, format):
+def test_a_review_goes_back_into_the_record_as_it_came(
+    keyco, shared_data, tmp_path, path, format, free_terms
+):
     source = shared_data / path
     sources = sorted(source.iterdir())[:3] if source.is_dir() else [source]
     keyco("import_records", "d", *sources, "--language", "fr")
     record = StoredRecord.objects.filter(status="indexed").earliest("pk")
     kept = [use.keyphrase for use in record.indexing.all()][1:]
     set_indexing(record, [*kept, make_keyphrase(record.domain, "Ajouté")], status="indexed")
+    path = tmp_path / f"out{RECORD_FORMATS[format].extensions[0]}"
+    keyco("export_records", "d", "--output", path, "--format", format)
 
-    copy = export_and_import(keyco, tmp_path, "d", format)
+    keyco("import_records", "same", path, "--language", "fr", "--subjects", record.source.subjects)
+    keyco("import_records", "free", path, "--language", "fr", "--subjects", free_terms)
 
-    assert "Ajouté" in indexing(copy)[record.identifier]
-    assert content(copy)[:2] == content("d")[:2]
+    expected = indexing("d")
+    if free_terms != record.source.subjects:
+        expected[record.identifier].remove("Ajouté")
+    assert indexing("same") == expected
+    assert "Ajouté" in indexing("free")[record.identifier]
+    assert [row[:3] for row in content("same")[0]] == [row[:3] for row in content("d")[0]]
 
 
 def test_what_a_format_cannot_hold_is_refused_by_id(keyco, domain, tmp_path):

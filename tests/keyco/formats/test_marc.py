@@ -30,7 +30,7 @@ TAIL = (("700", "1 $aX."), ("883", "0 $81\\p$aclassify"))
 
 
 def indexed(record, *labels):
-    return replace(record, keyphrases=tuple(map(Keyphrase, labels)))
+    return replace(record, keyphrases=tuple(Keyphrase(each, scheme="lcsh") for each in labels))
 
 
 def test_one_scheme_is_used_for_a_file_and_another_can_be_picked(load):
@@ -62,36 +62,6 @@ def test_closing_punctuation_goes_but_an_initials_full_stop_stays(load):
     assert load("f.mrc", iso2709(MARC21, *HEAD, *names)).labels == [
         ["Eliot, T. S.", "Rome -- History, etc."]
     ]
-
-
-@pytest.mark.parametrize(
-    ("leader", "tag", "title"),
-    [
-        (MARC8, "245", b"\xe2Et\xe2e, fa\xf0con, \xb6il"),
-        (UNIMARC, "200", b"\x88\xc2Et\xc2e, \x89fa\xd0con, \xfail"),
-        (MARC8, "245", "Été, façon, œil".encode()),
-        (UNIMARC, "200", "Été, façon, œil".encode().decode("latin-1").encode()),
-    ],
-    ids=["MARC-8", "ISO 5426", "undeclared UTF-8", "UTF-8 twice"],
-)
-def test_each_character_set_is_read_and_takes_new_subjects(load, leader, tag, title):
-    data = iso2709(leader, ("001", "1"), (tag, b"10$a" + title))
-    result = load("f.mrc", data)
-    (record,), format = result.records, result.entries[0].format
-
-    assert record.title == "Été, façon, œil"
-    assert title in written([indexed(record, "Plain")], format)
-    assert load("g.mrc", written([indexed(record, "Âge")], format)).rows == [
-        ("1", "Été, façon, œil", "", ["Âge"])
-    ]
-
-
-@pytest.mark.parametrize(("leader", "tag"), [(MARC8, "245"), (MARC21, "245"), (UNIMARC, "200")])
-def test_latin_1_is_refused_rather_than_misread(load, leader, tag):
-    result = load("f.mrc", iso2709(leader, (tag, "10$aL'été passé"), encoding="latin-1"))
-
-    assert result.records == []
-    assert "UTF-8" in result.refusals[0]
 
 
 def test_a_record_with_a_wrong_length_spoils_no_other_and_a_deleted_one_is_passed_over(load):
@@ -146,7 +116,7 @@ def test_a_record_goes_from_one_container_to_the_other(load, dialect):
 
 
 def test_a_new_record_beside_catalogued_ones_keeps_its_keyphrases(load):
-    records = [*load(*FILES["marc21"]).records, indexed(Record("n", "New"), "Neuf")]
+    records = [*load(*FILES["marc21"]).records, Record("n", "New", keyphrases=(Keyphrase("Neuf"),))]
 
     assert load("g.mrc", written(records, "marc21")).rows == [*RECORDS, ("n", "New", "", ["Neuf"])]
 

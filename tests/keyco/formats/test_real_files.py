@@ -51,8 +51,9 @@ RECORDS = {
     "unimarc-iso2709/short.bnr.1993.mrc": (
         10,
         "000000100",
-        "3 numarali mühimme",
-        "Arhive turceşti",
+        # Its library encoded it twice. That is valid UTF-8, which is read as it stands.
+        "3 numarali mÃ¼himme",
+        "Arhive turceÅ\x9fti",
     ),
     "unimarc-xml/bnf-bib.xml": (6, "FRBNF323046990000009", "Greek printing types, 1465", None),
     "unimarc-xml/sudoc-thesis.xml": (

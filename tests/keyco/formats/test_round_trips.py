@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, format_for, write_records, write_suggestions
-from keyco.keyphrases import Keyphrase, label_key, tidy
+from keyco.keyphrases import Keyphrase, label_key, subdivided, tidy
 from keyco.records import Record
 from keyco.suggestions import Ranking, Suggestion
 from tests.keyco.formats.samples import FILES, RECORDS, Read, written
@@ -39,6 +39,14 @@ records = st.lists(
 )
 
 
+def uncoded(records):
+    """Return the records without the codings that a format gives to their keyphrases."""
+    return [
+        replace(r, keyphrases=tuple(sorted((subdivided(k.label), k.uri) for k in r.keyphrases)))
+        for r in records
+    ]
+
+
 def exported_and_read(records, format, filename="", **options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, filename or f"f{RECORD_FORMATS[format].extensions[0]}")
@@ -63,7 +71,7 @@ def test_marc_21_drops_only_line_breaks(format, records):
     result, refusals = exported_and_read(records, format)
 
     flat = [replace(r, title=tidy(r.title), abstract=tidy(r.abstract)) for r in records]
-    assert (result.records, result.refusals, refusals) == (flat, [], [])
+    assert (uncoded(result.records), result.refusals, refusals) == (uncoded(flat), [], [])
 
 
 @settings(max_examples=60)
@@ -93,11 +101,12 @@ def test_a_record_that_goes_back_has_its_new_keyphrases(tmp_path_factory, format
     path = tmp_path_factory.getbasetemp() / f"source-{format}"
     path.write_bytes(FILES[format][1])
     first, *others = Read(path, language="fr").records
-    changed = [replace(first, keyphrases=(first.keyphrases[0], *keyphrases)), *others]
+    new = (replace(each, scheme=first.keyphrases[0].scheme) for each in keyphrases)
+    changed = [replace(first, keyphrases=(first.keyphrases[0], *new)), *others]
 
     result, refusals = exported_and_read(changed, format, language="fr")
 
-    assert (result.records, result.refusals, refusals) == (changed, [], [])
+    assert (uncoded(result.records), result.refusals, refusals) == (uncoded(changed), [], [])
 
 
 @pytest.mark.parametrize("format", [name for name in WRITABLE if name != "deft"])
