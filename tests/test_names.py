@@ -3,7 +3,7 @@ from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-REQUIRED_BY_DJANGO = {"Command", "Migration"}
+REQUIRED_BY_DJANGO = {"Command", "DatabaseWrapper", "Migration"}
 
 
 def test_no_top_level_class_name_is_used_twice():
