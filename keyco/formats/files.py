@@ -3,6 +3,7 @@
 import math
 import posixpath
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -17,10 +18,13 @@ from keyco.records import MAX_RECORD_LENGTH
 MAX_LINE_LENGTH = 16_000_000
 
 _HEAD_SIZE = 256 * 1024
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_SAMPLED_BLOCK = 64 * 1024
+# By preference, each with the mess that it may show. Almost any bytes are valid Windows-1252.
+_ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "cp1252": 0.35}
+_ASCII, _NOT_ASCII = bytes(range(128)), bytes(range(128, 256))
+_PASSAGE = re.compile(rb"[\x80-\xff][^\r\n]{0,160}[\x80-\xff]*")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _DOCUMENT = re.compile(r"\s*(%PDF|\{\\rtf|<(\?xml|!doctype|html))", re.IGNORECASE)
-_UTF8_LETTERS = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|([\xc4-\xef][\x80-\xbf]{1,2}){2}")
 
 
 @dataclass
@@ -48,8 +52,7 @@ class File:
         """Its beginning, good enough to recognise a format by."""
         with self.path.open("rb") as stream:
             data = stream.read(_HEAD_SIZE)
-        wide = data.startswith(_UTF16_MARKS)
-        return data.decode("utf-16" if wide else "utf-8-sig", "replace")
+        return data.decode(self._encoding or "utf_8", "replace").removeprefix("\ufeff")
 
     @property
     def is_text(self) -> bool:
@@ -72,8 +75,11 @@ class File:
         """Open it in its encoding. A stray byte becomes a surrogate, which spoils one record."""
         if not self.is_text:
             raise Unreadable("it is not plain text")
+        if not self._encoding:
+            raise Unreadable("it is not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        codec = "utf_8_sig" if self._encoding == "utf_8" else self._encoding
         self._stream = stream = self.path.open(
-            encoding=self._encoding, errors="surrogateescape", newline=newline
+            encoding=codec, errors="surrogateescape", newline=newline
         )
         return stream
 
@@ -97,19 +103,36 @@ class File:
                 yield number, content
 
     @cached_property
-    def _encoding(self) -> str:
-        sample = b""
-        with self.path.open("rb") as stream:
-            while sample.isascii() and (block := stream.read(_HEAD_SIZE)):
-                sample = block
-        if sample.startswith(_UTF16_MARKS):
-            return "utf-16"
-        # UTF-8 with one damaged or cut character must not pass for Windows text.
-        if sample.isascii() or _UTF8_LETTERS.search(sample):
-            return "utf-8-sig"
-        # No threshold: whatever is valid UTF-8 is UTF-8, however odd it looks.
-        fitting = from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=math.inf)
-        return "cp1252" if [match.encoding for match in fitting] == ["cp1252"] else "utf-8-sig"
+    def _encoding(self) -> str | None:
+        # Not `best()`, which takes valid UTF-8 that looks odd, such as `½`, for Windows text.
+        matches = from_bytes(_sample(self.path), cp_isolation=[*_ENCODINGS], threshold=math.inf)
+        fitting = {each.encoding for each in matches if each.chaos < _ENCODINGS[each.encoding]}
+        return next((name for name in _ENCODINGS if name in fitting), None)
+
+
+def _sample(path: Path) -> bytes:
+    """Return the passage with most bytes outside ASCII, from the first block that has any.
+
+    Left to itself, the library decodes a whole file and judges five pieces, which may be ASCII.
+    """
+    with path.open("rb") as stream:
+        block = stream.read(_SAMPLED_BLOCK)
+        if block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):  # It cannot be cut into passages.
+            return block[:2]
+        while block and block.isascii():
+            block = stream.read(_SAMPLED_BLOCK)
+        block += stream.readline(_SAMPLED_BLOCK)
+    best = max(
+        _PASSAGE.finditer(block),
+        # The block's end may cut a character.
+        key=lambda each: (each.end() < len(block), len(each[0].translate(None, _ASCII))),
+        default=None,
+    )
+    if best is None:
+        return b""
+    before = block[max(best.start() - 16, 0) : best.start()].translate(None, _NOT_ASCII)
+    # The library counts a word of 24 letters as mess, as a German compound may be.
+    return re.sub(rb"[a-z]{10}", rb"\g<0> ", before + best[0])
 
 
 def _bounded(text: str, position: str) -> str:
