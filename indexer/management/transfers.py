@@ -33,10 +33,23 @@ def add_read_options(parser: ArgumentParser, format_option: str = "--format") ->
         metavar="ROLE=NAME",
         help=f"a table's column for one of: {', '.join(ROLES)}; may be repeated",
     )
+    parser.add_argument(
+        "--separator", default="", metavar="TEXT", help="between the keyphrases in a table's cell"
+    )
+    parser.add_argument(
+        "--header-row", type=int, metavar="N", help="a table's header row; the first row is 1"
+    )
 
 
 def read_options(options: Any, language: str) -> ReadOptions:
-    return ReadOptions(options["format"], language, options["subjects"], dict(options["column"]))
+    return ReadOptions(
+        options["format"],
+        language,
+        options["subjects"],
+        dict(options["column"]),
+        options["separator"],
+        options["header_row"],
+    )
 
 
 def _column(text: str) -> tuple[str, str]:

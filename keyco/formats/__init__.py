@@ -2,12 +2,13 @@
 
 from keyco.formats.entries import (
     ROLES,
-    Columns,
+    Doubt,
     Entry,
     ParsedVocabulary,
     Place,
     ReadOptions,
     Refusal,
+    Table,
 )
 from keyco.formats.folders import Paths, rereadable
 from keyco.formats.reading import read, read_records
@@ -19,7 +20,7 @@ __all__ = [
     "RECORD_FORMATS",
     "ROLES",
     "VOCABULARY_FORMATS",
-    "Columns",
+    "Doubt",
     "Entry",
     "Format",
     "ParsedVocabulary",
@@ -27,6 +28,7 @@ __all__ = [
     "Place",
     "ReadOptions",
     "Refusal",
+    "Table",
     "format_for",
     "read",
     "read_records",

@@ -10,8 +10,9 @@ from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.multilingual import in_language
 from keyco.formats.raw_records import as_uri, is_uri
-from keyco.formats.tabular.columns import HEADER_WITHIN, plain
-from keyco.formats.tabular.delimited import SEPARATORS, rows
+from keyco.formats.tabular.delimited import DELIMITERS, rows
+from keyco.formats.tabular.headers import HEADER_WITHIN
+from keyco.formats.tabular.names import plain
 from keyco.formats.tabular.rows import Row
 from keyco.formats.vocabularies import Concept
 from keyco.keyphrases import Keyphrase
@@ -21,7 +22,7 @@ _BRACKETED = re.compile(r"<\w+:[^\s>]+>")
 
 
 def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
-    for separator in sorted(SEPARATORS):  # The tab first, since labels hold commas
+    for separator in sorted(DELIMITERS):  # The tab first, since labels hold commas
         if table := _table(file, separator):
             return _concepts(*table, file, options.language)
     if all(len(row.cells) < 2 for s in ",;\t" for row in islice(rows(file, s), 1)):
@@ -50,13 +51,13 @@ def _concepts(
         cells = dict(zip(names, row.cells, strict=False))
         least = 2 if names is _TSV_COLUMNS else len(names)
         if row.unended and (row.fault or len(row.cells) < least):
-            raise Unreadable("the file breaks off in this row", row.position)
+            raise Unreadable("the file breaks off in this row", f"line {row.number}")
         try:
             if row.fault or (names is not _TSV_COLUMNS and any(row.cells[len(names) :])):
                 raise KeycoError(row.fault or "it has more cells than the header")
-            yield _concept(cells, row.position, language)
+            yield _concept(cells, f"line {row.number}", language)
         except KeycoError as error:
-            yield file.refusal(row.position, error)
+            yield file.refusal(f"line {row.number}", error)
 
 
 def _concept(cells: dict[str, str], position: str, language: str) -> Concept:

@@ -1,5 +1,6 @@
 """What goes into the readers and writers, and what comes out."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -22,6 +23,12 @@ class ReadOptions:
     """The scheme or keyword field to take the keyphrases from."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """A column's name for each of `ROLES`. An empty name leaves the role without a column."""
+    separator: str = ""
+    """What stands between the keyphrases in a table's cell."""
+    header_row: int | None = None
+    """The number of a table's header row: its line in a text file. The first is 1."""
+    needs_keyphrases: bool = True
+    """If not, a doubt about how a cell's keyphrases are separated is no reason to stop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +44,47 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """The columns of a table, and the one that was understood to fill each role."""
+    """The columns of a table, and what each was understood to hold."""
 
     found: tuple[str, ...]
-    mapping: Mapping[str, str]
+    roles: Mapping[str, tuple[int, ...]]
+    """The places of each role's columns: several where they are repeated or differ by language."""
+    metadata: Mapping[int, str] = field(default_factory=dict)
+    """The name under which a column is kept."""
+    other_subjects: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """The keyword fields that the user may pick instead."""
+    machine_made: tuple[int, ...] = ()
+
+    @property
+    def mapping(self) -> dict[str, str]:
+        """The name of each role's first column."""
+        return {role: self.found[places[0]] for role, places in self.roles.items()}
+
+
+@dataclass(slots=True, eq=False)
+class Table:
+    """How a file or a sheet was read. The counts are complete once its last row is read."""
+
+    place: Place
+    header_row: int
+    columns: Columns
+    delimiter: str = ""
+    """What stands between the cells of a text file."""
+    separator: str = ""
+    """What stands between keyphrases; `[]` for lists as programs print them."""
+    rows_above: int = 0
+    empty_rows: int = 0
+    repeated_headers: int = 0
+    short_rows: int = 0
+    """Rows that were read although they have fewer cells than the header."""
+    placeholders: Counter[str] = field(default_factory=Counter)
+    """The cells that were read as empty, such as `NA`."""
+    passed_over: dict[int, str] = field(default_factory=dict)
+    """The names of the columns, by place, that hold values and are neither read nor kept."""
+    unread_sheets: list[str] = field(default_factory=list)
+    """The sheets of its workbook that are hidden or have no header."""
+    open_end: str = ""
+    """The last cell, if neither a quote nor a line break shows that it is whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +98,7 @@ class Entry:
     """The scheme or keyword field that its keyphrases were taken from."""
     schemes: tuple[str, ...] = ()
     """All those that it has subjects in: the choices for `ReadOptions.subjects`."""
-    columns: Columns | None = None
+    table: Table | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +107,7 @@ class Refusal:
 
     place: Place
     reason: str
-    columns: Columns | None = None
+    table: Table | None = None
     """Given when a table needs a mapping."""
 
     def __str__(self) -> str:
@@ -89,3 +133,13 @@ class Unreadable(KeycoError):
     def __init__(self, reason: str, position: str = "") -> None:
         super().__init__(reason)
         self.position = position
+
+
+class Doubt(KeycoError):
+    """A file has two readings that give different data. One of the `ReadOptions` decides."""
+
+    def __init__(self, message: str, option: str, readings: Mapping[str, str]) -> None:
+        super().__init__(message)
+        self.option = option
+        self.readings = readings
+        """For each value of the option, an example of what it gives."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
-from keyco.formats.tabular.columns import plain
 from keyco.formats.tabular.formulas import unguarded
+from keyco.formats.tabular.names import plain
 from keyco.formats.vocabularies import Concept
 from keyco.keyphrases import Keyphrase
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import Columns
+from keyco.formats.entries import Table
 from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, composed, tidy
 from keyco.records import Metadata, Record, Source
 from keyco.text.languages import language_code
@@ -49,7 +49,7 @@ class RawRecord:
     language: str = ""
     schemes: Sequence[Scheme] = ()
     source: Source | None = None
-    columns: Columns | None = None
+    table: Table | None = None
     file: str = ""
     """Its own file, where that is not the one being read."""
     metadata: Mapping[str, Iterable[str]] = field(default_factory=dict)

@@ -25,7 +25,8 @@ def read(
 ) -> Iterator[Entry | Refusal]:
     """Stream the records of files, folders and archives. Progress is counted in bytes.
 
-    Only a wrong option raises. Whatever is wrong with a file is a refusal, and reading goes on.
+    A wrong option raises, and so does a `Doubt`. Whatever is wrong with a file is a refusal, and
+    reading goes on.
     """
     options = options or ReadOptions()
     _check(options)
@@ -56,9 +57,12 @@ def read_records(
     language: str = "",
     subjects: str = "",
     columns: dict[str, str] | None = None,
+    separator: str = "",
+    header_row: int | None = None,
 ) -> Iterator[Record]:
     """Stream records as `read` does, but raise `KeycoError` at the first refusal."""
-    for item in read(paths, ReadOptions(format, language, subjects, columns or {})):
+    options = ReadOptions(format, language, subjects, columns or {}, separator, header_row)
+    for item in read(paths, options):
         if isinstance(item, Refusal):
             raise KeycoError(str(item))
         yield item.record
@@ -67,6 +71,8 @@ def read_records(
 def _check(options: ReadOptions) -> None:
     if options.format:
         named(options.format, RECORD_FORMATS)
+    if options.header_row is not None and options.header_row < 1:
+        raise KeycoError(f"there is no row {options.header_row}: the first row is 1")
     for role in options.columns:
         if role not in ROLES:
             raise KeycoError(
@@ -122,7 +128,7 @@ def _entry(
         raw.source.format if raw.source else name,
         scheme.name if scheme else "",
         tuple([each.name for each in raw.schemes if each.subjects]),
-        raw.columns,
+        raw.table,
     )
 
 

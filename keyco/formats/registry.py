@@ -45,8 +45,8 @@ def _xml(element: str) -> str:
 
 def _header(separator: str) -> str:
     """Match a first line in which a title or abstract column stands beside another."""
-    name = r'"?(title|titre|abstract|r.{1,2}sum.{1,2})"?'
-    cell = r"[^\r\n,;\t.]{0,60}"
+    name = r'"?(dc\.)?(title|titre|titel|display_name|abstract|r.{1,2}sum.{1,2})(\[\w*\])?"?'
+    cell = r"(?:[^\r\n,;\t.]|\.\w){0,60}+"
     return rf"(?i)({cell}{separator})+{name}({separator}|\r|\n)|{name}{separator}\S"
 
 

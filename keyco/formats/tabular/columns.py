@@ -1,151 +1,141 @@
-"""Understanding a table's header."""
+"""What each column of a table holds."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from keyco.formats.entries import ROLES, Columns, ReadOptions
-from keyco.formats.raw_records import known_language
-from keyco.formats.schemes import names_a_machine, names_authors
-from keyco.keyphrases import fold
+from keyco.formats.tabular import names
+from keyco.formats.tabular.names import plain, stem_and_language
 
-HEADER_WITHIN = 30
-"""How many rows may hold the header, after a title or notes."""
+MACHINE_MADE = "machine_made"
+"""The column in which keyco marks a row's keyphrases as suggestions."""
 
-# For each role, the usual names as `plain` spells them, the likeliest first.
-_NAMES = {
-    "id": "id identifier identifiant recordid documentid docid idnotice halid halids key cle ppn"
-    " eid utuniquewosid pmid doi doiids numero numeronotice numerodenotice reference referenceid"
-    " accessionnumber pui dcidentifier",
-    "title": "title titles titre titres titel documenttitle articletitle titredudocument"
-    " titredelarticle intitule titleprimary primarytitle dctitle",
-    "abstract": "abstract abstracts resume resumes abstractnote summary zusammenfassung"
-    " dcdescriptionabstract description dcdescription text texte",
-    "keyphrases": "keyphrases keyphrase keywords keyword motscles motcle motscle motcles motsclefs"
-    " motclef termescles descripteurs descripteur descriptors descriptor subjects subject sujets"
-    " sujet subjectheadings subjectterms indexkeywords indexterms indexation vedettes"
-    " vedettesmatiere matieres manualtags tags meshterms schlagworter schlagworte dcsubject",
-    "uris": "uris subjecturis",
-    "language": "language languages langue lang sprache languageoforiginaldocument"
-    " articlelanguage dclanguage dclanguageiso",
-}
-# Web of Science heads its text export with tags. There, ID is no record's id.
-_WEB_OF_SCIENCE = {
-    "TI": "Article Title",
-    "AB": "Abstract",
-    "DE": "Author Keywords",
-    "ID": "Keywords Plus",
-    "LA": "Language",
-    "UT": "UT (Unique WOS ID)",
-}
-_LONGEST_NAME = 80
-_KEYWORD_LIKE = re.compile(r"keyw|keyph|mots?cle|index|subject|sujet|descript[eo]u?r|tags|terms")
-_WITH_LANGUAGE = (
-    re.compile(r"(?P<name>.+?)[\W_]+(?P<language>[^\W_]+)(_[A-Z]{2})?\W*"),
-    re.compile(r"(?P<language>[a-z]{2})_(?P<name>.+)"),
-)
+Places = tuple[int, ...]
 
 
-def plain(name: str) -> str:
-    """Return a column's name without case, accents, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", fold(name))
+def understand(header: Sequence[str], first_row: Sequence[str], options: ReadOptions) -> Columns:
+    """Give each role the column that the user named, or else those with a usual name."""
+    found = names.spelled_out(header)
+    machine_made = names.machine_made(found, first_row)
+    readable = [p for p, name in enumerate(found) if name and p not in machine_made]
+    roles = _roles(found, readable, options)
+    taken = {place for places in roles.values() for place in places}
+    # The DOI is a link, even where it serves as the id.
+    links = [p for p in roles.get("id", ()) if _stem(found[p]) in names.OF_METADATA["link"]]
+    free = [p for p in readable if p not in taken and not _lists_uris(found[p])]
+    subjects = {
+        found[place]: series
+        for place in free
+        if names.looks_like_keywords(stem := _stem(found[place]))
+        and stem not in names.OF_CLASSES
+        and (series := _series(found, free, place))[0] == place
+    }
+    metadata = _metadata(found, free + links)
+    metadata |= {place: "keywords" for series in subjects.values() for place in series}
+    versions = _versions(found, readable, "keyphrases")
+    if not set(versions).isdisjoint(roles.get("keyphrases", ())):
+        # As evidence, a translation of the keyphrases would give them away.
+        metadata = {place: name for place, name in metadata.items() if place not in versions}
+    return Columns(found, roles, metadata, subjects, machine_made)
 
 
-def unnumbered(name: str) -> str:
-    """Return what `Mot-clé 1` and `Mot-clé 2` share."""
-    return plain(name).rstrip("0123456789") or name
-
-
-def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[int, Columns]:
-    """Return the row that reads best as a header, or else the fullest, with its columns."""
-    headers = [understand(row, options) for row in rows[:HEADER_WITHIN]]
-    # A record's own words, such as the keyphrase `Texte`, must not make it pass for a header.
-    plausible = [
-        columns
-        if not place or _is_surely_a_header(columns, options)
-        else Columns(columns.found, {})
-        for place, columns in enumerate(headers)
-    ]
-    best = max(enumerate(plausible), key=lambda pair: header_quality(pair[1]), default=None)
-    return best or (0, Columns((), {}))
-
-
-def _is_surely_a_header(columns: Columns, options: ReadOptions) -> bool:
-    named = any(column(columns.found, name) for name in options.columns.values())
-    return named or (len(columns.mapping) > 1 and max(map(len, columns.found)) <= _LONGEST_NAME)
-
-
-def header_quality(columns: Columns) -> tuple[int, int]:
-    if {"title", "abstract"} & set(columns.mapping):
-        return len(columns.mapping), 0
-    return 0, sum(map(bool, columns.found))
+def column(found: Sequence[str], name: str) -> int | None:
+    """Return the place of the column that a user means by a name."""
+    if name and name in found:
+        return found.index(name)
+    wanted = plain(name)
+    return next((p for p, each in enumerate(found) if wanted and plain(each) == wanted), None)
 
 
 def mapping_problem(columns: Columns, options: ReadOptions) -> str:
     """Say why no record can be read under this header, if so."""
-    names = ", ".join(name[:40] for name in columns.found[:40] if name)
-    for name in options.columns.values():
-        if name and not column(columns.found, name):
-            return f"there is no column {name!r}; the columns are: {names}"
-    if not header_quality(columns)[0]:
-        return f"no title or abstract column among: {names}; name it with --column title=NAME"
+    listed = ", ".join(name[:40] for name in columns.found[:40] if name)
+    for name in filter(None, options.columns.values()):
+        if column(columns.found, name) is None:
+            return f"there is no column {name!r}; the columns are: {listed}"
+    if "title" not in columns.roles and "abstract" not in columns.roles:
+        return f"no title or abstract column among: {listed}; name it with --column title=NAME"
     for role, name in columns.mapping.items():
         if role != "keyphrases" and columns.found.count(name) > 1:
             return f"several columns are named {name!r}; rename all but one"
+        if role in ("keyphrases", "uris") and columns.roles[role][0] in columns.machine_made:
+            return f"a program chose the terms in {name!r}, so they cannot be keyphrases"
     return ""
 
 
-def understand(header: Sequence[str], options: ReadOptions) -> Columns:
-    """Map each role to a column: the one that the user named, or else one with a usual name."""
-    found = tuple(" ".join(name.split()) for name in header)
-    if found[:1] == ("PT",) and "TI" in found:
-        found = tuple(_WEB_OF_SCIENCE.get(name, name) for name in found)
-    chosen = {"keyphrases": options.subjects} if column(found, options.subjects) else {}
-    chosen |= options.columns
-    mapping = {role: column(found, name) for role, name in chosen.items()}
-    free = [name for name in found if name not in mapping.values()]
-    for role in ROLES:
-        if role not in mapping:
-            mapping[role] = _usual(free, role, options.language)
-    return Columns(found, {role: mapping[role] for role in ROLES if mapping[role]})
+def _roles(found: Sequence[str], readable: list[int], options: ReadOptions) -> dict[str, Places]:
+    picked = {}
+    if column(found, options.subjects) is not None:
+        picked["uris" if _lists_uris(options.subjects) else "keyphrases"] = options.subjects
+    roles: dict[str, Places] = {}
+    for role, name in {**picked, **options.columns}.items():
+        if (place := column(found, name)) is None:
+            roles[role] = ()
+        else:
+            roles[role] = _series(found, readable, place) if role == "keyphrases" else (place,)
+    free = [p for p in readable if not any(p in places for places in roles.values())]
+    usual = {role: _usual(found, free, names.OF_ROLES[role]) for role in ROLES}
+    usual |= {role: _versions(found, free, role) for role in ("title", "abstract", "keyphrases")}
+    usual["keyphrases"] = _in_one_language(found, usual["keyphrases"], options.language)
+    usual["uris"] = tuple(place for place in usual["uris"] if _lists_uris(found[place]))
+    annifs = {"text", "subjecturis"} <= {plain(name) for name in found}
+    if annifs:
+        usual |= {"abstract": _usual(found, free, ["text"]), "keyphrases": ()}
+    if roles.get("keyphrases") and (annifs or usual["keyphrases"]):
+        usual["uris"] = ()  # They go with other labels than those that were picked.
+    return {role: places for role in ROLES if (places := roles.get(role, usual[role]))}
 
 
-def column(found: Sequence[str], name: str) -> str:
-    """Return the column that a user means by a name, or nothing."""
-    if name in found:
-        return name
-    return next((each for each in found if plain(name) and plain(each) == plain(name)), "")
+def _usual(found: Sequence[str], free: Iterable[int], usual: Sequence[str]) -> Places:
+    """Return the columns of the field with the likeliest name."""
+    stems = {p: stem for p in free if (stem := _stem(found[p])) in usual}
+    best = min(stems.values(), key=usual.index, default="")
+    return tuple(place for place, stem in stems.items() if stem == best)
 
 
-def keyword_columns(columns: Columns) -> list[str]:
-    """Return the columns that look like keyword fields, which the user may pick instead."""
-    taken = {name for role, name in columns.mapping.items() if role != "keyphrases"}
-    return [
-        name
-        for name in dict.fromkeys(columns.found)
-        if name == columns.mapping.get("keyphrases")
-        or (name not in taken and _KEYWORD_LIKE.search(plain(name)) and not names_a_machine(name))
-    ]
+def _versions(found: Sequence[str], free: Sequence[int], role: str) -> Places:
+    """Return a role's columns in each language, such as `title_en` and `Titre (fr)`."""
+    usual = names.OF_ROLES[role]
+    places = _usual(found, free, usual)
+    if any(found[place].startswith("dc") for place in places):
+        return places  # There, another name is another field.
+    languages = {place: stem_and_language(found[place])[1] for place in free}
+    while more := _usual(
+        found, [p for p in free if all(languages[p] != languages[q] for q in places)], usual
+    ):
+        places += more
+    return places
 
 
-def _usual(found: Sequence[str], role: str, language: str) -> str:
-    """Find a role's column. Of `Titre (fr)` and `title_en`, the domain's language wins."""
-    names = _NAMES[role].split()
-    ranked = []
-    for place, name in enumerate(found):
-        if len(name) > _LONGEST_NAME:
-            continue
-        stem, tag = unnumbered(name) if role == "keyphrases" else plain(name), ""
-        if stem not in names:
-            stem, tag = _without_language(name)
-        if stem in names and not names_authors(name):
-            preference = 1 if not tag else 0 if tag == language else 2
-            ranked.append((preference, names.index(stem), place, name))
-    return min(ranked)[-1] if ranked else ""
+def _in_one_language(found: Sequence[str], places: Places, wanted: str) -> Places:
+    """Keep the columns with no language, and those in the wanted one or else in the first."""
+    languages = {place: stem_and_language(found[place])[1] for place in places}
+    stated = [language for language in languages.values() if language]
+    # Beside `keywords_en`, `keywords` is in the domain's language. DSpace's tags tell less.
+    bare = "" in languages.values() and not any(found[place].endswith("]") for place in places)
+    language = wanted if wanted in stated or bare else next(iter(stated), "")
+    return tuple(place for place in places if languages[place] in ("", language))
 
 
-def _without_language(name: str) -> tuple[str, str]:
-    """Part a name from the language that it ends in or, in HAL's exports, starts with."""
-    for pattern in _WITH_LANGUAGE:
-        if (match := pattern.fullmatch(name)) and (tag := known_language(match["language"])):
-            return plain(match["name"]), tag
-    return "", ""
+def _series(found: Sequence[str], among: Collection[int], place: int) -> Places:
+    """Return a column with those that repeat its name, with or without a number."""
+    field = stem_and_language(found[place])
+    others = (p for p in among if p != place and stem_and_language(found[p]) == field)
+    return tuple(sorted((place, *others)))
+
+
+def _metadata(found: Sequence[str], free: Sequence[int]) -> dict[int, str]:
+    kept = {place: found[place] for place in free}
+    for name, usual in names.OF_METADATA.items():
+        every = name in ("link", "translations")
+        places = [p for p in free if _stem(found[p]) in usual]
+        kept |= dict.fromkeys(places if every else _usual(found, places, usual), name)
+    return kept | {place: "classes" for place in free if _stem(found[place]) in names.OF_CLASSES}
+
+
+def _lists_uris(name: str) -> bool:
+    """HAL's `uri_s` does not: it is the record's own address."""
+    return _stem(name) in names.OF_ROLES["uris"] and not name.endswith("_s")
+
+
+def _stem(name: str) -> str:
+    return stem_and_language(name)[0]

@@ -1,8 +1,10 @@
-"""CSV and TSV, with whichever separator the header shows."""
+"""CSV and TSV, with whichever delimiter the header shows."""
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from keyco.formats.entries import ReadOptions, Refusal
@@ -10,11 +12,13 @@ from keyco.formats.files import MAX_LINE_LENGTH, File
 from keyco.formats.outputs import Output, Target
 from keyco.formats.raw_records import RawRecord
 from keyco.formats.tabular.cell_lists import joined
-from keyco.formats.tabular.columns import HEADER_WITHIN, find_header, header_quality
+from keyco.formats.tabular.columns import MACHINE_MADE
 from keyco.formats.tabular.formulas import guarded
-from keyco.formats.tabular.rows import MACHINE_MADE, Row, read_rows
+from keyco.formats.tabular.headers import HEADER_WITHIN, known_names
+from keyco.formats.tabular.records import read_sheet
+from keyco.formats.tabular.rows import Row, Sheet
 
-SEPARATORS = ",;\t|"
+DELIMITERS = ",;\t|"
 
 _HEADER = ("id", "title", "abstract", "language", MACHINE_MADE, "keyphrases", "uris")
 
@@ -22,15 +26,21 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
-    separator = max(SEPARATORS, key=lambda each: _quality(file, each, options))
-    return read_rows(rows(file, separator), file, options)
+    delimiter = max(DELIMITERS, key=lambda each: _fit(file, each, options))
+    return read_sheet(Sheet(rows(file, delimiter), delimiter=delimiter), file, options)
 
 
-def rows(file: File, separator: str) -> Iterator[Row]:
+def rows(file: File, delimiter: str) -> Iterator[Row]:
     """Yield a file's rows. One that cannot be parsed comes with its fault."""
     # Many programs write tab-separated text with no quoting, where a quote is just a quote.
-    literal = separator == "\t" and _has_stray_quotes(file)
-    return _parsed(file.raw_lines(newline=""), separator, literal=literal)
+    literal = delimiter == "\t" and _has_stray_quotes(file)
+    width = 0
+    for row, lines in _parsed(file.raw_lines(newline=""), delimiter, literal=literal):
+        if row.lines > 1 and (row.fault or _are_whole_rows(lines, delimiter, width)):
+            yield from _swallowed(lines, row.number, delimiter, width)
+        else:
+            width = len(row.cells) or width
+            yield row
 
 
 def write(outputs: Iterable[Output], target: Target) -> None:
@@ -57,43 +67,85 @@ def _cells(output: Output, language: str) -> tuple[str, ...]:
     )
 
 
-def _quality(file: File, separator: str, options: ReadOptions) -> tuple[int, int]:
-    filled = (row for row in _parsed(file.raw_lines(newline=""), separator) if any(row.cells))
-    columns = find_header([row.cells for row in islice(filled, HEADER_WITHIN)], options)[1]
-    return header_quality(columns)
+def _fit(file: File, delimiter: str, options: ReadOptions) -> tuple[int, int]:
+    """Rate a delimiter by the known names in a header, then by the rows of one same width."""
+    if delimiter not in file.head:
+        return 0, 0
+    parsed = (row for row, _ in _parsed(file.raw_lines(newline=""), delimiter))
+    below = (row for row in parsed if row.number >= (options.header_row or 0) and not row.is_empty)
+    first = list(islice(below, HEADER_WITHIN))
+    widths = Counter(len(row.cells) for row in first)
+    regular = max((count * min(width - 1, 3) for width, count in widths.items()), default=0)
+    heads = first[:1] if options.header_row else first
+    known = (known_names(row, options) for row in heads if len(row.cells) > 1 or row is first[0])
+    return max(known, default=0), regular
 
 
 def _has_stray_quotes(file: File) -> bool:
     sample = islice(_parsed(file.raw_lines(newline=""), "\t"), 1000)
-    return any(row.fault and not row.unended for row in sample) and file.head[:1] != '"'
+    return file.head[:1] != '"' and any(row.fault and not row.unended for row, _ in sample)
 
 
-def _parsed(lines: Iterable[str], separator: str, *, literal: bool = False) -> Iterator[Row]:
-    first = last = ""
+def _are_whole_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
+    """Tell whether two stray quotes have made one cell of lines that each have a row's cells."""
+    between_cells = re.compile(rf"{re.escape(delimiter)}(?! )")
+    return (
+        width > 1
+        and sum(line.count('"') for line in lines) == 2
+        and all(len(between_cells.findall(line)) == width - 1 for line in lines)
+    )
+
+
+def _swallowed(lines: Sequence[str], first: int, delimiter: str, width: int) -> Iterator[Row]:
+    """Refuse the line that leaves a quote open, and read each that it ran over by itself."""
+    count, last = len(lines) - 1, first + len(lines) - 1
+    fault = (
+        f"a quote is left open, and swallowed {count} rows, up to line {last}; each was read again"
+        " by itself"
+        if count > 1
+        else f"a quote is left open, and swallowed line {last}, which was read again by itself"
+    )
+    yield Row(first, [], fault)
+    for number, line in enumerate(lines[1:], first + 1):
+        for row, _ in _parsed([line], delimiter):
+            row.number = number
+            if not row.is_empty and (row.fault or len(row.cells) != width):
+                row.fault = f"it is no whole row, and follows the quote left open on line {first}"
+            yield row
+
+
+def _parsed(
+    lines: Iterable[str], delimiter: str, *, literal: bool = False
+) -> Iterator[tuple[Row, list[str]]]:
+    """Yield each row with the lines that it was parsed from."""
+    taken: list[str] = []
 
     def remembered() -> Iterator[str]:
-        nonlocal first, last
         for line in lines:
-            first, last = first or line, line
-            yield line.lstrip("\ufeff").rstrip("\x1a")
+            taken.append(line.lstrip("\ufeff").rstrip("\x1a"))
+            yield taken[-1]
 
     reader = csv.reader(
         remembered(),
-        delimiter=separator,
+        delimiter=delimiter,
         quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
         strict=True,
         skipinitialspace=True,
     )
+    all_quoted = None
     while True:
-        start, cells, fault = reader.line_num + 1, [], ""
+        start, cells, fault, taken = reader.line_num + 1, [], "", []
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            fault = f"a quote is misplaced or left open, up to line {reader.line_num} ({error})"
+            fault = f"a quote is misplaced or left open ({error})"
+        last = taken[-1]
         unended = not last.endswith(("\n", "\r"))
+        quoted = last.endswith(('"', '"\n', '"\r\n', '"\r'))
+        all_quoted = quoted if all_quoted is None else all_quoted
         # Where every cell is quoted, even an empty last one has its quotes.
-        if unended and first.rstrip().endswith('"') and last.endswith(f'"{separator}'):
+        if unended and all_quoted and last.endswith(f'"{delimiter}'):
             cells = cells[:-1]
-        yield Row(f"line {start}", cells, fault, unended)
+        yield Row(start, cells, fault, unended, quoted, len(taken)), taken

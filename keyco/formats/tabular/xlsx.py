@@ -4,7 +4,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import datetime
 from typing import BinaryIO
 
@@ -16,7 +16,8 @@ from keyco.formats.archives import Allowance
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.raw_records import RawRecord
-from keyco.formats.tabular.rows import Row, read_rows
+from keyco.formats.tabular.records import read_sheet
+from keyco.formats.tabular.rows import Row, Sheet
 
 # openpyxl lets through whatever its zip and XML parsers raise.
 _DAMAGE = (
@@ -33,9 +34,38 @@ _DAMAGE = (
 
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
+    """Read the sheets. One of notes, with no header, is only refused if no other has records."""
+    headless: list[Refusal] = []
+    understood = False
+    with opened(file) as (sheets, unread):
+        for sheet in sheets:
+            for item in read_sheet(sheet, file, options):
+                if isinstance(item, Refusal) and item.table:
+                    headless.append(item)
+                    unread.append(sheet.name)
+                    continue
+                understood = True
+                if item.table:
+                    item.table.unread_sheets = unread
+                yield item
+    if headless and not understood:
+        yield max(headless, key=lambda item: len(item.table.columns.found) if item.table else 0)
+
+
+@contextmanager
+def opened(file: File) -> Iterator[tuple[list[Sheet], list[str]]]:
+    """Give a workbook's visible sheets, and the names of the hidden ones."""
     try:
         with file.open() as stream, closing(_workbook(file, stream)) as workbook:
-            yield from _sheets(workbook, file, options)
+            sheets = [each for each in workbook.worksheets if isinstance(each, ReadOnlyWorksheet)]
+            yield (
+                [
+                    Sheet(_rows(each), each.title)
+                    for each in sheets
+                    if each.sheet_state == "visible"
+                ],
+                [each.title for each in sheets if each.sheet_state != "visible"],
+            )
     except _DAMAGE as error:
         size = file.path.stat().st_size
         cause = f"the workbook is damaged, breaks off or is not xlsx ({error})"
@@ -49,26 +79,10 @@ def _workbook(file: File, stream: BinaryIO) -> Workbook:
         return load_workbook(stream, read_only=True, data_only=True)
 
 
-def _sheets(workbook: Workbook, file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
-    """Read the sheets. One of notes, with no header, is only reported if no other has records."""
-    headless: list[Refusal] = []
-    understood = False
-    for sheet in workbook.worksheets:
-        if isinstance(sheet, ReadOnlyWorksheet) and sheet.sheet_state == "visible":
-            for item in read_rows(_rows(sheet), file, options):
-                if isinstance(item, Refusal) and item.columns:
-                    headless.append(item)
-                else:
-                    understood = True
-                    yield item
-    if headless and not understood:
-        yield max(headless, key=lambda item: len(item.columns.found) if item.columns else 0)
-
-
 def _rows(sheet: ReadOnlyWorksheet) -> Iterator[Row]:
     sheet.reset_dimensions()  # Many programs state a wrong size.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield Row(f"sheet {sheet.title}, row {number}", [_text(value) for value in values])
+        yield Row(number, [_text(value) for value in values])
 
 
 def _text(value: object) -> str:

@@ -32,12 +32,6 @@ def test_the_usual_headers_and_separators_are_understood(load, text):
     assert (result.rows, result.refusals) == ([ROW], [])
 
 
-def test_commas_separate_keywords_only_where_nothing_else_does_and_most_cells_list_several(load):
-    assert load("f.csv", "title;tags\nT;a, b, c\nU;d, e\n").labels == [["a", "b", "c"], ["d", "e"]]
-    assert load("f.csv", "title;tags\nT;Hugo, Victor\nU;d\n").labels == [["Hugo, Victor"], ["d"]]
-    assert load("f.csv", "title;tags\nT;a, b, c|d\n").labels == [["a, b, c", "d"]]
-
-
 def test_a_table_with_unknown_columns_says_what_it_found_and_reads_once_mapped(load):
     text = 'Cote,Libellé,Chapeau,Rubriques\n7,Un titre,"Un, résumé",a;b\n'
     columns = {"id": "cote", "title": "libelle", "abstract": "Chapeau", "keyphrases": "Rubriques"}
@@ -45,10 +39,10 @@ def test_a_table_with_unknown_columns_says_what_it_found_and_reads_once_mapped(l
     (refusal,) = load("f.csv", text).refused
     mapped = load("f.csv", text, columns=columns)
 
-    assert refusal.columns.found == ("Cote", "Libellé", "Chapeau", "Rubriques")
+    assert refusal.table.columns.found == ("Cote", "Libellé", "Chapeau", "Rubriques")
     assert "--column title=NAME" in refusal.reason
     assert mapped.rows == [ROW]
-    assert mapped.entries[0].columns.mapping["title"] == "Libellé"
+    assert mapped.entries[0].table.columns.mapping["title"] == "Libellé"
     assert "no column 'Nom'" in load("f.csv", text, columns={"title": "Nom"}).refusals[0]
 
 
@@ -58,7 +52,7 @@ def test_a_records_own_words_do_not_make_it_the_header(load):
     result = load("f.csv", text)
 
     assert result.records == []
-    assert result.refused[0].columns.found == ("Cote", "Libellé", "Rubriques")
+    assert result.refused[0].table.columns.found == ("Cote", "Libellé", "Rubriques")
 
 
 def test_authors_keywords_count_only_when_picked_and_automatic_ones_do_not(load):

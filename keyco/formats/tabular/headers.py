@@ -1,0 +1,72 @@
+"""Finding the header among the first rows of a table."""
+
+from collections.abc import Sequence
+from statistics import median_low
+
+from keyco.formats.entries import Doubt, Place, ReadOptions
+from keyco.formats.tabular import names
+from keyco.formats.tabular.rows import Row
+
+HEADER_WITHIN = 30
+"""How many rows may hold the header, after a title or notes."""
+
+_OF_TEXTS = frozenset((*names.OF_ROLES["title"], *names.OF_ROLES["abstract"]))
+
+
+def known_names(row: Row, options: ReadOptions) -> int:
+    """Count the cells that name a column, as is usual or as the user did.
+
+    Without a title, an abstract or a name of the user's among them, none counts.
+    """
+    named = {names.plain(name) for name in options.columns.values()} - {""}
+    short = [cell for cell in row.cells if 0 < len(cell) <= names.LONGEST_NAME]
+    cells = names.spelled_out(short)
+    given = {cell for cell in cells if named and names.plain(cell) in named}
+    usual = {cell for cell in cells if names.is_usual(cell)}
+    of_texts = any(names.stem_and_language(cell)[0] in _OF_TEXTS for cell in usual)
+    return len(given | usual) if given or of_texts else 0
+
+
+def header_among(rows: Sequence[Row], place: Place, options: ReadOptions) -> int:
+    """Return the index of the header among rows that are not empty.
+
+    Two things point to a header: it has the most known names, and it is the first row as full as
+    the rest. Where they point to two rows, and each makes sense, the user is asked.
+    """
+    known = [known_names(row, options) for row in rows[:HEADER_WITHIN]]
+    filled = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
+    named = max(range(len(known)), key=lambda index: (known[index], known[index] and filled[index]))
+    usual = median_low(filled[named:])
+    full = next(index for index, count in enumerate(filled) if count >= usual)
+    if not known[named]:
+        # Notes above a short table may outnumber its rows.
+        usual = max(usual, min(filled[-2:]))
+        return next(index for index, count in enumerate(filled) if count >= usual)
+    rivals = [index for index in range(full, named) if filled[index] >= filled[named]]
+    if not rivals:
+        below = named + 1  # A header may be given twice, as codes and as words.
+        twice = below + 1 < len(known) and known[below] == filled[below] > 1
+        if twice and rows[below].cells != rows[named].cells:
+            raise _doubt(place, rows[named], rows[below])
+        return named
+    first = rivals[0]
+    if known[named] == 1 < filled[named] and not options.columns:
+        return first  # A record's own word, such as the keyphrase `Texte`.
+    all_names = known[named] == filled[named]
+    if all_names and known[first] < max(filled[first], 2):
+        return named
+    if len(rivals) == 1 and not known[first] and 2 * known[named] > filled[named]:
+        return named
+    raise _doubt(place, rows[first], rows[named])
+
+
+def _doubt(place: Place, first: Row, second: Row) -> Doubt:
+    one, other = (
+        " | ".join(" ".join(cell.split())[:30] for cell in row.cells[:6]) for row in (first, second)
+    )
+    return Doubt(
+        f"{place}: the header may be row {first.number} ({one}) or row {second.number} ({other});"
+        f" choose with --header-row {first.number} or --header-row {second.number}",
+        "header_row",
+        {str(first.number): one, str(second.number): other},
+    )

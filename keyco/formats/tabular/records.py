@@ -1,0 +1,271 @@
+"""The rows of a table as records, for CSV, TSV and Excel alike."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, dropwhile
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Doubt, Place, ReadOptions, Refusal, Table, Unreadable
+from keyco.formats.files import File
+from keyco.formats.multilingual import describe
+from keyco.formats.plain_text import title_and_abstract
+from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri, given_abstract
+from keyco.formats.tabular import metadata
+from keyco.formats.tabular.cell_lists import paired, split, unescaped
+from keyco.formats.tabular.columns import MACHINE_MADE, Places, mapping_problem, understand
+from keyco.formats.tabular.formulas import unguarded
+from keyco.formats.tabular.headers import header_among
+from keyco.formats.tabular.names import plain, stem_and_language
+from keyco.formats.tabular.rows import Row, Sheet
+from keyco.formats.tabular.separators import is_from_solr, separators
+
+_SAMPLE_ROWS = 200
+_SPREADSHEET_ERRORS = frozenset(("#NAME?", "#NOM?", "#REF!", "#VALUE!", "#VALEUR!", "#N/A"))
+# What R, pandas, databases and people write for a missing value. Case counts: `Na` is sodium.
+_PLACEHOLDERS = frozenset(
+    (
+        *("NA", "<NA>", "N/A", "n/a", "NaN", "nan", "NaT", "None", "NULL", "null", r"\N", "-", "–"),
+        *("[]", "{}", "()", "set()", "list()", "character(0)"),
+        *("[No author name available]", "[Anonymous]"),
+    )
+)
+
+
+def read_sheet(sheet: Sheet, file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
+    rows = dropwhile(lambda row: row.number < (options.header_row or 0), sheet.rows)
+    sample: list[Row] = []
+    for row in rows:
+        if not row.is_empty:
+            sample.append(row)
+            if len(sample) == _SAMPLE_ROWS:
+                break
+    if not sample:
+        return
+    place = Place(file.name, sheet.name and f"sheet {sheet.name}")
+    start = 0 if options.header_row else header_among(sample, place, options)
+    header, body = sample[start], sample[start + 1 :]
+    names = ["", *header.cells] if _has_row_names(header, body) else header.cells
+    columns = understand(names, body[0].cells if body else (), options)
+    table = Table(place, header.number, columns, sheet.delimiter, rows_above=header.number - 1)
+    problem = header.fault or mapping_problem(columns, options)
+    if options.header_row not in (None, header.number):
+        problem = f"row {options.header_row} is empty, so it cannot be the header"
+    if problem or not body:
+        reason = problem or "there is no row under the header"
+        yield Refusal(Place(file.name, sheet.position(header.number)), reason, table)
+        return
+    reader = _RowReader(table, body, options)
+    previous = header
+    for row in chain(body, rows):
+        if row.is_empty:
+            continue
+        table.empty_rows += row.number - previous.number - previous.lines
+        previous, position = row, sheet.position(row.number)
+        if row.cells == header.cells:  # Files joined end to end repeat their header.
+            table.repeated_headers += 1
+            continue
+        if row.cells and row.cells[0] in header.cells and set(row.cells) == set(header.cells):
+            raise Unreadable(
+                "another table starts here, with its columns in another order; save it apart",
+                position,
+            )
+        try:
+            yield reader.raw_record(row, position)
+        except Doubt:
+            raise
+        except KeycoError as error:
+            yield file.refusal(position, error)
+
+
+def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
+    """R's `write.table` numbers the rows, in a first column that the header leaves out."""
+    numbered = all(len(r.cells) == len(header.cells) + 1 and r.cells[0].isdigit() for r in body)
+    return numbered and len(body) > 1 and any(row.cells[-1] for row in body) and header.quoted
+
+
+class _RowReader:
+    def __init__(self, table: Table, sample: Sequence[Row], options: ReadOptions) -> None:
+        self.table, self.options = table, options
+        self.columns = columns = table.columns
+        self.found = found = columns.found
+        self.named_width = max(place for place, name in enumerate(found, 1) if name)
+        lengths = Counter(len(row.cells) for row in sample)
+        self.usual_width = max(len(found), lengths.most_common(1)[0][0])
+        # In keyco's own export, every cell means what it says.
+        self.mark = found.index(MACHINE_MADE) if MACHINE_MADE in found else None
+        self.placeholders = _PLACEHOLDERS if self.mark is None else frozenset()
+        self.used = {*chain(*columns.roles.values()), *columns.metadata, self.mark}
+        self.unused = [place for place in range(len(found)) if place not in self.used]
+        self.main = columns.mapping.get("keyphrases", "")
+        self.fields = {self.main: columns.roles["keyphrases"]} if self.main else {}
+        self.fields |= columns.other_subjects
+        self.separators = {self.main: options.separator} if options.separator else {}
+        table.separator = options.separator if self.main else ""
+        for name, places in self.fields.items():
+            cells = [r.cells[p].strip() for r in sample for p in places if p < len(r.cells)]
+            self._separator(name, [cell for cell in cells if cell and cell not in _PLACEHOLDERS])
+        texts = (*columns.roles.get("title", ()), *columns.roles.get("abstract", ()))
+        self.languages = {place: stem_and_language(found[place])[1] for place in texts}
+        self.solr = {place for place, name in enumerate(found) if is_from_solr(name)}
+        abstract = plain(columns.mapping.get("abstract", ""))
+        self.whole_text = "title" not in columns.roles and abstract in ("text", "texte")
+        self.checked = [*chain(*columns.roles.values())]
+
+    def raw_record(self, row: Row, position: str) -> RawRecord:
+        self._check(row)
+        cells = self._cleaned(row.cells)
+        for place in self.checked:
+            if cells[place] in _SPREADSHEET_ERRORS:
+                raise KeycoError(f"a cell holds the spreadsheet error {cells[place]}")
+        raw = RawRecord(position, self._value("id", cells), table=self.table)
+        kept: dict[str, list[str]] = {}
+        self._describe(raw, cells, kept)
+        for place, name in self.columns.metadata.items():
+            if cells[place] and name != "keywords":
+                values = metadata.values(name, self.found[place], cells[place])
+                kept.setdefault(name, []).extend(values)
+        if self.mark is None or cells[self.mark].lower() in ("", "no", "false", "0"):
+            raw.schemes = self._schemes(cells)
+        for scheme in raw.schemes:
+            if scheme.on_request and self.fields[scheme.name][0] in self.columns.metadata:
+                kept.setdefault("keywords", []).extend(label for label, _ in scheme.subjects)
+        raw.metadata = kept
+        self._account_for(row, cells)
+        return raw
+
+    def _check(self, row: Row) -> None:
+        if row.fault:
+            raise KeycoError(row.fault)
+        cells, width = row.cells, len(self.found)
+        # In a workbook, a cell beyond the header has pushed no other out of its column.
+        if self.table.delimiter and len(cells) > width:
+            pushed = len(cells) > self.usual_width and cells[width - 1].strip()
+            if pushed or any(map(str.strip, cells[width:])):
+                raise KeycoError("it has more cells than the header; is a separator left unquoted?")
+        if row.unended and (len(cells) < self.named_width or cells[-1].endswith(("> ", "; "))):
+            raise KeycoError("the file breaks off in this row")
+
+    def _cleaned(self, given: Sequence[str]) -> list[str]:
+        cells = [cell and unguarded(cell).strip() for cell in given]
+        if not self.placeholders.isdisjoint(cells):
+            self.table.placeholders.update(cell for cell in cells if cell in self.placeholders)
+            cells = ["" if cell in self.placeholders else cell for cell in cells]
+        return cells + [""] * (len(self.found) - len(cells))
+
+    def _account_for(self, row: Row, cells: Sequence[str]) -> None:
+        table = self.table
+        for place in chain(self.unused, range(len(self.found), len(cells))):
+            if cells[place]:
+                table.passed_over[place] = "".join(self.found[place : place + 1])
+        table.short_rows += bool(table.delimiter) and len(row.cells) < self.named_width
+        if row.unended and not row.quoted:
+            table.open_end = row.cells[-1][-40:]
+
+    def _value(self, role: str, cells: Sequence[str]) -> str:
+        for place in self.columns.roles.get(role, ()):
+            if cells[place]:
+                return cells[place]
+        return ""
+
+    def _describe(self, raw: RawRecord, cells: Sequence[str], kept: dict[str, list[str]]) -> None:
+        """Give a record its title, abstract and language, and keep their other versions."""
+        roles = self.columns.roles
+        titles = [
+            (self.languages[place], title)
+            for place in roles.get("title", ())
+            if cells[place]
+            for title in self._titles(cells[place], place)
+        ]
+        abstracts = {
+            place: (self.languages[place], text)
+            for place in roles.get("abstract", ())
+            if (text := given_abstract(self._abstract(cells[place], place)))
+        }
+        raw.language = self._value("language", cells).partition("|")[0]
+        if len(titles) < 2 and len(abstracts) < 2:
+            (of_title, raw.title), *_ = titles or [("", "")]
+            (of_abstract, raw.abstract), *_ = abstracts.values() or [("", "")]
+            raw.language = raw.language or of_abstract or of_title
+        else:
+            raw.title, raw.abstract, raw.language = describe(
+                titles, [*abstracts.values()], self.options.language, raw.language
+            )
+            kept["translations"] = [title for _, title in titles if title != raw.title]
+            for place, (_, text) in abstracts.items():
+                if text not in raw.abstract:
+                    kept[self.found[place]] = [text]
+        if self.whole_text:
+            raw.title, raw.abstract = title_and_abstract(raw.abstract)
+
+    def _titles(self, cell: str, place: int) -> list[str]:
+        if place in self.solr:
+            return [unescaped(title) for title in re.split(r"(?<!\\),(?=\D)(?! )", cell)]
+        return cell.split("||") if self.found[place].startswith("dc") else [cell]
+
+    def _abstract(self, cell: str, place: int) -> str:
+        if place in self.solr:
+            return unescaped(cell)
+        return cell.replace("||", "\n") if self.found[place].startswith("dc") else cell
+
+    def _schemes(self, cells: Sequence[str]) -> list[Scheme]:
+        uris = self._value("uris", cells)
+        schemes = []
+        if uris and not self.main:
+            separator = self.options.separator or ("|" if "|" in uris else ";")
+            subjects = [each for each in paired([], uris, separator) if each[1].strip()]
+            schemes.append(Scheme(self.columns.mapping["uris"], subjects))
+        for name, places in self.fields.items():
+            subjects = self._subjects(name, places, cells, uris if name == self.main else "")
+            schemes.append(Scheme(name, subjects, on_request=name != self.main))
+        return schemes
+
+    def _subjects(
+        self, name: str, places: Places, cells: Sequence[str], uris: str
+    ) -> list[Subject]:
+        filled = [cells[place] for place in places if cells[place]]
+        separator = self.separators.get(name) or self._separator(name, filled, late=True)
+        try:
+            labels = [item.strip() for cell in filled for item in split(cell, separator)]
+        except KeycoError:
+            if name == self.main:
+                raise
+            labels = filled
+        subjects = paired(labels, uris, separator)
+        if separator == "||":
+            pairs = [(*metadata.without_authority(label), uri) for label, uri in subjects]
+            return [(label, uri or as_uri(key)) for label, key, uri in pairs]
+        return subjects
+
+    def _separator(self, name: str, cells: Sequence[str], *, late: bool = False) -> str:
+        """Settle a field's separator, unless no cell shows one yet.
+
+        A comma that comes `late`, after a sample with none, is part of a heading. So is one in a
+        field with a column for each keyphrase.
+        """
+        if name in self.separators or (late and not re.search(r"[;|#\[(]", "".join(cells))):
+            return self.separators.get(name, ";")
+        readings = separators(cells, name, self.found)
+        numbered = len({self.found[place].partition("[")[0] for place in self.fields[name]}) > 1
+        if late or numbered or self.found.count(name) > 1:
+            readings = [each for each in readings if each != ","]
+        if len(readings) > 1 and name == self.main and self.options.needs_keyphrases:
+            raise self._doubt(name, cells, *readings)
+        if readings:
+            self.separators[name] = readings[0]
+            if name == self.main:
+                self.table.separator = readings[0]
+        return readings[0] if readings else ";"
+
+    def _doubt(self, name: str, cells: Sequence[str], first: str, second: str) -> Doubt:
+        cell = next((c for c in cells if split(c, first) != split(c, second)), cells[0])
+        one, other = (
+            " + ".join(f"“{item.strip()[:60]}”" for item in split(cell, each)[:5])
+            for each in (first, second)
+        )
+        return Doubt(
+            f"{self.table.place}: a cell of {name!r} may be {one} or {other}; choose with"
+            f' --separator "{first}" or --separator "{second}"',
+            "separator",
+            {first: one, second: other},
+        )
