@@ -85,9 +85,32 @@ class RecordOptionsForm(forms.Form):
                 self.initial[role] = self._understood.get(role, "")
         elif schemes := [name for name in [*schemes, job.params.get("subjects")] if name]:
             self._add_choice("subjects", _("Take the keyphrases from"), _AUTOMATIC, schemes)
+        if (
+            columns
+            or "doubt" in result
+            or job.params.get("header_row")
+            or job.params.get("separator")
+        ):
+            self._add_layout(result.get("doubt"))
         self.fields["pending"] = forms.BooleanField(
             label=_("Put every new record in the queue, ignoring its keyphrases"), required=False
         )
+
+    def _add_layout(self, doubt: Mapping[str, Any] | None) -> None:
+        """Add a table's header row and separator. One that is in doubt offers its two readings."""
+        hint = {"placeholder": _AUTOMATIC[1]}
+        self.fields["header_row"] = forms.IntegerField(
+            label=_("Header row"), min_value=1, required=False, widget=forms.NumberInput(hint)
+        )
+        self.fields["separator"] = forms.CharField(
+            label=_("Between keyphrases"),
+            max_length=20,
+            strip=False,
+            required=False,
+            widget=forms.TextInput(hint),
+        )
+        if doubt:
+            self.fields[doubt["option"]].widget = forms.RadioSelect(choices=doubt["readings"])
 
     def _add_choice(
         self, name: str, label: Any, empty: tuple[str, Any], values: Collection[str]

@@ -1,14 +1,26 @@
 """What the commands that read and write catalogue files share: options and reports."""
 
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from indexer.management.base import KeycoCommand
 from indexer.services.transfer.importing.reports import Report, report_lines
+from indexer.services.transfer.importing.table_report import table_facts, titled
 from keyco.errors import KeycoError
-from keyco.formats import RECORD_FORMATS, ROLES, Format, ReadOptions, format_for
+from keyco.formats import (
+    RECORD_FORMATS,
+    ROLES,
+    Entry,
+    Format,
+    Paths,
+    ReadOptions,
+    Refusal,
+    Table,
+    format_for,
+    read,
+)
 
 
 def add_read_options(parser: ArgumentParser, format_option: str = "--format") -> None:
@@ -60,6 +72,16 @@ def _column(text: str) -> tuple[str, str]:
 
 
 class TransferCommand(KeycoCommand):
+    def read_files(self, paths: Paths, options: ReadOptions) -> Iterator[Entry | Refusal]:
+        """Read files of records, then say how the tables among them were understood."""
+        tables: list[Table] = []
+        for item in read(paths, options):
+            if isinstance(item, Entry) and item.table and item.table not in tables[-1:]:
+                tables.append(item.table)
+            yield item
+        for title, value in titled(table_facts(tables)):
+            self.say(f"{title}: {value}")
+
     def say_written(self, count: int, noun: str, name: str) -> None:
         where = "standard output" if name == "-" else name
         self.say(f"Wrote {count:,} {noun}{'' if count == 1 else 's'} to {where}.")

@@ -6,7 +6,7 @@ from keyco.errors import KeycoError
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.plain_text import title_and_abstract
-from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri
+from keyco.formats.raw_records import RawRecord, Scheme, as_uri
 
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
@@ -28,7 +28,7 @@ def _raw_record(line: str, position: str) -> RawRecord:
     return RawRecord(position, "", *title_and_abstract(text), schemes=[scheme])
 
 
-def listed_uris(text: str) -> list[Subject]:
+def listed_uris(text: str) -> list[tuple[str, str]]:
     """Read URIs that white space separates."""
     uris = text.replace("><", "> <").split()
     for uri in uris:

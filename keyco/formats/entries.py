@@ -79,6 +79,8 @@ class Table:
     """Rows that were read although they have fewer cells than the header."""
     placeholders: Counter[str] = field(default_factory=Counter)
     """The cells that were read as empty, such as `NA`."""
+    kept: dict[int, str] = field(default_factory=dict)
+    """Those of `columns.metadata` that hold values."""
     passed_over: dict[int, str] = field(default_factory=dict)
     """The names of the columns, by place, that hold values and are neither read nor kept."""
     unread_sheets: list[str] = field(default_factory=list)
@@ -138,8 +140,9 @@ class Unreadable(KeycoError):
 class Doubt(KeycoError):
     """A file has two readings that give different data. One of the `ReadOptions` decides."""
 
-    def __init__(self, message: str, option: str, readings: Mapping[str, str]) -> None:
-        super().__init__(message)
+    def __init__(self, place: Place, reason: str, option: str, readings: Mapping[str, str]) -> None:
+        super().__init__(f"{place}: {reason}")
+        self.place = place
         self.option = option
         self.readings = readings
         """For each value of the option, an example of what it gives."""

@@ -2,6 +2,7 @@ import json
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +16,7 @@ from indexer.services.suggestions.annotating import Annotated, Request, annotate
 from indexer.services.suggestions.annotating_jobs import annotate_on_queue
 from indexer.services.suggestions.stored_suggestions import storing
 from keyco.errors import KeycoError
-from keyco.formats import RECORD_FORMATS, Refusal, read, write_suggestions
+from keyco.formats import RECORD_FORMATS, Refusal, write_suggestions
 from keyco.formats.writing import format_for, opened_target
 from keyco.methods import DEFAULT_METHOD, METHODS, method_named
 from keyco.progress import Progress
@@ -94,7 +95,8 @@ class Command(TransferCommand):
 
     def _read(self, domain: Domain, options: Any) -> Iterator[Record]:
         usable = False
-        for entry in read(options["paths"], read_options(options, domain.language)):
+        how = replace(read_options(options, domain.language), needs_keyphrases=False)
+        for entry in self.read_files(options["paths"], how):
             if isinstance(entry, Refusal):
                 self.refusals.append(entry)
             else:

@@ -12,7 +12,7 @@ from indexer.services.domains import find_domain
 from indexer.services.quality.evaluating import evaluate_domain, render_report
 from keyco.errors import KeycoError
 from keyco.evaluation.summary import summarise
-from keyco.formats import Entry, Refusal, read
+from keyco.formats import Entry, Refusal
 from keyco.methods import DEFAULT_METHOD, METHODS
 from keyco.records import Record
 
@@ -62,7 +62,7 @@ class Command(TransferCommand):
         self.refuse(refusals)
 
     def _read(self, language: str, options: Any) -> tuple[list[Record], list[Refusal]]:
-        items = list(read(options["paths"], read_options(options, language)))
+        items = list(self.read_files(options["paths"], read_options(options, language)))
         records = [item.record for item in items if isinstance(item, Entry)]
         refusals = [item for item in items if isinstance(item, Refusal)]
         if refusals and not records:

@@ -14,7 +14,7 @@ from indexer.services.jobs.files import input_paths
 from indexer.services.transfer.importing import import_records, import_vocabulary
 from indexer.services.transfer.importing.reports import Report
 from keyco.errors import KeycoError
-from keyco.formats import Entry, ReadOptions, read
+from keyco.formats import Doubt, Entry, ReadOptions, read
 from keyco.progress import Progress
 
 _SHOWN = 5
@@ -30,6 +30,9 @@ def run_import_records(job: Job, progress: Progress) -> object:
         job.domain.language,
         params.get("subjects", ""),
         params.get("columns", {}),
+        params.get("separator", ""),
+        params.get("header_row"),
+        needs_keyphrases=not params.get("pending"),
     )
     with input_paths(job) as paths:
         return _result(
@@ -80,6 +83,12 @@ def _result(
         if not job.params["dry_run"]:
             raise KeycoError(str(error).replace(folder, "")) from error
         result["error"] = str(error)
+        if isinstance(error, Doubt):
+            result["doubt"] = {
+                "place": str(error.place),
+                "option": error.option,
+                "readings": list(error.readings.items()),
+            }
     # Files are named as they were uploaded, without the folder that they were unpacked in.
     return json.loads(json.dumps(result).replace(json.dumps(folder)[1:-1], ""))
 
@@ -91,7 +100,7 @@ def _first_records(paths: Sequence[Path], options: ReadOptions) -> object:
         for item in islice(read(paths, options), _LOOKED_AT):
             items.append(item)
     entries = [item for item in items if isinstance(item, Entry)]
-    tables = [item.columns for item in items if item.columns]
+    tables = [item.table.columns for item in items if item.table]
     return {
         "records": [
             {
@@ -103,7 +112,7 @@ def _first_records(paths: Sequence[Path], options: ReadOptions) -> object:
             for entry in entries[:_SHOWN]
         ],
         "columns": list(dict.fromkeys(name for table in tables for name in table.found if name)),
-        "mapping": dict(tables[0].mapping) if tables else {},
+        "mapping": tables[0].mapping if tables else {},
     }
 
 

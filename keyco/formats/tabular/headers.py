@@ -65,7 +65,8 @@ def _doubt(place: Place, first: Row, second: Row) -> Doubt:
         " | ".join(" ".join(cell.split())[:30] for cell in row.cells[:6]) for row in (first, second)
     )
     return Doubt(
-        f"{place}: the header may be row {first.number} ({one}) or row {second.number} ({other});"
+        place,
+        f"the header may be row {first.number} ({one}) or row {second.number} ({other});"
         f" choose with --header-row {first.number} or --header-row {second.number}",
         "header_row",
         {str(first.number): one, str(second.number): other},

@@ -10,9 +10,9 @@ from keyco.formats.entries import Doubt, Place, ReadOptions, Refusal, Table, Unr
 from keyco.formats.files import File
 from keyco.formats.multilingual import describe
 from keyco.formats.plain_text import title_and_abstract
-from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri, given_abstract
+from keyco.formats.raw_records import RawRecord, Scheme, as_uri, given_abstract
 from keyco.formats.tabular import metadata
-from keyco.formats.tabular.cell_lists import paired, split, unescaped
+from keyco.formats.tabular.cell_lists import SOLR, paired, split, unescaped
 from keyco.formats.tabular.columns import MACHINE_MADE, Places, mapping_problem, understand
 from keyco.formats.tabular.formulas import unguarded
 from keyco.formats.tabular.headers import header_among
@@ -122,14 +122,13 @@ class _RowReader:
         kept: dict[str, list[str]] = {}
         self._describe(raw, cells, kept)
         for place, name in self.columns.metadata.items():
-            if cells[place] and name != "keywords":
-                values = metadata.values(name, self.found[place], cells[place])
-                kept.setdefault(name, []).extend(values)
+            if cells[place]:
+                self.table.kept[place] = name
+                if name != "keywords":
+                    values = metadata.values(name, self.found[place], cells[place])
+                    kept.setdefault(name, []).extend(values)
         if self.mark is None or cells[self.mark].lower() in ("", "no", "false", "0"):
-            raw.schemes = self._schemes(cells)
-        for scheme in raw.schemes:
-            if scheme.on_request and self.fields[scheme.name][0] in self.columns.metadata:
-                kept.setdefault("keywords", []).extend(label for label, _ in scheme.subjects)
+            raw.schemes = self._schemes(cells, kept)
         raw.metadata = kept
         self._account_for(row, cells)
         return raw
@@ -208,7 +207,7 @@ class _RowReader:
             return unescaped(cell)
         return cell.replace("||", "\n") if self.found[place].startswith("dc") else cell
 
-    def _schemes(self, cells: Sequence[str]) -> list[Scheme]:
+    def _schemes(self, cells: Sequence[str], kept: dict[str, list[str]]) -> list[Scheme]:
         uris = self._value("uris", cells)
         schemes = []
         if uris and not self.main:
@@ -218,11 +217,13 @@ class _RowReader:
         for name, places in self.fields.items():
             subjects = self._subjects(name, places, cells, uris if name == self.main else "")
             schemes.append(Scheme(name, subjects, on_request=name != self.main))
+            if places[0] in self.columns.metadata:
+                kept.setdefault("keywords", []).extend(label for label, _ in subjects)
         return schemes
 
     def _subjects(
         self, name: str, places: Places, cells: Sequence[str], uris: str
-    ) -> list[Subject]:
+    ) -> list[tuple[str, str]]:
         filled = [cells[place] for place in places if cells[place]]
         separator = self.separators.get(name) or self._separator(name, filled, late=True)
         try:
@@ -254,7 +255,7 @@ class _RowReader:
         if readings:
             self.separators[name] = readings[0]
             if name == self.main:
-                self.table.separator = readings[0]
+                self.table.separator = "," if readings[0] == SOLR else readings[0]
         return readings[0] if readings else ";"
 
     def _doubt(self, name: str, cells: Sequence[str], first: str, second: str) -> Doubt:
@@ -264,7 +265,8 @@ class _RowReader:
             for each in (first, second)
         )
         return Doubt(
-            f"{self.table.place}: a cell of {name!r} may be {one} or {other}; choose with"
+            self.table.place,
+            f"a cell of {name!r} may be {one} or {other}; choose with"
             f' --separator "{first}" or --separator "{second}"',
             "separator",
             {first: one, second: other},

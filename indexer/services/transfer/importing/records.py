@@ -37,7 +37,7 @@ def import_records(
     stages: Stages = unreported,
 ) -> RecordReport:
     """Import files, folders or archives into a domain, created if new, and leave it trained."""
-    options = options or ReadOptions()
+    options = replace(options or ReadOptions(), needs_keyphrases=not pending)
     domain = target_domain(slug, options.language)
     with closing(Spool()) as spool:
         with rereadable(paths) as files:

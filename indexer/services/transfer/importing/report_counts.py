@@ -5,7 +5,8 @@ from collections import Counter
 from indexer.models import Domain
 from indexer.services.transfer.importing.record_plan import Plan, Step
 from indexer.services.transfer.importing.reports import RecordReport
-from keyco.formats import RECORD_FORMATS, Columns, Entry, Refusal
+from indexer.services.transfer.importing.table_report import table_facts
+from keyco.formats import RECORD_FORMATS, Entry, Refusal, Table
 
 
 class FileCounts:
@@ -18,7 +19,7 @@ class FileCounts:
         self._subjects: Counter[str] = Counter()
         self._schemes: set[str] = set()
         self._in_other_schemes = 0
-        self._tables: list[Columns] = []
+        self._tables: list[Table] = []
 
     def add(self, item: Entry | Refusal) -> None:
         if isinstance(item, Refusal):
@@ -30,17 +31,20 @@ class FileCounts:
         self._in_other_schemes += bool(item.schemes) and not item.record.keyphrases
         if item.subjects and item.record.keyphrases:
             self._subjects[item.subjects] += 1
-        if item.columns and [item.columns] != self._tables[-1:]:
-            self._tables.append(item.columns)
+        if item.table and item.table not in self._tables[-1:]:
+            self._tables.append(item.table)
 
     def report(self, *, pending: bool) -> RecordReport:
         mapped = [
-            f"{role}={name}" for each in self._tables for role, name in each.mapping.items() if name
+            f"{role}={' + '.join(dict.fromkeys(table.columns.found[p] for p in places))}"
+            for table in self._tables
+            for role, places in table.columns.roles.items()
         ]
         report = RecordReport(
             refusals=self._refusals,
             formats=dict(self._formats),
             columns=list(dict.fromkeys(mapped)),
+            tables=table_facts(self._tables),
         )
         if not pending:
             report.subjects = dict(self._subjects)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from indexer.services.transfer.importing.table_report import TableFacts, titled
+
 Count = tuple[str, int]
 
 
@@ -17,6 +19,7 @@ class RecordReport:
     refusals: list[str] = field(default_factory=list)
     formats: dict[str, int] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
+    tables: TableFacts = field(default_factory=dict)
     subjects: dict[str, int] = field(default_factory=dict)
     """How many records took their keyphrases from each scheme or field."""
     other_subjects: list[str] = field(default_factory=list)
@@ -45,6 +48,7 @@ class RecordReport:
         return _stated(
             (_("Format"), _tally(self.formats)),
             (_("Columns"), ", ".join(self.columns)),
+            *titled(self.tables),
             (_("Keyphrases taken from"), _tally(self.subjects)),
             (_("Other subjects that can be chosen instead"), ", ".join(self.other_subjects)),
             (_("Records whose subjects are all in other schemes"), self.in_other_schemes),
