@@ -88,14 +88,14 @@ def test_unimarc_gives_its_metadata(load):
 
 
 def test_a_unimarc_record_makes_a_new_marc_21_record_and_says_so(load):
-    fields = ["101 0 $apol", "210   $aKraków$cZnak", "607   $aParis$2rameau", "700  1$aDoe$bJane"]
+    fields = ["101 0 $ager", "210   $aKraków$cZnak", "607   $aParis$2rameau", "700  1$aDoe$bJane"]
     data = marc.record("unimarc", "r", *fields, "711 02$aUnesco", title="Le jazz")
     output, created = io.BytesIO(), []
 
     write_records(load("f.mrc", data).records, output, "marc21", on_created=created.append)
 
     _, general, *rest, made = marc.lines(output.getvalue())["r"]
-    assert (general[10:15], general[39:42], created) == ("s2020", "pol", ["r"])
+    assert (general[10:15], general[39:42], created) == ("s2020", "ger", ["r"])
     assert rest == [
         "100 1 $aDoe, Jane",
         "245 13$aLe jazz.",
