@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase
+from keyco.plain import plain
 
 MAX_RECORD_LENGTH = 500_000
 MAX_ID_LENGTH = 500
@@ -51,11 +52,14 @@ class Record:
 
     @property
     def text(self) -> str:
-        """The title, a line break and the abstract. Every offset counts characters of this."""
-        return f"{self.title}\n{self.abstract}"
+        """The plain forms of the title and the abstract, with a line break between them.
+
+        Every offset counts characters of this. An export writes `title` and `abstract` instead.
+        """
+        return f"{plain(self.title)}\n{plain(self.abstract)}"
 
     @property
     def digest(self) -> str:
-        """A fingerprint of the text, blind to its white space."""
-        words = " ".join(self.text.split())
+        """A fingerprint of the text as it came, blind to its white space."""
+        words = " ".join(f"{self.title} {self.abstract}".split())
         return hashlib.blake2b(words.encode(errors="replace"), digest_size=12).hexdigest()

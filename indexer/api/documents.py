@@ -1,5 +1,6 @@
 """Between Annif's documents and subjects, and keyco's records and keyphrases."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ninja.errors import HttpError
@@ -8,8 +9,9 @@ from indexer.api.schemas import IndexedDocument, Subject
 from keyco.formats.minted_uris import mint, minted_label
 from keyco.formats.raw_records import keyed
 from keyco.keyphrases import Keyphrase
+from keyco.plain import plain, plain_form
 from keyco.records import MAX_RECORD_LENGTH, Record
-from keyco.suggestions import Suggestion
+from keyco.suggestions import Span, Suggestion
 from keyco.text.tokens import number_sentences, tokenize_with_offsets
 
 MAX_TITLE_LENGTH = 300
@@ -20,8 +22,8 @@ class Submission:
     """A document as a record."""
 
     record: Record
-    shift: int
-    """Where the document's text starts in the record's."""
+    has_title: bool
+    """Whether the record's title is the start of the document's text."""
 
     def result(self, suggestion: Suggestion) -> dict[str, object]:
         return {
@@ -30,12 +32,20 @@ class Submission:
             "notation": (suggestion.keyphrase and suggestion.keyphrase.notation) or None,
             "score": suggestion.score,
             "kind": suggestion.kind,
-            "offsets": [
-                (start - self.shift, end - self.shift)
-                for start, end in suggestion.spans
-                if start >= self.shift
-            ],
+            "offsets": list(self._offsets(suggestion.spans)),
         }
+
+    def _offsets(self, spans: Iterable[Span]) -> Iterator[Span]:
+        """Trace spans of the record's plain text back to the document's text as it was sent."""
+        title, abstract = plain_form(self.record.title), plain_form(self.record.abstract)
+        plain_shift = len(title.text) + 1
+        shift = len(title.original) + 1 if self.has_title else 0
+        for start, end in spans:
+            if start >= plain_shift:
+                start, end = abstract.original_span(start - plain_shift, end - plain_shift)
+                yield start + shift, end + shift
+            elif self.has_title:
+                yield title.original_span(start, end)
 
 
 def submit(text: str, title: str, language: str) -> Submission:
@@ -45,12 +55,23 @@ def submit(text: str, title: str, language: str) -> Submission:
     text, title = text.replace("\0", " "), title.replace("\0", " ")
     if not title and (end := _title_end(text, language)):
         # The record's line break takes the place of the white space, so that no offset moves.
-        return Submission(Record("", text[:end], text[end + 1 :]), 0)
-    return Submission(Record("", title, text), len(title) + 1)
+        return Submission(Record("", text[:end], text[end + 1 :]), has_title=True)
+    return Submission(Record("", title, text), has_title=False)
 
 
 def _title_end(text: str, language: str) -> int:
     """Return the offset of the white space after the title, or 0 if no title stands out."""
+    form = plain_form(text)
+    plain_end = _plain_title_end(form.text, language)
+    if plain_end in (0, len(form.text)):
+        return plain_end and len(text)
+    end = form.original_span(plain_end, plain_end + 1)[0]
+    # A cut between a tag and its closing tag, or inside a command, would turn them into text.
+    is_clean = plain(text[:end]) == form.text[:plain_end]
+    return end if text[end].isspace() and is_clean else 0
+
+
+def _plain_title_end(text: str, language: str) -> int:
     head = text[:MAX_TITLE_LENGTH]
     if "\n" in head:
         return head.index("\n")

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from indexer.models.domains import Domain
 from indexer.models.vocabulary import StoredKeyphrase
+from keyco.plain import plain
 from keyco.records import MAX_ID_LENGTH, Record, Source
 
 __all__ = ["Indexing", "RecordStatus", "StoredRecord", "StoredSource"]
@@ -28,7 +29,7 @@ class StoredRecord(models.Model):
     digest = models.CharField(max_length=24)
     title = models.TextField(blank=True)
     abstract = models.TextField(blank=True)
-    # The text without case or accents, for searching.
+    # The plain form of the text without case or accents, for searching.
     folded = models.TextField(blank=True)
     keyphrases: "models.ManyToManyField[StoredKeyphrase, Indexing]" = models.ManyToManyField(
         StoredKeyphrase, through="Indexing", related_name="records"
@@ -44,7 +45,15 @@ class StoredRecord(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.title or self.identifier
+        return self.plain_title or self.identifier
+
+    @property
+    def plain_title(self) -> str:
+        return plain(self.title)
+
+    @property
+    def plain_abstract(self) -> str:
+        return plain(self.abstract)
 
     def as_value(self) -> Record:
         """Return the id and the text, as the library takes them."""

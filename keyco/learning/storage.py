@@ -88,7 +88,9 @@ def code_fingerprint(language: str) -> str:
     digest = hashlib.blake2b(digest_size=6)
     for pattern in (
         "*.py",
+        "plain/*.py",
         "text/*.py",
+        "text/data/section_*",
         "text/data/*.homographs",
         "graphs/*.py",
         "learning/**/*.py",

@@ -1,5 +1,6 @@
 """One record's text, analysed once for every method."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,18 +9,24 @@ import numpy as np
 
 from keyco.arrays import Entries, Flags, Ints, expand_ranges
 from keyco.keyphrases import tidy
+from keyco.plain import plain, plain_form
 from keyco.records import Record
 from keyco.suggestions import Span
+from keyco.text.boilerplate import boilerplate
 from keyco.text.tagging import Tag, tagger_for
 from keyco.text.terms import lexicon, phrase_hashes
 from keyco.text.tokens import BREAK, number_sentences, tokenize, tokenize_with_offsets
 
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 """Raise it when a text gets other terms, tags or n-grams: stored trainings are then redone."""
 
 MAX_CANDIDATE_TOKENS = 12
 MAX_PHRASE_TERMS = 8
 MAX_WORD_LENGTH = 80
+
+_FORMULA = "="
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n(?![ \t]*[a-z])")
+_BREAKS = re.compile(r"\0[\s\0]*")
 
 
 class Runs(NamedTuple):
@@ -90,7 +97,7 @@ class Analysis:
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
     def label(self, span: Span) -> str:
-        return tidy(self.text[span[0] : span[1]].replace("\u00ad", ""))
+        return tidy(self.text[span[0] : span[1]])
 
     def sentence_at(self, offset: int) -> Span:
         """Return the span of the sentence that holds a token's offset."""
@@ -102,7 +109,7 @@ class Analysis:
 
 def analyse(record: Record, language: str) -> Analysis:
     words = lexicon(language)
-    tokens, starts, ends = tokenize_with_offsets(_joined(record), language)
+    tokens, starts, ends = tokenize_with_offsets(_readable(record), language)
     terms = words.terms(tokens)
     term_tokens = terms["opens"].cumsum(dtype=np.intp) - 1
     tagger = tagger_for(language)
@@ -120,18 +127,37 @@ def analyse(record: Record, language: str) -> Analysis:
         tags=tags,
         terms=terms.take(kept),
         term_tokens=term_tokens,
-        title_terms=int(term_tokens.searchsorted(starts.searchsorted(len(record.title)))),
+        title_terms=int(term_tokens.searchsorted(starts.searchsorted(len(plain(record.title))))),
     )
 
 
 def content_terms(record: Record, language: str) -> tuple[Entries, int]:
     """Return an analysis's `terms` and `title_terms` alone, which need no tagging."""
-    tokens = tokenize(_joined(record), language)
+    tokens = tokenize(_readable(record), language)
     terms = lexicon(language).terms(tokens)
     kept = (terms["stop"] == 0).nonzero()[0]
     title_end = terms["opens"].nonzero()[0][tokens.index(BREAK)]
     return terms.take(kept), int(kept.searchsorted(title_end))
 
 
-def _joined(record: Record) -> str:
-    return record.title.replace(BREAK, " ") + BREAK + record.abstract
+def _readable(record: Record) -> str:
+    """Return `record.text` with what names no subject blanked out, and no character moved.
+
+    A formula becomes a punctuation mark. Boilerplate and a paragraph's end become a break.
+    """
+    title, abstract = plain_form(record.title), plain_form(record.abstract)
+    head = _blanked(title.text, title.formulas, _FORMULA).replace(BREAK, " ")
+    body = _blanked(abstract.text, abstract.formulas, _FORMULA)
+    blank_lines = [match.span() for match in _BLANK_LINE.finditer(body)]
+    body = _blanked(body, [*boilerplate(title.text, abstract.text), *blank_lines], BREAK)
+    return head + _BREAKS.sub(lambda run: BREAK.ljust(len(run[0])), BREAK + body)
+
+
+def _blanked(text: str, spans: list[Span], mark: str) -> str:
+    """Replace each span by the mark and as many spaces as keep its length."""
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if end > (start := max(start, done)):
+            pieces += [text[done:start], mark.ljust(end - start)]
+            done = end
+    return "".join([*pieces, text[done:]])

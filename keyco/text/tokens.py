@@ -9,7 +9,7 @@ from keyco.arrays import Ints
 from keyco.text.resources import abbreviations
 
 BREAK = "\0"
-"""Stands for the end of the title: a token that no phrase or sentence crosses."""
+"""Stands for the end of the title or of a paragraph: a token that no phrase or sentence crosses."""
 
 MAX_SENTENCE_TOKENS = 150
 """Longer sentences are cut, since the topics of a sentence are all linked to each other."""

@@ -15,6 +15,8 @@ from indexer.services.transfer.importing import import_records, import_vocabular
 from indexer.services.transfer.importing.reports import Report
 from keyco.errors import KeycoError
 from keyco.formats import Doubt, Entry, ReadOptions, read
+from keyco.formats import Entry, ReadOptions, read
+from keyco.plain import plain
 from keyco.progress import Progress
 
 _SHOWN = 5
@@ -105,8 +107,8 @@ def _first_records(paths: Sequence[Path], options: ReadOptions) -> object:
         "records": [
             {
                 "id": entry.record.id,
-                "title": entry.record.title[:300],
-                "abstract": entry.record.abstract[:400],
+                "title": plain(entry.record.title)[:300],
+                "abstract": plain(entry.record.abstract)[:400],
                 "keyphrases": [each.label or each.uri for each in entry.record.keyphrases],
             }
             for entry in entries[:_SHOWN]

@@ -73,7 +73,7 @@ def _rows(items: Sequence[Explained], method: str) -> list[SuggestionRow]:
 def _text(record: StoredRecord, items: Sequence[Explained], graph: ShownGraph) -> dict[str, object]:
     listed = {item.key: item.reasons.suggestion.spans for item in items}
     spans = {vertex.key: vertex.spans for vertex in graph.vertices} | listed
-    text, title_end = record.as_value().text, len(record.title)
+    text, title_end = record.as_value().text, len(record.plain_title)
     return {
         "title": marked(text, (0, title_end), spans, listed),
         "abstract": marked(text, (title_end + 1, len(text)), spans, listed),

@@ -12,6 +12,7 @@ from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, look_up, o
 from keyco.codings import CODING_FIELDS, coding_of, with_coding
 from keyco.keyphrases import Keyphrase, fold, label_key
 from keyco.learning.index.idf import IdfTable, stem_keys
+from keyco.plain import plain
 from keyco.tables import ArrayState, Column, Postings, Rows, Strings
 from keyco.text.terms import TERM, checksums, lexicon, phrase_hashes
 from keyco.text.tokens import tokenize
@@ -250,7 +251,7 @@ class VocabularyIndex(ArrayState):
 
 def label_terms(labels: Sequence[str], language: str) -> tuple[Entries, Ints, Ints]:
     """Return all the labels' content words, how many each label has, and its stop words."""
-    tokens = [tokenize(label, language) for label in labels]
+    tokens = [tokenize(plain(label), language) for label in labels]
     terms = lexicon(language).terms(chain.from_iterable(tokens))
     of_token = np.arange(len(labels)).repeat(np.array([len(each) for each in tokens], np.intp))
     segments = of_token[terms["opens"].cumsum(dtype=np.intp) - 1]
@@ -276,7 +277,7 @@ def _names(keyphrase: Keyphrase, language: str) -> Iterator[tuple[str, bool]]:
 
 
 def _stems(label: str, language: str) -> bytes:
-    return lexicon(language).terms(tokenize(label, language))["stem"].tobytes()
+    return lexicon(language).terms(tokenize(plain(label), language))["stem"].tobytes()
 
 
 def _is_usable(keyphrase: Keyphrase) -> bool:

@@ -112,6 +112,10 @@ def test_a_result_has_the_vocabularys_uri_or_a_minted_one(api, domain):
         ("Le vin.Une\0amphore.", ""),
         ("vin " * 99 + "et amphore", ""),
         ("Le vin. Une amphore.", "Les amphores"),
+        ("<p>Le <i>vin</i> &amp; l'eau.</p> <p>Une <b>amphore</b>.</p>", ""),
+        ("<b>Le vin. Une</b> amphore.", ""),
+        ("Une <i>amphore</i> &amp; du vin\nLe port.", ""),
+        ("Le trans-\nport en $\\alpha$ \\emph{amphore}", "Le <i>vin</i>"),
     ],
 )
 def test_offsets_count_the_characters_of_the_text_as_it_was_sent(api, text, title):

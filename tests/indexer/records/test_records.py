@@ -1,4 +1,9 @@
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from tests.indexer.desk import shown_record
 from tests.indexer.factories import make_keyphrase, make_record
@@ -24,6 +29,21 @@ def found(desk, **query):
 )
 def test_a_search_meets_every_criterion(anne, query, identifiers):
     assert found(anne, **query) == identifiers
+
+
+def test_a_record_is_found_and_shown_by_the_plain_form_of_its_text(anne, domain):
+    record = make_record(domain, "tags", "Le CO<sub>2</sub>", "<jats:p>Eau &amp; sel</jats:p>")
+    assert (found(anne, text="co2"), found(anne, text="jats")) == (["tags"], [])
+    assert ">Le CO2</a>" in anne.get("records", text="co2").text
+    assert ">Eau &amp; sel</p>" in anne.get("record", record.pk).text
+
+
+def test_the_search_text_that_release_1_stored_loses_its_markup(anne, domain):
+    make_record(domain, "tags", "Le CO<sub>2</sub>")
+    domain.records.filter(identifier="tags").update(folded="le co<sub>2</sub>")
+    migration = import_module("indexer.migrations.0003_plain_search_text")
+    migration.fold_plain_texts(apps, SimpleNamespace(connection=connection))
+    assert (found(anne, text="co2"), found(anne, text="epave")) == (["tags"], ["p2", "p1"])
 
 
 def test_a_search_by_uri_tells_homonyms_apart(anne, domain):

@@ -34,6 +34,15 @@ def test_an_elided_word_is_marked_as_its_keyphrase(anne, domain, apostrophe):
     assert re.findall(rf'<mark data-keys="[^"]*\b{key}\b[^"]*">([^<]*)', abstract) == ["amphore"]
 
 
+def test_the_page_shows_and_marks_the_plain_form(anne, domain):
+    make_record(domain, "tags", "Le <i>port</i> &amp; l'eau", "<p>Une am-\nphore (p &lt; 1).</p>")
+    page = anne.open("tags")
+    shown = [html.unescape(re.sub("<[^>]*>", "", page.context[p])) for p in ("title", "abstract")]
+    assert shown == ["Le port & l'eau", "Une amphore (p < 1)."]
+    assert ">amphore</mark>" in page.context["abstract"]
+    assert "&lt;i&gt;" not in page.text
+
+
 def test_only_the_learned_method_shows_percentages(anne):
     assert re.search(r'class="percent">\d', anne.open("p1").text)
     page = anne.open("p1", method="topiccorank")

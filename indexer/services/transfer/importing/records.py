@@ -25,6 +25,7 @@ from indexer.services.vocabulary.spelling import respell
 from keyco.errors import KeycoError
 from keyco.formats import Entry, Paths, ReadOptions, read, rereadable
 from keyco.keyphrases import fold
+from keyco.records import Record
 
 
 def import_records(
@@ -102,7 +103,7 @@ def _write(
     counts = ChangeCounts(domain, report)
     with stages("Importing", unit="records") as progress:
         for batch in spool.batches():
-            folded = {each.id: fold(f"{each.title}\n{each.abstract}") for each in batch}
+            folded = {each.id: fold(Record("", each.title, each.abstract).text) for each in batch}
             with transactions.begin():
                 plan = plan_batch(domain, batch)
                 write_batch(domain, plan, folded)
