@@ -2,62 +2,150 @@
 
 import re
 from collections.abc import Iterator
-
-from rispy import RisParser  # type: ignore[import-untyped]
+from dataclasses import dataclass, field
 
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
+from keyco.formats.mesh import headings
 from keyco.formats.raw_records import RawRecord, Scheme, given_abstract, labelled
 
-_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–—](?:\s(.*))?$")
-_TAGS = ["TI", "T1", "CT", "BT", "AB", "N2", "KW", "ID", "DO", "AN", "LA"]
-_PARSER = RisParser(
-    mapping={tag: tag for tag in ("TY", *_TAGS)}, list_tags=_TAGS, skip_unknown_tags=True
-)
+_TAGGED = re.compile(r"\s*([A-Za-z][A-Za-z0-9])([ \t\xa0]{1,3})[-–—](?:\s(.*))?$")
+_TITLES = ("TI", "T1", "CT")
+_ABSTRACTS = ("AB", "N2")
+_SOURCES = ("T2", "JF", "JO", "JA", "J2", "J1")
+_WRAPPED = (*_TITLES, *_ABSTRACTS, "KW")
+_COMMON = ("TY", "TI", "T1", *_ABSTRACTS, "KW", "AU", "A1", "ID", "DO", "AN", "LA", "PY", "UR")
+_BOOKS = ("BOOK", "UNPB")
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
+_DOI = re.compile(r"10\.\d+/\S+")
+_ONE_HEADING = re.compile(r"[*/\d&]|--|\b(?:and|et|und)\b")
+_MAX_KEYWORDS_PLUS = 10
 _UNFINISHED = "the record breaks off before its ER line"
 
 
+@dataclass(slots=True)
+class _Reference:
+    """The fields read since the last ER line: the lines of each tag, in the order of the tags."""
+
+    position: str = ""
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    tag: str = ""
+    """That of the last line."""
+    is_regular: bool = True
+    """Whether its TY line has the two spaces that the specification asks for."""
+
+    def first(self, *tags: str) -> str:
+        """Return the first of these fields that has a text. A hyphen keeps its line break."""
+        for tag in tags:
+            if lines := self.fields.get(tag):
+                return "".join(line + " \n"[line[-1] == "-"] for line in lines).strip()
+        return ""
+
+    def lines(self, *tags: str) -> list[str]:
+        return [line for tag in tags for line in self.fields.get(tag, ())]
+
+
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
-    # rispy reads a whole file at once and drops an unfinished record, so it gets one at a time.
-    lines: list[str] = []
-    position = ""
+    reference = _Reference()
     for number, line in file.lines():
-        tag, line = _regular(line)
+        tag, value = _split(line, reference)
         if tag == "TY":
-            if lines:
-                yield file.refusal(position, _UNFINISHED)
-            lines, position = [line], f"line {number}"
-        elif lines:
-            lines.append(line)
+            if "TY" in reference.fields:
+                yield file.refusal(reference.position, _UNFINISHED)
+                reference = _Reference()
+            reference.is_regular = line.startswith("TY  -")
         if tag == "ER":
-            yield (
-                _raw_record(lines, position)
-                if lines
-                else file.refusal(f"line {number}", "the record has no TY line")
-            )
-            lines = []
-    if lines:
-        yield file.refusal(position, _UNFINISHED)
+            has_type = "TY" in reference.fields
+            missing = "the record has no TY line"
+            yield _raw_record(reference) if has_type else file.refusal(f"line {number}", missing)
+            reference = _Reference()
+        # What stands between records, such as Ovid's numbers and links, has no tag.
+        elif tag := tag or reference.tag:
+            reference.position = reference.position or f"line {number}"
+            reference.tag = tag
+            lines = reference.fields.setdefault(tag, [])
+            if value := value.strip():
+                lines.append(value)
+    if "TY" in reference.fields or reference.lines(*_WRAPPED):
+        yield file.refusal(reference.position, _UNFINISHED)
 
 
-def _regular(line: str) -> tuple[str, str]:
-    """Return a line's tag, and the line spaced as the specification has it."""
+def _split(line: str, reference: _Reference) -> tuple[str, str]:
+    """Return a line's tag and its value. A line that goes on with the last field has no tag."""
+    if line[2:6] == "  - " and line[:2].isalnum():
+        return line[:2].upper(), line[6:]
     match = _TAGGED.match(line)
-    return (match[1], f"{match[1]}  - {match[2] or ''}") if match else ("", line)
+    if not match or not (match[1].isupper() or match[2] == "  " or not reference.is_regular):
+        return "", line
+    tag, value = match[1].upper(), match[3] or ""
+    return ("", line) if value.strip() and _is_text(tag, value, reference) else (tag, value)
 
 
-def _raw_record(lines: list[str], position: str) -> RawRecord:
-    (fields,) = _PARSER.parse("\n".join(lines))
+def _is_text(tag: str, value: str, reference: _Reference) -> bool:
+    """Tell whether an irregular line only looks tagged, as `CT - scans` does in an abstract."""
+    if reference.tag not in _WRAPPED or tag in ("TY", "KW"):
+        return False
+    if reference.is_regular and tag not in _COMMON:
+        return True
+    if reference.tag == "KW" or (tag in _ABSTRACTS and reference.tag in _TITLES):
+        return False
+    lines = reference.fields[reference.tag]
+    is_unfinished = bool(lines) and lines[-1][-1] not in ".!?)]"
+    is_prose = " " in value.strip() and "," not in value.split()[0]
+    in_abstract = reference.is_regular and reference.tag in _ABSTRACTS
+    return is_unfinished and is_prose and (in_abstract or value.lstrip()[0].islower())
 
-    def first(*tags: str) -> str:
-        return next(filter(None, (" ".join(fields.get(tag, ())).strip() for tag in tags)), "")
 
+def _raw_record(reference: _Reference) -> RawRecord:
+    first = reference.first
     # In a chapter's record, BT is the title of the book around it.
-    title = first("TI", "T1", "CT") or (first("BT") if fields["TY"] in ("BOOK", "UNPB") else "")
-    labels = (label for line in fields.get("KW", ()) for label in line.split(";"))
-    # MEDLINE, Embase and ERIC put a star before a record's major subjects.
-    keywords = labelled(label.strip().removeprefix("*") for label in labels)
+    is_book = first("TY") in _BOOKS
     # A DOI has no space; Rayyan runs the tags that it does not know into the same line.
-    identifier = first("ID") or first("DO").partition(" ")[0] or first("AN")
-    abstract = given_abstract(first("AB", "N2"))
-    return RawRecord(position, identifier, title, abstract, first("LA"), [Scheme("KW", keywords)])
+    doi = first("DO").partition(" ")[0]
+    return RawRecord(
+        reference.position,
+        first("ID") or doi or first("AN"),
+        first(*_TITLES) or (first("BT") if is_book else ""),
+        given_abstract(first(*_ABSTRACTS)),
+        first("LA"),
+        [Scheme("KW", labelled(_keywords(reference)))],
+        metadata=_metadata(reference, doi, is_book=is_book),
+    )
+
+
+def _metadata(reference: _Reference, doi: str, *, is_book: bool) -> dict[str, list[str]]:
+    lines = reference.lines
+    holder = lines(*_SOURCES) or ([] if is_book else lines("BT"))
+    metadata = {
+        "authors": lines("AU", "A1"),
+        "source": holder[:1] + lines("T3"),
+        # Ovid gives the publisher's country in a second PB, and Web of Science the publisher in PU.
+        "publisher": lines("PB", "PU")[:1],
+        "year": _YEAR.findall(" ".join(lines("PY", "Y1", "DA")))[:1],
+        "type": lines("TY")[:1],
+        "link": [f"https://doi.org/{each}" for each in _DOI.findall(doi)] + lines("UR"),
+        "translations": [reference.first("TT")] if "TT" in reference.fields else [],
+    }
+    return {name: values for name, values in metadata.items() if values}
+
+
+def _keywords(reference: _Reference) -> list[str]:
+    """Return the keywords that people gave."""
+    if _is_from_openalex(reference):
+        return []
+    written = [each for line in reference.lines("KW") for each in line.split(";")]
+    if reference.first("AN").startswith("WOS:"):
+        # Keywords Plus are computed. They follow the authors' keywords, in capitals.
+        for _ in range(_MAX_KEYWORDS_PLUS):
+            if written and written[-1] == written[-1].upper():
+                written.pop()
+    # A record that is indexed with `Leukemia, Myeloid, Acute` has other headings too.
+    if len(written) == 1 and written[0].count(",") > 1 and not _ONE_HEADING.search(written[0]):
+        return written[0].split(",")
+    return [heading for each in written for heading in headings(each)]
+
+
+def _is_from_openalex(reference: _Reference) -> bool:
+    """OpenAlex computes its keywords. Its export is known only by the order of its tags."""
+    tags = " ".join(reference.fields)
+    return tags.startswith("TY TI PY") and " UR DA AU" in tags and "DB" not in reference.fields

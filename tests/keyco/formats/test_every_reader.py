@@ -254,7 +254,7 @@ def test_records_come_before_the_file_is_read_to_its_end(save):
 def test_reading_json_lines_imports_no_other_parser(save, pytestconfig):
     script = (
         "import sys; from keyco.formats import read_records; list(read_records('d'));"
-        "print({'lxml', 'pymarc', 'openpyxl', 'rispy', 'pyoxigraph', 'numpy'} & set(sys.modules))"
+        "print({'lxml', 'pymarc', 'openpyxl', 'pyoxigraph', 'numpy'} & set(sys.modules))"
     )
     save("d/f.jsonl", FILES["jsonl"][1])
     environment = {"PYTHONPATH": str(pytestconfig.rootpath)}
