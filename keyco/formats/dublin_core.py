@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from keyco.formats import xml
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
+from keyco.formats.mesh import headings
 from keyco.formats.multilingual import by_scheme, describe
-from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri, given_abstract
-from keyco.formats.schemes import names_a_machine, names_authors
+from keyco.formats.raw_records import RawRecord, Scheme, as_uri, given_abstract
+from keyco.formats.schemes import names_a_machine, names_authors, scheme_code
 from keyco.formats.xml import Element
+from keyco.keyphrases import Keyphrase
 
 _NAMESPACES = "{http://purl.org/dc/"
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -17,8 +19,20 @@ _TYPE = "{http://www.w3.org/2001/XMLSchema-instance}type"
 _CLASSIFICATIONS = ("ddc", "lcc", "udc", "nlm", "classification")
 # Simple Dublin Core cannot name a scheme, so OpenAIRE, DINI and HAL mark class codes in the text.
 _CLASS_CODE = re.compile(
-    r"info:eu-repo/classification/|(?i:ddc|udc|jel|msc) ?:|\[[A-Z]{2,}(\.[A-Z0-9_-]+)*\] ?\w"
+    r"info:eu-repo/classification/(?:(?P<openaire>[\w-]+)/)?|(?P<dini>(?i:ddc|udc|jel|msc)) ?:"
+    r"|\[(?P<hal>[A-Z]{2,}(?:\.[A-Z0-9_-]+)*)\] ?\w"
 )
+_UNNAMED = "subject"
+# Each name takes the first of its terms that the record has. Older DSpaces have only contributors.
+_METADATA = {
+    "authors": ("creator", "contributor"),
+    "source": ("isPartOf", "source"),
+    "publisher": ("publisher",),
+    "year": ("issued", "created", "date"),
+    "type": ("type",),
+}
+_YEAR = re.compile(r"(?<!\d)\d{4}(?=\D|$|\d{4}$)")
+_MOMENT = re.compile(r"T\d\d:|embargo")
 # HAL says who a paper is for in a description of its own.
 _NOT_ABSTRACTS = ("International audience", "National audience", "Local audience")
 
@@ -50,22 +64,73 @@ def _raw_record(record: Element, wanted: str) -> RawRecord:
     for term in filter(_is_term, record):
         terms.setdefault(xml.name(term), []).append(term)
     descriptions = _versions(terms.get("abstract") or terms.get("description", []))
+    titles = _versions(terms.get("title", []) + terms.get("alternative", []))
     title, abstract, language = describe(
-        _versions(terms.get("title", []) + terms.get("alternative", [])),
+        titles,
         [(tag, text) for tag, text in descriptions if _is_abstract(text, descriptions)],
         wanted,
         next(map(xml.text, terms.get("language", [])), ""),
     )
-    schemes = [
-        Scheme(name, subjects, "@" in name or name in _CLASSIFICATIONS or names_authors(name))
-        for name, subjects in by_scheme(
-            _subjects(terms.get("subject", [])), wanted, language
-        ).items()
-    ]
+    grouped = by_scheme(_subjects(terms.get("subject", [])), wanted, language)
     identifiers = [xml.text(term) for term in terms.get("identifier", [])]
     given = (xml.oai_identifier(record), record.get(f"{_RDF}about"), *map(as_uri, identifiers))
-    identifier = next(filter(None, (*given, *identifiers)), "")
-    return RawRecord(xml.position(record), identifier, title, abstract, language, schemes)
+    metadata = {
+        **_metadata(terms),
+        "link": [each for each in identifiers if each.startswith(("http://", "https://"))],
+        "translations": [text for _, text in titles if text != title],
+    }
+    return RawRecord(
+        xml.position(record),
+        next(filter(None, (*given, *identifiers)), ""),
+        title,
+        abstract,
+        language,
+        [_scheme(name, subjects) for name, subjects in grouped.items()],
+        metadata={name: values for name, values in metadata.items() if values},
+    )
+
+
+def _scheme(name: str, subjects: list[tuple[str, str]]) -> Scheme:
+    base = name.partition("@")[0]
+    are_classes = base in _CLASSIFICATIONS
+    on_request = "@" in name or are_classes or names_authors(name)
+    if base == _UNNAMED or names_authors(base):
+        return Scheme(name, subjects, on_request, keywords=True)
+    coded = [
+        Keyphrase(
+            label,
+            uri,
+            scheme=scheme_code(_class_code(base, label)[0] if are_classes else base),
+            notation=_class_code(base, label)[1] if are_classes else "",
+        )
+        for label, uri in subjects
+    ]
+    return Scheme(name, coded, on_request, keywords=not are_classes, classes=are_classes)
+
+
+def _metadata(terms: dict[str, list[Element]]) -> dict[str, list[str]]:
+    found = {
+        name: [xml.text(term) or term.get(f"{_RDF}resource", "") for term in terms[given[0]]]
+        for name, choices in _METADATA.items()
+        if (given := [choice for choice in choices if choice in terms])
+    }
+    if "year" in found:
+        # DSpace adds the moments at which it took the record in.
+        dates = sorted(found["year"], key=lambda date: (bool(_MOMENT.search(date)), date))
+        found["year"] = [year[0] for date in dates if (year := _YEAR.search(date))][:1]
+    if "type" in found:
+        found["type"] = [each.removeprefix("info:eu-repo/semantics/") for each in found["type"]]
+    return found
+
+
+def _class_code(scheme: str, text: str) -> tuple[str, str]:
+    """Return the classification that a class code belongs to, and its notation."""
+    match = _CLASS_CODE.match(text)
+    if not match:
+        return scheme, text
+    if match["hal"]:
+        return "haldomain", match["hal"].lower()
+    return (match["openaire"] or match["dini"] or scheme).lower(), text[match.end() :].strip()
 
 
 def _versions(terms: list[Element]) -> list[tuple[str, str]]:
@@ -77,12 +142,14 @@ def _is_abstract(text: str, descriptions: list[tuple[str, str]]) -> bool:
     return bool(given_abstract(text)) and not (shortened or text in _NOT_ABSTRACTS or as_uri(text))
 
 
-def _subjects(terms: list[Element]) -> Iterator[tuple[str, str, Subject]]:
+def _subjects(terms: list[Element]) -> Iterator[tuple[str, str, tuple[str, str]]]:
     for term in terms:
-        scheme = (term.get(_TYPE) or term.get("scheme") or "subject").rpartition(":")[2].lower()
+        scheme = (term.get(_TYPE) or term.get("scheme") or _UNNAMED).rpartition(":")[2].lower()
         text, uri = xml.text(term), term.get(f"{_RDF}resource", "")
         if _CLASS_CODE.match(text):
             yield "classification", "", (text, uri)
         elif not names_a_machine(scheme):
             for label in [text] if uri or as_uri(text) else filter(str.strip, text.split(";")):
-                yield scheme, xml.language(term), (label, uri)
+                is_mesh = scheme == "mesh" or "*" in label
+                for heading in headings(label) if is_mesh and not uri else [label]:
+                    yield scheme, xml.language(term), (heading, uri)

@@ -24,7 +24,7 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     """A column's name for each of `ROLES`. An empty name leaves the role without a column."""
     separator: str = ""
-    """What stands between the keyphrases in a table's cell."""
+    """What stands between the keyphrases in a table's cell, or in a KW line of RIS."""
     header_row: int | None = None
     """The number of a table's header row: its line in a text file. The first is 1."""
     needs_keyphrases: bool = True
@@ -90,6 +90,19 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
+class Page:
+    """What an OAI-PMH or SRU reply says of itself, and of the list that it is part of."""
+
+    file: str
+    records: int
+    """Including the deleted ones."""
+    deleted: int
+    total: int | None
+    """The length of the whole list, which a repository need not give."""
+    has_next: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A record that was read, with where and how."""
 
@@ -101,6 +114,7 @@ class Entry:
     schemes: tuple[str, ...] = ()
     """All those that it has subjects in: the choices for `ReadOptions.subjects`."""
     table: Table | None = None
+    page: Page | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,8 @@ class Scheme:
     """Schemes of one family, such as `inist-francis` and `inist-pascal`, count as one."""
     keywords: bool = False
     """Its labels are the record's `keywords`, unless they are its keyphrases."""
+    classes: bool = False
+    """Its notations are the record's `classes`, likewise."""
 
 
 @dataclass(slots=True)
@@ -73,19 +75,26 @@ class RawRecord:
             known_language(self.language),
             tuple(distinct.values()),
             self.source and replace(self.source, subjects=scheme),
-            tidied_metadata(self._with_keywords(scheme)),
+            tidied_metadata(self._with_other_schemes(scheme)),
         )
 
-    def _with_keywords(self, chosen: str) -> Mapping[str, Iterable[str]]:
-        labels = [
-            subject[0] if isinstance(subject, tuple) else subject.label
-            for scheme in self.schemes
-            if scheme.keywords and scheme.name != chosen
-            for subject in scheme.subjects
-        ]
-        if not labels:
-            return self.metadata
-        return {**self.metadata, "keywords": [*self.metadata.get("keywords", ()), *labels]}
+    def _with_other_schemes(self, chosen: str) -> Mapping[str, Iterable[str]]:
+        """A translation of the chosen scheme, such as `mesh@en`, would give its keyphrases away."""
+        metadata = self.metadata
+        for scheme in self.schemes:
+            name = "keywords" if scheme.keywords else "classes" if scheme.classes else ""
+            if name and scheme.name.partition("@")[0] != chosen.partition("@")[0]:
+                values = (_as_metadata(subject, name) for subject in scheme.subjects)
+                metadata = {**metadata, name: [*metadata.get(name, ()), *values]}
+        return metadata
+
+
+def _as_metadata(subject: Subject, name: str) -> str:
+    if isinstance(subject, tuple):
+        return subject[0]
+    if name == "classes":
+        return f"{subject.scheme}: {subject.notation or subject.label or subject.uri}"
+    return subject.label
 
 
 def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from keyco.errors import KeycoError, is_disk_full
-from keyco.formats.entries import ROLES, Entry, Place, ReadOptions, Refusal, Unreadable
+from keyco.formats.entries import ROLES, Entry, Page, Place, ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.folders import Paths, found_files
+from keyco.formats.harvests import page_of
 from keyco.formats.raw_records import RawRecord
 from keyco.formats.registry import RECORD_FORMATS, named, recognise
 from keyco.formats.schemes import matching, with_scheme
@@ -92,8 +93,9 @@ def _entries(file: File, options: ReadOptions, earlier: Counter[str]) -> Iterato
     except Unreadable as error:
         yield file.refusal(error.position, error)
         return
+    page = page_of(file)
     for item, scheme in with_scheme(_raw_records(file, name, options), options, earlier):
-        yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name, options)
+        yield item if isinstance(item, Refusal) else _entry(item, scheme, file, name, options, page)
 
 
 def _raw_records(file: File, name: str, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
@@ -114,7 +116,7 @@ def _raw_records(file: File, name: str, options: ReadOptions) -> Iterator[RawRec
 
 
 def _entry(
-    raw: RawRecord, chosen: str, file: File, name: str, options: ReadOptions
+    raw: RawRecord, chosen: str, file: File, name: str, options: ReadOptions, page: Page | None
 ) -> Entry | Refusal:
     place = Place(raw.file or file.name, raw.position)
     scheme = matching(raw, chosen, picked=bool(options.subjects))
@@ -129,6 +131,7 @@ def _entry(
         scheme.name if scheme else "",
         tuple([each.name for each in raw.schemes if each.subjects]),
         raw.table,
+        page,
     )
 
 

@@ -57,7 +57,11 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
         if tag == "ER":
             has_type = "TY" in reference.fields
             missing = "the record has no TY line"
-            yield _raw_record(reference) if has_type else file.refusal(f"line {number}", missing)
+            yield (
+                _raw_record(reference, options.separator)
+                if has_type
+                else file.refusal(f"line {number}", missing)
+            )
             reference = _Reference()
         # What stands between records, such as Ovid's numbers and links, has no tag.
         elif tag := tag or reference.tag:
@@ -96,7 +100,7 @@ def _is_text(tag: str, value: str, reference: _Reference) -> bool:
     return is_unfinished and is_prose and (in_abstract or value.lstrip()[0].islower())
 
 
-def _raw_record(reference: _Reference) -> RawRecord:
+def _raw_record(reference: _Reference, separator: str) -> RawRecord:
     first = reference.first
     # In a chapter's record, BT is the title of the book around it.
     is_book = first("TY") in _BOOKS
@@ -108,7 +112,7 @@ def _raw_record(reference: _Reference) -> RawRecord:
         first(*_TITLES) or (first("BT") if is_book else ""),
         given_abstract(first(*_ABSTRACTS)),
         first("LA"),
-        [Scheme("KW", labelled(_keywords(reference)))],
+        [Scheme("KW", labelled(_keywords(reference, separator)))],
         metadata=_metadata(reference, doi, is_book=is_book),
     )
 
@@ -129,18 +133,19 @@ def _metadata(reference: _Reference, doi: str, *, is_book: bool) -> dict[str, li
     return {name: values for name, values in metadata.items() if values}
 
 
-def _keywords(reference: _Reference) -> list[str]:
+def _keywords(reference: _Reference, separator: str) -> list[str]:
     """Return the keywords that people gave."""
     if _is_from_openalex(reference):
         return []
-    written = [each for line in reference.lines("KW") for each in line.split(";")]
+    written = [each for line in reference.lines("KW") for each in line.split(separator or ";")]
     if reference.first("AN").startswith("WOS:"):
         # Keywords Plus are computed. They follow the authors' keywords, in capitals.
         for _ in range(_MAX_KEYWORDS_PLUS):
             if written and written[-1] == written[-1].upper():
                 written.pop()
     # A record that is indexed with `Leukemia, Myeloid, Acute` has other headings too.
-    if len(written) == 1 and written[0].count(",") > 1 and not _ONE_HEADING.search(written[0]):
+    is_alone = len(written) == 1 and not separator
+    if is_alone and written[0].count(",") > 1 and not _ONE_HEADING.search(written[0]):
         return written[0].split(",")
     return [heading for each in written for heading in headings(each)]
 

@@ -20,6 +20,7 @@ _OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 _CONTROLS_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _PACKED_AS_TEXT = re.compile(r"recordData>\s*(&lt;|<!\[CDATA\[)")
+_AFTER_A_HYPHEN = re.compile(r"\n(?<=\w[-\u00ad]\n)")
 _UNFIT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -156,10 +157,16 @@ def name(element: Element) -> str:
 
 
 def text(element: Element | None) -> str:
-    """Return all the text inside, without the line breaks and indents of the file."""
+    """Return all the text inside, without the indents of the file.
+
+    Of its line breaks, only those after a hyphen stay, since they may break a word.
+    """
     if element is None:
         return ""
-    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
+    written = "".join(element.itertext()) if len(element) else element.text or ""
+    if "\n" in written and (lines := _AFTER_A_HYPHEN.split(written))[1:]:
+        return "\n".join(" ".join(line.split()) for line in lines).strip()
+    return " ".join(written.split())
 
 
 def is_mixed(element: Element) -> bool:

@@ -15,7 +15,6 @@ from indexer.services.transfer.importing import import_records, import_vocabular
 from indexer.services.transfer.importing.reports import Report
 from keyco.errors import KeycoError
 from keyco.formats import Doubt, Entry, ReadOptions, read
-from keyco.formats import Entry, ReadOptions, read
 from keyco.plain import plain
 from keyco.progress import Progress
 

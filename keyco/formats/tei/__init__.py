@@ -9,32 +9,36 @@ from keyco.formats.raw_records import RawRecord, Scheme
 from keyco.formats.schemes import names_authors
 from keyco.formats.tei.description import Description
 from keyco.formats.tei.documents import documents
+from keyco.formats.tei.metadata import metadata
+from keyco.formats.tei.terms import is_class_code, is_inist, keyphrase_of
 from keyco.formats.tei.write_back import write
 from keyco.records import Source
 
 __all__ = ["read", "write"]
 
-_CLASS_CODES = ("cc", "ddc", "dewey", "udc", "jel", "haldomain")
-
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
     for position, oai_identifier, document in documents(file):
         description = Description(document, options.language)
-        schemes = [
-            Scheme(
-                name,
-                [description.subject(term) for term in terms],
-                on_request="@" in name or name.lower() in _CLASS_CODES or names_authors(name),
-                family="inist" if name.startswith("inist-") and "@" not in name else "",
-            )
-            for name, terms in description.terms.items()
-        ]
         yield RawRecord(
             position,
             description.identifier or oai_identifier,
             description.title,
             description.abstract,
             description.language,
-            schemes,
+            [_scheme(name, terms) for name, terms in description.terms.items()],
             Source("tei", xml.document(document)),
+            metadata=metadata(description),
         )
+
+
+def _scheme(name: str, terms: list[xml.Element]) -> Scheme:
+    are_classes = is_class_code(terms[0], name)
+    return Scheme(
+        name,
+        [keyphrase_of(term, name) for term in terms],
+        on_request="@" in name or are_classes or names_authors(name),
+        family="inist" if is_inist(name) and "@" not in name else "",
+        keywords=not are_classes,
+        classes=are_classes,
+    )

@@ -1,17 +1,22 @@
 """What a TEI document says about its one record."""
 
 from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from keyco.formats import xml
 from keyco.formats.multilingual import Versions, by_scheme, describe, language_of
 from keyco.formats.raw_records import is_uri
 from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
+from keyco.formats.tei.terms import label_of
 from keyco.formats.xml import Element
-from keyco.keyphrases import SUBDIVISION
 
 LISTED = "{*}text/{*}body/{*}listBibl/{*}biblFull"
 """Where HAL puts its records."""
 
+TYPOLOGIES = ("halTypology", "halOldTypology", "halTreeTypology", "typology")
+"""The schemes of the class codes that give a document's type."""
+
+_ID_HOLDERS = ("publicationStmt", "biblStruct", "analytic")
 _ID_TYPES = ("inistIdentifier", "halId", "ppnSudoc", "nnt", "istex", "ark", "pubmed", "doi")
 
 
@@ -22,36 +27,31 @@ class Description:
         holders = document.findall(LISTED) or document.findall("{*}teiHeader") or [document]
         self.holder = holders[0]
         stated = self.holder.find("{*}profileDesc/{*}langUsage/{*}language")
+        self.titles = self._titles()
         self.title, self.abstract, self.language = describe(
-            self._titles(),
+            self.titles,
             self._abstracts(document),
             wanted,
             "" if stated is None else stated.get("ident") or xml.text(stated),
         )
         self.terms = by_scheme(self._terms(), wanted, self.language)
 
+    @cached_property
+    def identifiers(self) -> list[Element]:
+        """Its own `idno`s: not those of `monogr`, which are the journal's or the book's."""
+        found = [(_holder(idno), idno) for idno in self.holder.iter("{*}idno")]
+        return [idno for holder in _ID_HOLDERS for name, idno in found if name == holder]
+
     @property
     def identifier(self) -> str:
-        published = self.holder.findall(".//{*}publicationStmt/{*}idno")
-        # Not those of `monogr`, which are the journal's or the book's.
-        described = (
-            *self.holder.iterfind(".//{*}biblStruct/{*}idno"),
-            *self.holder.iterfind(".//{*}analytic/{*}idno"),
-        )
-        typed = {
-            idno.get("type", "").lower(): xml.text(idno)
-            for idno in reversed((*published, *described))
-        }
+        typed = {idno.get("type", "").lower(): xml.text(idno) for idno in self.identifiers[::-1]}
         known = (typed.get(kind.lower(), "") for kind in _ID_TYPES)
-        others = (xml.text(idno) for idno in published if "ssn" not in idno.get("type", "").lower())
+        others = (
+            xml.text(idno)
+            for idno in self.identifiers
+            if _holder(idno) == "publicationStmt" and "ssn" not in idno.get("type", "").lower()
+        )
         return next(filter(None, (*known, *others)), "")
-
-    @staticmethod
-    def subject(term: Element) -> tuple[str, str]:
-        """Read a term. Some wrap their label in terms of their own, beside an id."""
-        label = SUBDIVISION.join(map(xml.text, term.findall("{*}term") or [term]))
-        uri = term.get("ref", "")
-        return label, uri if is_uri(uri) else ""
 
     def _titles(self) -> Versions:
         titles = self.holder.findall("{*}titleStmt/{*}title") or self.holder.findall(
@@ -81,26 +81,48 @@ class Description:
 
     def _terms(self) -> Iterator[tuple[str, str, Element]]:
         for text_class in self.holder.iterfind("{*}profileDesc/{*}textClass"):
-            for term in text_class.iter("{*}term", "{*}item"):
-                keywords = next(term.iterancestors("{*}keywords"), None)
-                if keywords is not None and _is_subject(term, keywords) and any(self.subject(term)):
-                    yield _scheme(term, keywords), xml.language(term), term
+            for keywords in text_class.iter("{*}keywords"):
+                yield from _listed(keywords)
+            for code in text_class.iterchildren("{*}classCode"):
+                scheme = code.get("scheme", "").lstrip("#")
+                if scheme and scheme not in TYPOLOGIES and not names_a_machine(_marks(code)):
+                    yield scheme, "", code
 
 
-def _scheme(term: Element, keywords: Element) -> str:
+def _holder(idno: Element) -> str:
+    return xml.name(next(idno.iterancestors()))
+
+
+def _listed(keywords: Element) -> Iterator[tuple[str, str, Element]]:
+    """Yield a list's terms that people chose, each after its scheme and its language."""
+    language, marks = xml.language(keywords), _marks(keywords)
     scheme = keywords.get("scheme", "").lstrip("#") or UNSPECIFIED
-    return (
-        "author" if names_authors(_marks(term, keywords)) and not names_authors(scheme) else scheme
-    )
+    for term in _outermost(keywords):
+        says_something = (term.text or "").strip() or label_of(term) or term.get("key")
+        name = _scheme(scheme, marks + _marks(term))
+        if name and (says_something or is_uri(term.get("ref", ""))):
+            is_child = term.getparent() is keywords
+            yield name, term.get(xml.LANG, language) if is_child else xml.language(term), term
 
 
-def _marks(term: Element, keywords: Element) -> str:
+def _outermost(parent: Element) -> Iterator[Element]:
+    """Yield the terms and bare items, but not those inside a term or inside another `keywords`."""
+    for child in parent.iterchildren("{*}*"):
+        name = xml.name(child)
+        if name == "term" or (name == "item" and child.find("{*}term") is None):
+            yield child
+        elif name != "keywords":
+            yield from _outermost(child)
+
+
+@lru_cache(maxsize=256)
+def _scheme(scheme: str, marks: str) -> str:
+    """Return the scheme that a term with these marks counts in; none if a program chose it."""
+    if names_a_machine(marks):
+        return ""
+    return "author" if names_authors(marks) and not names_authors(scheme) else scheme
+
+
+def _marks(element: Element) -> str:
     """Return the attributes that may say who chose a term."""
-    names = ("resp", "scheme", "type")
-    return " ".join(node.get(name, "") for node in (term, keywords) for name in names)
-
-
-def _is_subject(term: Element, keywords: Element) -> bool:
-    inner = next(term.iterancestors("{*}term"), None) is not None
-    wrapper = xml.name(term) == "item" and term.find("{*}term") is not None
-    return not (inner or wrapper or names_a_machine(_marks(term, keywords)))
+    return f"{element.get('resp', '')} {element.get('scheme', '')} {element.get('type', '')} "

@@ -9,9 +9,9 @@ from typing import IO
 from keyco.formats import xml
 from keyco.formats.files import File
 from keyco.formats.tei.description import LISTED
+from keyco.formats.tei.ids import ID
 from keyco.formats.xml import Element
 
-_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _BACK_LISTS = "{*}text/{*}back/*"
 _POINTER = re.compile(rb'[" ]#([^" ]+)')
 
@@ -68,8 +68,8 @@ def _refilled(
 def _detached_back_matter(shell: Element) -> dict[bytes, tuple[int, bytes]]:
     entries = {}
     for place, listing in enumerate(shell.findall(_BACK_LISTS)):
-        for entry in listing.findall(f"*[@{_ID}]"):
-            entries[entry.get(_ID, "").encode()] = place, xml.serialised(entry)
+        for entry in listing.findall(f"*[@{ID}]"):
+            entries[entry.get(ID, "").encode()] = place, xml.serialised(entry)
             listing.remove(entry)
     return entries
 

@@ -41,7 +41,7 @@ def test_a_record_is_found_and_shown_by_the_plain_form_of_its_text(anne, domain)
 def test_the_search_text_that_release_1_stored_loses_its_markup(anne, domain):
     make_record(domain, "tags", "Le CO<sub>2</sub>")
     domain.records.filter(identifier="tags").update(folded="le co<sub>2</sub>")
-    migration = import_module("indexer.migrations.0003_plain_search_text")
+    migration = import_module("indexer.migrations.0004_plain_search_text")
     migration.fold_plain_texts(apps, SimpleNamespace(connection=connection))
     assert (found(anne, text="co2"), found(anne, text="epave")) == (["tags"], ["p2", "p1"])
 

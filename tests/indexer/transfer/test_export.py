@@ -13,6 +13,7 @@ from indexer.services.vocabulary import curating
 from keyco.formats import RECORD_FORMATS, VOCABULARY_FORMATS
 from tests.indexer.factories import make_keyphrase, make_record
 from tests.indexer.state import EXAMPLE, content, indexing, keyphrase, vocabulary
+from tests.keyco.formats.samples import assert_strictly_valid
 
 pytestmark = pytest.mark.usefixtures("untrained")
 
@@ -143,6 +144,8 @@ def test_a_review_goes_back_into_the_record_as_it_came(
     set_indexing(record, [*kept, make_keyphrase(record.domain, "Ajouté")], status="indexed")
     path = tmp_path / f"out{RECORD_FORMATS[format].extensions[0]}"
     keyco("export_records", "d", "--output", path, "--format", format)
+    if format == "tei":
+        assert_strictly_valid(path.read_bytes())
 
     keyco("import_records", "same", path, "--language", "fr", "--subjects", record.source.subjects)
     keyco("import_records", "free", path, "--language", "fr", "--subjects", free_terms)

@@ -1,9 +1,12 @@
 """Three records in every format, written out from the formats' specifications."""
 
 import io
+import shutil
+import subprocess
 import zipfile
 
 import openpyxl
+import pytest
 
 from keyco.formats import Entry, ReadOptions, Refusal, read, write_records
 
@@ -207,7 +210,22 @@ class Read:
         ]
 
 
+def assert_strictly_valid(data):
+    """Have xmllint read a TEI file, or each one of a zip file. It only warns of a bad `xml:id`."""
+    if not shutil.which("xmllint"):
+        pytest.skip("xmllint is not installed (Debian's libxml2-utils)")
+    documents = [data]
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        documents = map(archive.read, archive.namelist())
+    for document in documents:
+        result = subprocess.run(["xmllint", "--noout", "-"], input=document, capture_output=True)
+        assert (result.returncode, result.stderr) == (0, b""), result.stderr.decode()
+
+
 def written(records, format, **options):
     data = io.BytesIO()
     assert write_records(records, data, format, **options) == []
+    if format == "tei":
+        assert_strictly_valid(data.getvalue())
     return data.getvalue()

@@ -39,6 +39,13 @@ def test_other_stars_slashes_and_commas_belong_to_the_keyword(load, label):
     assert load("f.ris", ris("TI  - T", f"KW  - {label}")).labels == [[label]]
 
 
+def test_a_separator_decides_what_commas_mean(load):
+    text = ris("TI  - T", "KW  - {}")
+
+    assert load("f.ris", text.format("a, b"), separator=",").labels == [["a", "b"]]
+    assert load("f.ris", text.format("a, b, c"), separator=";").labels == [["a, b, c"]]
+
+
 def test_fields_may_come_before_the_type(load):
     text = "TI  - Goat diets\nTY  - JOUR\nAB  - Goats browse.\nKW  - Goats\nER  - \n"
 

@@ -15,7 +15,7 @@ from keyco.formats import RECORD_FORMATS, format_for, write_records, write_sugge
 from keyco.keyphrases import Keyphrase, label_key, subdivided, tidy
 from keyco.records import Record
 from keyco.suggestions import Ranking, Suggestion
-from tests.keyco.formats.samples import FILES, RECORDS, Read, written
+from tests.keyco.formats.samples import FILES, RECORDS, Read, assert_strictly_valid, written
 
 WRITABLE = [name for name, each in RECORD_FORMATS.items() if each.writable]
 ONLY_BACK = ("tei", "unimarc", "unimarc-xml")
@@ -52,6 +52,8 @@ def exported_and_read(records, format, filename="", **options):
         path = Path(folder, filename or f"f{RECORD_FORMATS[format].extensions[0]}")
         with path.open("wb") as file:
             refusals = write_records(records, file, format, filename=path.name, **options)
+        if format == "tei":
+            assert_strictly_valid(path.read_bytes())
         return Read(path, **options), refusals
 
 

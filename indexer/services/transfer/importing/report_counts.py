@@ -7,6 +7,8 @@ from indexer.services.transfer.importing.record_plan import Plan, Step
 from indexer.services.transfer.importing.reports import RecordReport
 from indexer.services.transfer.importing.table_report import table_facts
 from keyco.formats import RECORD_FORMATS, Entry, Refusal, Table
+from keyco.formats.entries import Page
+from keyco.formats.harvests import is_partial
 
 
 class FileCounts:
@@ -20,6 +22,7 @@ class FileCounts:
         self._schemes: set[str] = set()
         self._in_other_schemes = 0
         self._tables: list[Table] = []
+        self._pages: set[Page] = set()
 
     def add(self, item: Entry | Refusal) -> None:
         if isinstance(item, Refusal):
@@ -33,6 +36,8 @@ class FileCounts:
             self._subjects[item.subjects] += 1
         if item.table and item.table not in self._tables[-1:]:
             self._tables.append(item.table)
+        if item.page:
+            self._pages.add(item.page)
 
     def report(self, *, pending: bool) -> RecordReport:
         mapped = [
@@ -45,7 +50,11 @@ class FileCounts:
             formats=dict(self._formats),
             columns=list(dict.fromkeys(mapped)),
             tables=table_facts(self._tables),
+            deleted=sum(page.deleted for page in self._pages),
         )
+        if is_partial(self._pages):
+            report.pages = len(self._pages)
+            report.list_length = max(page.total or 0 for page in self._pages)
         if not pending:
             report.subjects = dict(self._subjects)
             report.other_subjects = sorted(self._schemes - set(self._subjects))

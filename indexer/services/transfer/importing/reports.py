@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from indexer.services.transfer.importing.table_report import TableFacts, titled
 
@@ -20,6 +22,10 @@ class RecordReport:
     formats: dict[str, int] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
     tables: TableFacts = field(default_factory=dict)
+    pages: int = 0
+    """How many pages of a harvest were read, if it has others."""
+    list_length: int = 0
+    deleted: int = 0
     subjects: dict[str, int] = field(default_factory=dict)
     """How many records took their keyphrases from each scheme or field."""
     other_subjects: list[str] = field(default_factory=list)
@@ -49,6 +55,8 @@ class RecordReport:
             (_("Format"), _tally(self.formats)),
             (_("Columns"), ", ".join(self.columns)),
             *titled(self.tables),
+            (_("Incomplete harvest"), self._harvest()),
+            (_("Records that the repository marks as deleted, passed over"), self.deleted),
             (_("Keyphrases taken from"), _tally(self.subjects)),
             (_("Other subjects that can be chosen instead"), ", ".join(self.other_subjects)),
             (_("Records whose subjects are all in other schemes"), self.in_other_schemes),
@@ -67,6 +75,15 @@ class RecordReport:
 
     def changes(self) -> list[tuple[str, str]]:
         return []
+
+    def _harvest(self) -> str:
+        if not self.pages:
+            return ""
+        pages = ngettext("one page", "%(count)d pages", self.pages) % {"count": self.pages}
+        if not self.list_length:
+            return _("%(pages)s of a longer list") % {"pages": pages}
+        total = number_format(self.list_length, force_grouping=True)
+        return _("%(pages)s of a list of %(total)s records") % {"pages": pages, "total": total}
 
 
 @dataclass(slots=True, kw_only=True)

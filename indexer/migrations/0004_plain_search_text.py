@@ -22,6 +22,6 @@ def fold_plain_texts(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("indexer", "0002_stored_names")]
+    dependencies = [("indexer", "0003_loaded_demo")]
 
     operations = [migrations.RunPython(fold_plain_texts, migrations.RunPython.noop)]
