@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from keyco.formats import xml
 from keyco.formats.entries import ReadOptions
@@ -41,15 +42,16 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
 
 
 def _raw_record(mods: Element, wanted: str) -> RawRecord:
-    proper_first = sorted(mods.iterfind("{*}titleInfo"), key=lambda info: "type" in info.attrib)
-    titles = [(_language(info), _title(info)) for info in proper_first]
-    summaries = (each for each in mods.iterfind("{*}abstract") if not _is_advice(each))
-    abstracts = [(_language(each), xml.text(each)) for each in summaries]
+    inherited = xml.language(mods)
+    proper_first = sorted(mods.iterchildren("{*}titleInfo"), key=lambda info: "type" in info.attrib)
+    titles = [(_language(info, inherited), _title(info)) for info in proper_first]
+    summaries = (each for each in mods.iterchildren("{*}abstract") if not _is_advice(each))
+    abstracts = [(_language(each, inherited), xml.text(each)) for each in summaries]
     title, abstract, language = describe(titles, abstracts, wanted, _own_language(mods))
     schemes = [
         # Translations of its subjects are no keywords.
         Scheme(name, subjects, "@" in name or names_authors(name), keywords="@" not in name)
-        for name, subjects in by_scheme(_subjects(mods), wanted, language).items()
+        for name, subjects in by_scheme(_subjects(mods, inherited), wanted, language).items()
     ]
     metadata = defaultdict(list)
     for name, value in _metadata(mods):
@@ -66,9 +68,12 @@ def _raw_record(mods: Element, wanted: str) -> RawRecord:
 
 def _own_language(mods: Element) -> str:
     """Return the language of the work, not that of its summary or of its original."""
-    whole = [each for each in mods.iterfind("{*}language") if not each.get("objectPart")]
-    primary = [each for each in mods.iterfind("{*}language") if each.get("usage") == "primary"]
-    terms = [term for each in (primary or whole)[:1] for term in each.iterfind("{*}languageTerm")]
+    languages = mods.findall("{*}language")
+    whole = [each for each in languages if not each.get("objectPart")]
+    primary = [each for each in languages if each.get("usage") == "primary"]
+    terms = [
+        term for each in (primary or whole)[:1] for term in each.iterchildren("{*}languageTerm")
+    ]
     return xml.text(min(terms, key=lambda term: term.get("type") != "code", default=None))
 
 
@@ -93,7 +98,7 @@ def _metadata(mods: Element) -> Iterator[tuple[str, str]]:
                 scheme = element.get("authority")
                 yield "classes", f"{scheme}: {code}" if scheme else code
             case "location":
-                yield from (("link", xml.text(url)) for url in element.iterfind("{*}url"))
+                yield from (("link", xml.text(url)) for url in element.iterchildren("{*}url"))
             case "identifier" if element.get("invalid") != "yes" and (value := xml.text(element)):
                 if element.get("type", "").lower() == "doi":
                     yield "link", doi_link(value)
@@ -102,11 +107,11 @@ def _metadata(mods: Element) -> Iterator[tuple[str, str]]:
 
 
 def _imprint(origin: Element) -> Iterator[tuple[str, str]]:
-    publishers = (*origin.iterfind("{*}publisher"), *origin.iterfind("{*}agent/{*}namePart"))
+    publishers = (*origin.iterchildren("{*}publisher"), *origin.iterfind("{*}agent/{*}namePart"))
     yield from (("publisher", xml.text(each)) for each in publishers)
     places = origin.iterfind("{*}place/{*}placeTerm")
     yield from (("place", xml.text(each)) for each in places if each.get("type") != "code")
-    dates = (each for name in _DATES for each in origin.iterfind(f"{{*}}{name}"))
+    dates = (each for name in _DATES for each in origin.iterchildren(f"{{*}}{name}"))
     # A date in ISO 8601 may have no hyphens.
     years = (year_in(text[:4]) or year_in(text) for text in map(xml.text, dates))
     yield "year", next(filter(None, years), "")
@@ -119,34 +124,35 @@ def _is_generated(element: Element) -> bool:
 def _identifier(mods: Element) -> str:
     own = (
         xml.text(each)
-        for each in mods.iterfind("{*}identifier")
+        for each in mods.iterchildren("{*}identifier")
         if each.get("invalid") != "yes" and "issn" not in each.get("type", "").lower()
     )
     recorded = xml.text(mods.find("{*}recordInfo/{*}recordIdentifier"))
     return xml.oai_identifier(mods) or recorded or next(filter(None, own), "")
 
 
-def _language(element: Element) -> str:
-    nodes = (element, *element.iterchildren("{*}*"))
-    tags = (node.get("lang") or node.get(xml.LANG) for node in nodes)
-    return next(filter(None, tags), "") or xml.language(element)
+def _language(element: Element, inherited: str) -> str:
+    """Return the language tag of an element, else of its first child with one."""
+    for node in (element, *element.iterchildren("{*}*")):
+        if tag := node.get("lang") or node.get(xml.LANG):
+            return tag
+    return element.get(xml.LANG, inherited)
 
 
 def _title(info: Element) -> str:
     article = xml.text(info.find("{*}nonSort"))
     gap = "" if article.endswith(("'", "’", "-")) else " "
     title = f"{article}{gap}{xml.text(info.find('{*}title'))}"
-    subtitles = map(xml.text, info.iterfind("{*}subTitle"))
+    subtitles = map(xml.text, info.iterchildren("{*}subTitle"))
     parts = map(xml.text, info.iterchildren("{*}partNumber", "{*}partName"))
     return ". ".join(filter(None, (" : ".join(filter(None, (title.strip(), *subtitles))), *parts)))
 
 
-def _subjects(mods: Element) -> Iterator[tuple[str, str, Subject]]:
-    for subject in mods.iterfind("{*}subject"):
-        parts = [p for p in subject.iterchildren("{*}*") if xml.name(p) not in _NOT_HEADINGS]
-        authorities = (node.get("authority") for node in (subject, *parts[:1]))
-        scheme = next(filter(None, authorities), UNSPECIFIED).lower()
-        label = subject.get("displayLabel", "")
+def _subjects(mods: Element, inherited: str) -> Iterator[tuple[str, str, Subject]]:
+    for subject in mods.iterchildren("{*}subject"):
+        parts = [p for p in subject.iterchildren("{*}*") if not str(p.tag).endswith(_NOT_HEADINGS)]
+        stated = subject.get("authority") or (parts[0].get("authority") if parts else "")
+        scheme, label = (stated or UNSPECIFIED).lower(), subject.get("displayLabel", "")
         listed = scheme == UNSPECIFIED and len(parts) > 1
         # ISTEX heads a list of topics with a genre that says what they are.
         if listed and xml.name(parts[0]) == "genre":
@@ -155,22 +161,32 @@ def _subjects(mods: Element) -> Iterator[tuple[str, str, Subject]]:
         if names_a_machine(f"{scheme} {label}"):
             continue
         name = "author" if names_authors(label) else scheme
-        code = "" if scheme == UNSPECIFIED or name == "author" else scheme_code(scheme)
+        language = _language(subject, inherited)
         # Without an authority, several topics are a list of keywords rather than one heading.
         if listed and {xml.name(p) for p in parts} == {"topic"}:
+            around = subject.get(xml.LANG, inherited)
             for part in parts:
-                keyword = Keyphrase(xml.text(part), _uri(part), type=KeyphraseType.TOPIC)
-                yield name, _language(part) or _language(subject), keyword
+                keyword = _heading(name, _uri(part), *_parts(part))
+                yield name, _language(part, around) or language, keyword
             continue
-        coded = tuple(each for part in parts for each in _parts(part) if each.text)
-        heading = SUBDIVISION.join(part.text for part in coded)
         uri = _uri(subject) or (_uri(parts[0]) if len(parts) == 1 else "")
-        if heading or uri:
-            type = coded[0].role if coded else None
-            # One word in no scheme is a free term, not a coded heading.
-            coded = coded if code or len(coded) > 1 else ()
-            keyphrase = Keyphrase(heading, uri, scheme=code, type=type, parts=coded)
-            yield name, _language(subject), keyphrase
+        heading = _heading(name, uri, *[each for part in parts for each in _parts(part)])
+        if heading.label or uri:
+            yield name, language, heading
+
+
+@lru_cache(maxsize=2**16)
+def _heading(scheme: str, uri: str, *parts: Part) -> Keyphrase:
+    code = "" if scheme == UNSPECIFIED or names_authors(scheme) else scheme_code(scheme)
+    parts = tuple(part for part in parts if part.text)
+    return Keyphrase(
+        SUBDIVISION.join(part.text for part in parts),
+        uri,
+        scheme=code,
+        type=parts[0].role if parts else None,
+        # One part in no scheme is a free term, not a coded heading.
+        parts=parts if code or len(parts) > 1 else (),
+    )
 
 
 def _uri(element: Element) -> str:

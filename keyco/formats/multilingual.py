@@ -1,6 +1,7 @@
 """Choosing one language from a record that has several."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from keyco.formats.raw_records import known_language
@@ -53,6 +54,7 @@ def by_scheme(subjects: Iterable[tuple[str, str, T]], *wanted: str) -> dict[str,
     return groups
 
 
+@lru_cache(maxsize=256)
 def language_of(tag: str) -> str:
     """Return a tag's language code. The tag of a language that keyco cannot stem stays as it is."""
     return known_language(tag) or ("" if tag.lower() in ("und", "*") else tag.lower())

@@ -97,10 +97,15 @@ def _as_metadata(subject: Subject, name: str) -> str:
     return subject.label
 
 
+@lru_cache(maxsize=2**14)
+def _tidied(value: str) -> str:
+    return tidy(clean(value))
+
+
 def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:
     """Return each name's distinct values, without the names that have none."""
     tidied = {
-        name: tuple(dict.fromkeys(filter(None, (tidy(clean(value)) for value in values))))
+        name: tuple(dict.fromkeys(filter(None, map(_tidied, values))))
         for name, values in metadata.items()
     }
     return {name: values for name, values in tidied.items() if values}

@@ -51,11 +51,13 @@ def scheme_of_uri(uri: str) -> str:
     return next((code for start, code in _NAMESPACES.items() if address.startswith(start)), "")
 
 
+@lru_cache(maxsize=256)
 def names_authors(name: str) -> bool:
     """Tell whether the name of a scheme or a field says that authors chose its keywords."""
     return bool(_AUTHORS.search(name))
 
 
+@lru_cache(maxsize=256)
 def names_a_machine(name: str) -> bool:
     """Tell whether the name of a scheme or a field says that a program chose its keywords."""
     return bool(_MACHINES.search(name))

@@ -37,10 +37,13 @@ def _raw_record(
     dialect = unimarc if marc.is_unimarc else marc21
     titles = dialect.titles(marc)
     text = describe(titles, dialect.abstracts(marc), wanted, dialect.language(marc))
+    generated = DIALECTS[marc.dialect].machine_made(marc)
     metadata = defaultdict(list)
-    for name, value in dialect.metadata(marc, DIALECTS[marc.dialect].machine_made(marc)):
+    for name, value in dialect.metadata(marc, generated):
         metadata[name].append(value)
     others = (*(title for _, title in titles), *metadata["translations"])
     metadata["translations"] = [title for title in others if title != text[0]]
     identifier = marc.control("001") or oai_identifier
-    return RawRecord(position, identifier, *text, schemes(marc), source, metadata=metadata)
+    return RawRecord(
+        position, identifier, *text, schemes(marc, generated), source, metadata=metadata
+    )

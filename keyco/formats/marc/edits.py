@@ -30,14 +30,14 @@ def with_suggestions(marc: Marc, scored: Iterable[tuple[Keyphrase, float]]) -> E
 def with_indexing(marc: Marc, keyphrases: Sequence[Keyphrase], schemes: Collection[str]) -> Edit:
     """Give the record the keyphrases, in the place of its headings in those schemes."""
     dialect = DIALECTS[marc.dialect]
-    own = [heading for heading in catalogued(marc) if _is_in(heading, schemes)]
+    generated = dialect.machine_made(marc)
+    own = [heading for heading in catalogued(marc, generated) if _is_in(heading, schemes)]
     labels, new = _new_labels(own, keyphrases)
     changes = _rewritten(marc, labels)
     if keyphrases and not (changes or new):
         return list(range(len(marc.fields)))
     # A review settles keyco's suggestions: those that it accepted are written as a person's.
-    earlier, generated = dialect.earlier_suggestions(marc), dialect.machine_made(marc)
-    changes |= dict.fromkeys(earlier)
+    changes |= dict.fromkeys(dialect.earlier_suggestions(marc))
     others = _Headings(each for each in dialect.headings(marc) if each.place not in changes)
     fields = []
     for keyphrase in new:

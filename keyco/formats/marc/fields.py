@@ -116,8 +116,10 @@ def readable(value: str) -> str:
 
 def source_code(subfields: Iterable[tuple[str, str]]) -> str:
     """Return the scheme that a subject names in `$2`, however it was typed."""
-    code = next((value for code, value in subfields if code == "2"), "")
-    return code.strip(" .").lower() or UNSPECIFIED
+    for code, value in subfields:
+        if code == "2":
+            return value.strip(" .").lower() or UNSPECIFIED
+    return UNSPECIFIED
 
 
 def known(values: Iterable[str]) -> Iterator[str]:

@@ -86,8 +86,9 @@ def _undecoded(data: bytes) -> Marc:
     except (pymarc.PymarcException, ValueError, IndexError) as error:
         raise KeycoError(f"it is damaged ({error})") from error
     _restore_bare_text(record.fields, data)
-    values = (value for f in record.fields for value in (f.data, *(s.value for s in f.subfields)))
-    if any(_END_OF_FIELD in cast(bytes, value) for value in values if value):
+    values = [value for field in record.fields for _, value in field.subfields]
+    values += [field.data for field in record.fields if field.data]
+    if _END_OF_FIELD in b"".join(cast(list[bytes], values)):
         raise KeycoError("its directory does not match its fields")
     return Marc(str(record.leader), record.fields)
 
@@ -121,7 +122,8 @@ def _decoder(data: bytes, raw: Marc, strict: bool) -> Callable[[bytes], str]:
 def _decoded(field: Field, decode: Callable[[bytes], str]) -> Field:
     if field.control_field:
         return control_field(field.tag, decode(cast(bytes, field.data or b"")))
-    subfields = [Subfield(code, decode(cast(bytes, value))) for code, value in field.subfields]
+    raw = cast("list[tuple[str, bytes]]", field.subfields)
+    subfields = [Subfield(code, decode(value)) for code, value in raw]
     return Field(field.tag, field.indicators, subfields)
 
 

@@ -1,5 +1,7 @@
 """The subjects that people gave a record, by scheme."""
 
+from collections.abc import Container
+
 from keyco.formats.marc.coding import DIALECTS
 from keyco.formats.marc.fields import Marc
 from keyco.formats.marc.headings import Heading
@@ -17,13 +19,11 @@ _LANGUAGES = {
 }
 
 
-def catalogued(marc: Marc) -> list[Heading]:
-    """Return the headings that no program made."""
-    dialect = DIALECTS[marc.dialect]
-    generated = dialect.machine_made(marc)
+def catalogued(marc: Marc, generated: Container[int]) -> list[Heading]:
+    """Return the headings, but for those at the places in `generated`, which a program made."""
     headings = [
         heading
-        for heading in dialect.headings(marc)
+        for heading in DIALECTS[marc.dialect].headings(marc)
         if heading.place not in generated and (heading.keyphrase.label or heading.keyphrase.uri)
     ]
     if not marc.is_new:
@@ -34,9 +34,9 @@ def catalogued(marc: Marc) -> list[Heading]:
     return [each if each.keyphrase.scheme else each._replace(scheme=scheme) for each in headings]
 
 
-def schemes(marc: Marc) -> list[Scheme]:
+def schemes(marc: Marc, generated: Container[int]) -> list[Scheme]:
     subjects: dict[str, list[Keyphrase]] = {}
-    for heading in catalogued(marc):
+    for heading in catalogued(marc, generated):
         subjects.setdefault(heading.scheme, []).append(heading.keyphrase)
     return [
         Scheme(name, listed, names_authors(name), _LANGUAGES.get(name, ""), keywords=True)
