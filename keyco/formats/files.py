@@ -105,7 +105,12 @@ class File:
     @cached_property
     def _encoding(self) -> str | None:
         # Not `best()`, which takes valid UTF-8 that looks odd, such as `½`, for Windows text.
-        matches = from_bytes(_sample(self.path), cp_isolation=[*_ENCODINGS], threshold=math.inf)
+        matches = from_bytes(
+            _sample(self.path),
+            cp_isolation=[*_ENCODINGS],
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        )
         fitting = {each.encoding for each in matches if each.chaos < _ENCODINGS[each.encoding]}
         return next((name for name in _ENCODINGS if name in fitting), None)
 
