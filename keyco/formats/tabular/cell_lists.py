@@ -15,6 +15,14 @@ SOLR = r"(?<!\\),"
 """The separator in Solr's lists: a comma, unless a backslash makes it part of a value."""
 PRINTED = "[]"
 """The separator of a list as Python, NumPy, JSON, R or PostgreSQL prints it."""
+# What R, pandas, databases and people write for a missing value. Case counts: `Na` is sodium.
+PLACEHOLDERS = frozenset(
+    (
+        *("NA", "<NA>", "N/A", "n/a", "NaN", "nan", "NaT", "None", "NULL", "null", r"\N", "-", "–"),
+        *("[]", "{}", "()", "set()", "list()", "character(0)"),
+        *("[No author name available]", "[Anonymous]"),
+    )
+)
 
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _OF_STRINGS = re.compile(

@@ -10,26 +10,19 @@ from keyco.formats.entries import Doubt, Place, ReadOptions, Refusal, Table, Unr
 from keyco.formats.files import File
 from keyco.formats.multilingual import describe
 from keyco.formats.plain_text import title_and_abstract
-from keyco.formats.raw_records import RawRecord, Scheme, as_uri, given_abstract
+from keyco.formats.raw_records import RawRecord, given_abstract
 from keyco.formats.tabular import metadata
-from keyco.formats.tabular.cell_lists import SOLR, paired, split, unescaped
-from keyco.formats.tabular.columns import MACHINE_MADE, Places, mapping_problem, understand
+from keyco.formats.tabular.cell_lists import PLACEHOLDERS, unescaped
+from keyco.formats.tabular.columns import MACHINE_MADE, mapping_problem, understand
 from keyco.formats.tabular.formulas import unguarded
 from keyco.formats.tabular.headers import header_among
+from keyco.formats.tabular.keyword_fields import KeywordFields
 from keyco.formats.tabular.names import plain, stem_and_language
 from keyco.formats.tabular.rows import Row, Sheet
-from keyco.formats.tabular.separators import is_from_solr, separators
+from keyco.formats.tabular.separators import is_from_solr
 
 _SAMPLE_ROWS = 200
 _SPREADSHEET_ERRORS = frozenset(("#NAME?", "#NOM?", "#REF!", "#VALUE!", "#VALEUR!", "#N/A"))
-# What R, pandas, databases and people write for a missing value. Case counts: `Na` is sodium.
-_PLACEHOLDERS = frozenset(
-    (
-        *("NA", "<NA>", "N/A", "n/a", "NaN", "nan", "NaT", "None", "NULL", "null", r"\N", "-", "–"),
-        *("[]", "{}", "()", "set()", "list()", "character(0)"),
-        *("[No author name available]", "[Anonymous]"),
-    )
-)
 
 
 def read_sheet(sheet: Sheet, file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
@@ -94,17 +87,10 @@ class _RowReader:
         self.usual_width = max(len(found), lengths.most_common(1)[0][0])
         # In keyco's own export, every cell means what it says.
         self.mark = found.index(MACHINE_MADE) if MACHINE_MADE in found else None
-        self.placeholders = _PLACEHOLDERS if self.mark is None else frozenset()
+        self.placeholders = PLACEHOLDERS if self.mark is None else frozenset()
         self.used = {*chain(*columns.roles.values()), *columns.metadata, self.mark}
         self.unused = [place for place in range(len(found)) if place not in self.used]
-        self.main = columns.mapping.get("keyphrases", "")
-        self.fields = {self.main: columns.roles["keyphrases"]} if self.main else {}
-        self.fields |= columns.other_subjects
-        self.separators = {self.main: options.separator} if options.separator else {}
-        table.separator = options.separator if self.main else ""
-        for name, places in self.fields.items():
-            cells = [r.cells[p].strip() for r in sample for p in places if p < len(r.cells)]
-            self._separator(name, [cell for cell in cells if cell and cell not in _PLACEHOLDERS])
+        self.keyword_fields = KeywordFields(table, sample, options)
         texts = (*columns.roles.get("title", ()), *columns.roles.get("abstract", ()))
         self.languages = {place: stem_and_language(found[place])[1] for place in texts}
         self.solr = {place for place, name in enumerate(found) if is_from_solr(name)}
@@ -127,8 +113,10 @@ class _RowReader:
                 if name != "keywords":
                     values = metadata.values(name, self.found[place], cells[place])
                     kept.setdefault(name, []).extend(values)
+                    if name == "year" and len(cells[place]) > len("2020.0"):  # A whole date
+                        kept.setdefault(self.found[place], [cells[place]])
         if self.mark is None or cells[self.mark].lower() in ("", "no", "false", "0"):
-            raw.schemes = self._schemes(cells, kept)
+            raw.schemes = self.keyword_fields.schemes(cells, self._value("uris", cells), kept)
         raw.metadata = kept
         self._account_for(row, cells)
         return raw
@@ -206,68 +194,3 @@ class _RowReader:
         if place in self.solr:
             return unescaped(cell)
         return cell.replace("||", "\n") if self.found[place].startswith("dc") else cell
-
-    def _schemes(self, cells: Sequence[str], kept: dict[str, list[str]]) -> list[Scheme]:
-        uris = self._value("uris", cells)
-        schemes = []
-        if uris and not self.main:
-            separator = self.options.separator or ("|" if "|" in uris else ";")
-            subjects = [each for each in paired([], uris, separator) if each[1].strip()]
-            schemes.append(Scheme(self.columns.mapping["uris"], subjects))
-        for name, places in self.fields.items():
-            subjects = self._subjects(name, places, cells, uris if name == self.main else "")
-            schemes.append(Scheme(name, subjects, on_request=name != self.main))
-            if places[0] in self.columns.metadata:
-                kept.setdefault("keywords", []).extend(label for label, _ in subjects)
-        return schemes
-
-    def _subjects(
-        self, name: str, places: Places, cells: Sequence[str], uris: str
-    ) -> list[tuple[str, str]]:
-        filled = [cells[place] for place in places if cells[place]]
-        separator = self.separators.get(name) or self._separator(name, filled, late=True)
-        try:
-            labels = [item.strip() for cell in filled for item in split(cell, separator)]
-        except KeycoError:
-            if name == self.main:
-                raise
-            labels = filled
-        subjects = paired(labels, uris, separator)
-        if separator == "||":
-            pairs = [(*metadata.without_authority(label), uri) for label, uri in subjects]
-            return [(label, uri or as_uri(key)) for label, key, uri in pairs]
-        return subjects
-
-    def _separator(self, name: str, cells: Sequence[str], *, late: bool = False) -> str:
-        """Settle a field's separator, unless no cell shows one yet.
-
-        A comma that comes `late`, after a sample with none, is part of a heading. So is one in a
-        field with a column for each keyphrase.
-        """
-        if name in self.separators or (late and not re.search(r"[;|#\[(]", "".join(cells))):
-            return self.separators.get(name, ";")
-        readings = separators(cells, name, self.found)
-        numbered = len({self.found[place].partition("[")[0] for place in self.fields[name]}) > 1
-        if late or numbered or self.found.count(name) > 1:
-            readings = [each for each in readings if each != ","]
-        if len(readings) > 1 and name == self.main and self.options.needs_keyphrases:
-            raise self._doubt(name, cells, *readings)
-        if readings:
-            self.separators[name] = readings[0]
-            if name == self.main:
-                self.table.separator = "," if readings[0] == SOLR else readings[0]
-        return readings[0] if readings else ";"
-
-    def _doubt(self, name: str, cells: Sequence[str], first: str, second: str) -> Doubt:
-        cell = next((c for c in cells if split(c, first) != split(c, second)), cells[0])
-        one, other = (
-            " + ".join(f"“{item.strip()[:60]}”" for item in split(cell, each)[:5])
-            for each in (first, second)
-        )
-        return Doubt(
-            self.table.place,
-            f"a cell of {name!r} may be {one} or {other}; choose with"
-            f' --separator "{first}" or --separator "{second}"',
-            "separator",
-            {first: one, second: other},
-        )

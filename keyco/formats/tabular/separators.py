@@ -9,7 +9,6 @@ from keyco.formats.tabular.names import plain
 
 # A column that only one exporter has, and what that exporter puts between values.
 _OF_EXPORTERS = {
-    plain(MACHINE_MADE): ";",
     "manualtags": ";",  # Zotero
     "eid": ";",  # Scopus
     "utuniquewosid": ";",

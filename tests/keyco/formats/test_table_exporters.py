@@ -76,6 +76,7 @@ def test_dspace(one):
     assert record.metadata == {
         "authors": ("Roe, Jane", "Doe, Al"),
         "year": ("2019",),
+        "dc.date.issued": ("2019-05-01",),
         "link": ("http://e.org/123/5",),
         "classes": ("ddc: 630",),
         "keywords": ("Goats -- Food",),

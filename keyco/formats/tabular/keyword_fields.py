@@ -1,0 +1,95 @@
+"""A table's columns of keyphrases, and of other keywords."""
+
+import re
+from collections.abc import Sequence
+
+from keyco.errors import KeycoError
+from keyco.formats.entries import Doubt, ReadOptions, Table
+from keyco.formats.raw_records import Scheme, as_uri
+from keyco.formats.tabular import metadata
+from keyco.formats.tabular.cell_lists import PLACEHOLDERS, SOLR, paired, split
+from keyco.formats.tabular.columns import Places
+from keyco.formats.tabular.rows import Row
+from keyco.formats.tabular.separators import separators
+
+
+class KeywordFields:
+    """Splits the cells of each field, by the separator that a sample of rows shows."""
+
+    def __init__(self, table: Table, sample: Sequence[Row], options: ReadOptions) -> None:
+        self.table, self.options = table, options
+        self.columns = columns = table.columns
+        self.found = columns.found
+        self.main = columns.mapping.get("keyphrases", "")
+        self.fields = {self.main: columns.roles["keyphrases"]} if self.main else {}
+        self.fields |= columns.other_subjects
+        self.separators = {self.main: options.separator} if options.separator else {}
+        table.separator = options.separator if self.main else ""
+        for name, places in self.fields.items():
+            cells = [r.cells[p].strip() for r in sample for p in places if p < len(r.cells)]
+            self._separator(name, [cell for cell in cells if cell and cell not in PLACEHOLDERS])
+
+    def schemes(self, cells: Sequence[str], uris: str, kept: dict[str, list[str]]) -> list[Scheme]:
+        """Return a row's subjects by field, and add those of other fields to its metadata."""
+        schemes = []
+        if uris and not self.main:
+            separator = self.options.separator or ("|" if "|" in uris else ";")
+            subjects = [each for each in paired([], uris, separator) if each[1].strip()]
+            schemes.append(Scheme(self.columns.mapping["uris"], subjects))
+        for name, places in self.fields.items():
+            subjects = self._subjects(name, places, cells, uris if name == self.main else "")
+            schemes.append(Scheme(name, subjects, on_request=name != self.main))
+            if places[0] in self.columns.metadata:
+                kept.setdefault("keywords", []).extend(label for label, _ in subjects)
+        return schemes
+
+    def _subjects(
+        self, name: str, places: Places, cells: Sequence[str], uris: str
+    ) -> list[tuple[str, str]]:
+        filled = [cells[place] for place in places if cells[place]]
+        separator = self.separators.get(name) or self._separator(name, filled, late=True)
+        try:
+            labels = [item.strip() for cell in filled for item in split(cell, separator)]
+        except KeycoError:
+            if name == self.main:
+                raise
+            labels = filled
+        subjects = paired(labels, uris, separator)
+        if separator == "||":
+            pairs = [(*metadata.without_authority(label), uri) for label, uri in subjects]
+            return [(label, uri or as_uri(key)) for label, key, uri in pairs]
+        return subjects
+
+    def _separator(self, name: str, cells: Sequence[str], *, late: bool = False) -> str:
+        """Settle a field's separator, unless no cell shows one yet.
+
+        A comma that comes `late`, after a sample with none, is part of a heading. So is one in a
+        field with a column for each keyphrase.
+        """
+        if name in self.separators or (late and not re.search(r"[;|#\[(]", "".join(cells))):
+            return self.separators.get(name, ";")
+        readings = separators(cells, name, self.found)
+        numbered = len({self.found[place].partition("[")[0] for place in self.fields[name]}) > 1
+        if late or numbered or self.found.count(name) > 1:
+            readings = [each for each in readings if each != ","]
+        if len(readings) > 1 and name == self.main and self.options.needs_keyphrases:
+            raise self._doubt(name, cells, *readings)
+        if readings:
+            self.separators[name] = readings[0]
+            if name == self.main:
+                self.table.separator = "," if readings[0] == SOLR else readings[0]
+        return readings[0] if readings else ";"
+
+    def _doubt(self, name: str, cells: Sequence[str], first: str, second: str) -> Doubt:
+        cell = next((c for c in cells if split(c, first) != split(c, second)), cells[0])
+        one, other = (
+            " + ".join(f"“{item.strip()[:60]}”" for item in split(cell, each)[:5])
+            for each in (first, second)
+        )
+        return Doubt(
+            self.table.place,
+            f"a cell of {name!r} may be {one} or {other}; choose with"
+            f' --separator "{first}" or --separator "{second}"',
+            "separator",
+            {first: one, second: other},
+        )
