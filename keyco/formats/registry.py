@@ -47,7 +47,7 @@ def _header(separator: str) -> str:
     """Match a first line in which a title or abstract column stands beside another."""
     name = r'"?(dc\.)?(title|titre|titel|display_name|abstract|r.{1,2}sum.{1,2})(\[\w*\])?"?'
     cell = r"(?:[^\r\n,;\t.]|\.\w){0,60}+"
-    return rf"(?i)({cell}{separator})+{name}({separator}|\r|\n)|{name}{separator}\S"
+    return rf"(?i:({cell}{separator})+{name}({separator}|\r|\n)|{name}{separator}\S)"
 
 
 def _by_name(*formats: Format) -> Mapping[str, Format]:
@@ -56,7 +56,8 @@ def _by_name(*formats: Format) -> Mapping[str, Format]:
 
 _MARC_XML = _xml("leader|controlfield|datafield")
 _ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\w{3}\d{9}"
-_TSV = _header(r"\t") + r"|PT\t(\w\w\t)*TI\t"  # The latter is Web of Science's.
+# Excel's "Unicode text" is a .txt file, where a title may come first. PT is Web of Science's.
+_TSV = r"([^\r\n]*+(\r\n?+|\n)){0,5}?(" + _header(r"\t") + r"|PT\t(\w\w\t)*TI\t)"
 _ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
 # A thesaurus describes itself in Dublin Core too.
 _DUBLIN_CORE = r"(?s)\s*<(.*?OAI-PMH|(?!.*prefLabel).*?purl\.org/dc/)"

@@ -74,7 +74,7 @@ def _printed(cell: str) -> list[str]:
         raise KeycoError(f"the cell {cell[:40]}… holds a nested list, not a list of keyphrases")
     match = _BRACKETED.fullmatch(cell)
     # R prints a list of one as its only item.
-    return split(match[1] or match[2] or "", ",") if match else [cell]
+    return split(match[1] or match[2] or "", ",") if match else split(cell, ";")
 
 
 def _string(quoted: str) -> str:

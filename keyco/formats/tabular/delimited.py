@@ -69,7 +69,7 @@ def _cells(output: Output, language: str) -> tuple[str, ...]:
 
 def _fit(file: File, delimiter: str, options: ReadOptions) -> tuple[int, int]:
     """Rate a delimiter by the known names in a header, then by the rows of one same width."""
-    if delimiter not in file.head:
+    if delimiter != "," and delimiter not in file.head:
         return 0, 0
     parsed = (row for row, _ in _parsed(file.raw_lines(newline=""), delimiter))
     below = (row for row in parsed if row.number >= (options.header_row or 0) and not row.is_empty)
@@ -77,8 +77,10 @@ def _fit(file: File, delimiter: str, options: ReadOptions) -> tuple[int, int]:
     widths = Counter(len(row.cells) for row in first)
     regular = max((count * min(width - 1, 3) for width, count in widths.items()), default=0)
     heads = first[:1] if options.header_row else first
-    known = (known_names(row, options) for row in heads if len(row.cells) > 1 or row is first[0])
-    return max(known, default=0), regular
+    known = max((known_names(row, options) for row in heads if len(row.cells) > 1), default=0)
+    if not known and first and known_names(first[0], options):
+        return 1, 0  # A table of one column
+    return known, regular
 
 
 def _has_stray_quotes(file: File) -> bool:

@@ -23,6 +23,13 @@ class KeywordFields:
         self.main = columns.mapping.get("keyphrases", "")
         self.fields = {self.main: columns.roles["keyphrases"]} if self.main else {}
         self.fields |= columns.other_subjects
+        # DSpace tags values with a default language, so a row may have them under any.
+        picked = options.subjects or "keyphrases" in options.columns
+        self.stand_ins = [
+            name
+            for name in columns.other_subjects
+            if not picked and name.partition("[")[0] == self.main.partition("[")[0]
+        ]
         self.separators = {self.main: options.separator} if options.separator else {}
         table.separator = options.separator if self.main else ""
         for name, places in self.fields.items():
@@ -38,6 +45,8 @@ class KeywordFields:
             schemes.append(Scheme(self.columns.mapping["uris"], subjects))
         for name, places in self.fields.items():
             subjects = self._subjects(name, places, cells, uris if name == self.main else "")
+            for other in self.stand_ins if name == self.main else ():
+                subjects = subjects or self._subjects(other, self.fields[other], cells, "")
             schemes.append(Scheme(name, subjects, on_request=name != self.main))
             if places[0] in self.columns.metadata:
                 kept.setdefault("keywords", []).extend(label for label, _ in subjects)

@@ -46,6 +46,8 @@ def separators(cells: Sequence[str], name: str, header: Sequence[str]) -> list[s
         return [stated]
     if len(best) == 1 and counts[second] and 2 * counts[second] > counts[best]:
         return [best, second]
+    if not counts[best] and 2 * sum(" / " in cell for cell in cells) > len(cells):
+        return [";", " / "]
     rest = [cell for cell in cells if not _holds(cell, best) and "\n" not in cell]
     with_commas = sum("," in cell for cell in rest)
     several = len(cells) - len(rest)

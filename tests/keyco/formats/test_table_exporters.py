@@ -38,6 +38,13 @@ def test_dspaces_columns_for_each_language_are_one_field():
     ]
 
 
+def test_a_dspace_row_may_have_its_subjects_under_another_language(load):
+    text = "id,dc.title,dc.subject[en_US],dc.subject[fr]\n1,T,a||b,\n2,U,x,c||d\n"
+
+    assert load("f.csv", text, language="fr").labels == [["a", "b"], ["c", "d"]]
+    assert load("f.csv", text, subjects="dc.subject[fr]").labels == [[], ["c", "d"]]
+
+
 def test_only_two_bars_separate_in_dspace(one):
     cells = {"id": "1", "collection": "1/2", "dc.title": "T", "dc.subject": "Wells; boreholes"}
 

@@ -46,6 +46,16 @@ def test_notes_above_the_header_are_counted(load, above, header):
     assert result.entries[0].table.rows_above == above.count("\n")
 
 
+def test_a_titled_table_saved_as_text_is_not_one_record(load):
+    text = "Export du 3 mai\r\n\r\nid\ttitle\r\n1\tT\r\n2\tU\r\n"
+
+    assert [each.id for each in load("f.txt", text.encode("utf-16")).records] == ["1", "2"]
+
+
+def test_a_table_of_one_column_is_not_cut_at_semicolons(load):
+    assert load("f.csv", "title\nWells; pumps\n").records[0].title == "Wells; pumps"
+
+
 def test_unknown_names_under_a_title_are_the_header(load):
     (refusal,) = load("f.csv", "Export\nDu jour\n\nCote;Libellé\n1;T\n").refused
 
@@ -112,6 +122,7 @@ def test_a_separator_that_leaves_no_doubt_needs_no_option(load, cells, first):
         (["Neoplasms, Experimental", "Arthritis, Experimental"], ";,"),
         (["a, b, c", "d, e, f", "g; h"], ";,"),
         (["a; b", "c|d"], ";|"),
+        (["a / b", "c / d"], "; / "),
     ],
 )
 def test_a_separator_in_doubt_is_asked_for_unless_no_keyphrase_is_needed(load, cells, readings):
