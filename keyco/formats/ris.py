@@ -9,7 +9,7 @@ from keyco.formats.files import File
 from keyco.formats.mesh import headings
 from keyco.formats.raw_records import RawRecord, Scheme, given_abstract, labelled
 
-_TAGGED = re.compile(r"\s*([A-Za-z][A-Za-z0-9])([ \t\xa0]{1,3})[-–—](?:\s(.*))?$")
+_TAGGED = re.compile(r"(?:\s|\x1b\[[\d;]*m)*([A-Za-z][A-Za-z0-9])([ \t\xa0]{1,3})[-–—](?:\s(.*))?$")
 _TITLES = ("TI", "T1", "CT")
 _ABSTRACTS = ("AB", "N2")
 _SOURCES = ("T2", "JF", "JO", "JA", "J2", "J1")

@@ -23,7 +23,7 @@ class PlainForm:
 
     @property
     def formulas(self) -> list[tuple[int, int]]:
-        """Where `text` has a TeX formula of more than one word."""
+        """Where `text` has a TeX formula that is more than one symbol, and not just words."""
         return self.steps[-1].formulas if self.steps else []
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:

@@ -7,10 +7,11 @@ from keyco.plain.edits import Edit
 
 _SOFT_HYPHEN = "\u00ad"
 # `short- and long-term` and `Haus- und Hofarbeit` leave a word's end out on purpose.
-_CONJUNCTIONS = "and|or|nor|to|versus|vs|et|ou|und|oder|bis|bzw|sowie|als|wie|y|e|o|en|och|ja"
+_CONJUNCTIONS = "and|or|nor|to|versus|vs|et|ou|und|oder|bis|bzw[.]?|sowie|als|wie|y|e|o|en|och|ja"
 _BREAK = re.compile(
     r"[-\u2010\u00ad](?:"
-    rf"(?<=\w.)(?:[ \t]*(?P<line>\r\n?|\n)[ \t]*| )(?!(?:{_CONJUNCTIONS})\b)(?=\w)|(?<=\u00ad))"
+    rf"(?<=\w.)(?:[ \t]*(?P<line>\r\n?|\n)(?:\s{{1,9}}(?=[a-z])|[ \t]*)| )"
+    rf"(?!(?:{_CONJUNCTIONS})[\s/])(?=\w)|(?<=\u00ad))"
 )
 _HYPHEN_AND_SPACE = re.compile(r"-\s")
 _WORD = re.compile(r"\w+(?:-\w+)*")

@@ -21,6 +21,8 @@ _TAG = re.compile(
       | (?P<twin>(?:\w+:)?tex-math)(?:\s[^<>]*)?>
             (?:(?!</?(?P=twin)).)*</(?P=twin)>(?=\s*<(?:\w+:)?math\b)
       | !--(?:(?!<!--|-->).)*--> | !\[CDATA\[ | !DOCTYPE[^<>]*> | \?[a-z][^<>]*\?>
+        # A tag that the end of the text cuts off.
+      | /?(?:jats|mml):[^<>]*\Z
       | (?P<closing>/)?(?P<prefix>[a-z][a-z0-9]*:)?(?P<name>[a-z][a-z0-9_-]*)
             (?P<attributes>(?:\s+[a-z][\w:.-]*\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>=]+))*)
             \s*(?P<empty>/)?>
@@ -95,7 +97,12 @@ def _is_markup(tag: re.Match[str], closed: set[str]) -> bool:
     # Without quotes, `a<b c=2>d` may as well be two inequalities.
     quoted = any(quote in (tag["attributes"] or "") for quote in "\"'")
     marked = tag["prefix"] or tag["empty"] or quoted
-    return bool(not name or marked or name in closed or name in _NEVER_CLOSED)
+    if not name or marked or name in closed or name in _NEVER_CLOSED:
+        return True
+    # An element that a shortened text leaves open. The grapheme `<i>` opens no word.
+    before, after = tag.string[tag.start() - 1 : tag.start()], tag.string[tag.end() : tag.end() + 1]
+    opens_word = after.isalnum() and (len(name) > 1 or not before.isalnum())
+    return opens_word and bool(_WITHIN_A_WORD.fullmatch(name))
 
 
 def _gap(text: str, start: int, end: int, run: Tags) -> str:

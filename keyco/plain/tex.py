@@ -14,6 +14,8 @@ _TEX = re.compile(
     (?P<preamble>\\documentclass.{{0,600}}?\\begin\{{document\}}\s*|\s?\\end\{{document\}})
   | \$\$(?P<display>[^$]{{1,1000}})\$\$
   | \$(?P<inline>(?:[^$\\]|\\.){{1,400}})\$
+  | \\begin\{{(?:equation|align|eqnarray)\*?\}}(?P<environment>.{{1,1000}}?)\\end\{{\w+\*?\}}
+  | \\href\{{[^{{}}]{{0,400}}\}}\{{(?P<linked>[^{{}}]{{0,400}})\}}
   | \\[(\[](?P<bracketed>(?:[^\\]|\\[^()\[\]]){{1,1000}})\\[)\]]
   | \{{\\(?=[A-Za-z"'`^~=.]){_GROUP_CONTENT}\}}
   | \\["'`^~=.]\{{\\?[A-Za-z]\}} | \\['`^~](?:[A-Za-z]|\\i\b) | \\"[AOU] | (?<=\w)\\"[aeiouy]
@@ -24,10 +26,11 @@ _TEX = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_FORMULAS = ("display", "inline", "environment", "bracketed")
 _AMOUNT = re.compile(r" ?(?:[A-Z][A-Za-z]{0,2} ?)?[.,]?\d")
 _TEX_SIGNS = re.compile(r"[\\^_{]")
 _COMMAND_OR_BRACE = re.compile(r"\\[A-Za-z]*|[{}]")
-_SYMBOL = re.compile(r"[\w+-]*")
+_WORDS = re.compile(r"[\w+-]*|[A-Za-z-]{2,}(?: [A-Za-z-]{2,})+")
 _WITHOUT_TEXT = (
     *("cite", "citep", "citet", "ref", "eqref", "cref", "autoref", "label"),
     *("today", "maketitle", "input", "include", "noindent", "em", "it", "bf", "rm", "sc", "tt"),
@@ -41,11 +44,11 @@ def tex_edits(text: str) -> Iterator[Edit]:
     # A lone backslash before an unknown name may be a slip of the keyboard.
     is_tex = not all(match["bare"] for match in found)
     for match in found:
-        if formula := match["display"] or match["inline"] or match["bracketed"]:
+        if formula := next(filter(None, match.group(*_FORMULAS)), ""):
             written = _formula(formula, after_digit=_before(match)[-1:].isdigit())
-            yield Edit(*match.span(), written, is_formula=not _SYMBOL.fullmatch(written))
-        elif match["preamble"]:
-            yield Edit(*match.span(), "")
+            yield Edit(*match.span(), written, is_formula=not _WORDS.fullmatch(written))
+        elif match["preamble"] or match["linked"]:
+            yield Edit(*match.span(), _converted(match["linked"] or ""))
         elif is_tex or _converter().latex_context.get_macro_spec(match["bare"]):
             yield Edit(*match.span(), _converted(match[0]))
 

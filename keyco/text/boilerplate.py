@@ -10,7 +10,8 @@ from keyco.text.resources import BUNDLED
 _CAPITAL = "[A-ZÀ-ÖØ-Þ]"
 _YEAR = r"(?:19|20)\d\d\b"
 _OPENING = re.compile(
-    rf"""\.[)\]"”»]?\s*+(?=({_CAPITAL}(?:[a-zß-ÿ]+|{_CAPITAL}*)|[(\[]|{_YEAR}|[^\0-~]))"""
+    rf"""\.[)\]"”»]?\s*+(?:\(\d\)\s*+)?"""
+    rf"""(?=({_CAPITAL}(?:[a-zß-ÿ]+|{_CAPITAL}*)|[(\[]|{_YEAR}|[^\0-~]))"""
 )
 
 _SECTIONS = frozenset((BUNDLED / "section_names").read_text("utf-8").split())
@@ -20,14 +21,22 @@ _WHOLE_ABSTRACT = ("abstract", "summary", "résumé", "zusammenfassung", "resume
 _HEADING = re.compile(r"(?:[^\s.:]+ ){0,5}[^\s.:]+ ?:(?=\r?\n)")
 _IN_CAPITALS = re.compile(rf"{_CAPITAL}{{4}}(?:{_CAPITAL}|[ ,/&()'-]){{1,60}}:")
 
+_FEW_WORDS = re.compile(r"(?:[^\s.:]+ ){0,2}[^\s.:]+ ?:")
+_CAPITALS_AND_COLON = re.compile(r":(?<=[A-Z]{3}:)")
+# A label in capitals where the full stop before it is missing.
+_RUN_ON = re.compile(r"(?<=[a-z\d)] )(?=([A-Z]{3,})[A-Z ,/&]{0,40}:)")
+
+_NAMES = rf"(?:(?:{_CAPITAL}[\w.,&'’-]{{0,30}}|of|the|&)\ ){{1,8}}"
 _SIGN = r"(?:[©ⓒⒸ]|\([cC]\))"
-_SIGN_AND_YEAR = re.compile(rf"©\s?{_YEAR}")
+# Not that of a questionnaire's name, as in `SF-36©`.
+_LONE_SIGN = re.compile(rf"©(?:\s?{_YEAR}|(?<=\s©)\s?{_CAPITAL})")
 _NOTICE = re.compile(
     rf"""[(\[]?(?:
         [©ⓒⒸ] | \([cC]\)\s?(?:{_YEAR}(?!\s(?!by|the)[a-z])|The\ Author)
       | (?:Crown\ )?(?i:copyright):?\s?(?:{_SIGN}|\(?{_YEAR}|The\ Author)
       | Copyright\ of\ .{{1,200}}\ is\ the\ property
-      | (?:{_YEAR}.{{0,80}})?
+      | (?:Copyright|\([cC]\))\ (?:by\ the\ {_CAPITAL}|(?:by\ )?{_NAMES}{_YEAR}(?!\ [a-z]))
+      | (?:{_YEAR}.{{0,80}}|{_NAMES})?
         (?i:all\ rights\ reserved|tous\ droits\ réservés|alle\ rechte\ vorbehalten)
       | (?:Published\ by|Publié\ par)\ (?:Elsevier|Oxford|(?:John\ )?Wiley|Springer|Informa|BMJ)
       | Published\ {_YEAR}\.\ This | This\ article\ is\ protected\ by\ copyright
@@ -51,8 +60,10 @@ def boilerplate(title: str, abstract: str) -> list[Span]:
     """Return where the plain form of an abstract has section labels and copyright notices."""
     text = f"\n{abstract}"
     # A pattern that starts with one given character is found several times as fast.
-    stopped = text.replace("\n", ".").replace("?", ".").replace("!", ".")
+    stopped = text.replace("\n", ".").replace("?", ".").replace("!", ".").replace(";", ".")
     openings = {match.end(): match[1] for match in _OPENING.finditer(stopped)}
+    if _CAPITALS_AND_COLON.search(text):
+        openings |= {match.start(): match[1] for match in _RUN_ON.finditer(text)}
     spans = [*_section_labels(title, text, openings), *_notices(text, list(openings))]
     return [(start - 1, end - 1) for start, end in spans]
 
@@ -83,8 +94,12 @@ def _section_labels(title: str, text: str, openings: dict[int, str]) -> list[Spa
         certain += [match.span() for start in lines if (match := _HEADING.match(text, start))]
     if len({text[start:end] for start, end in (*certain, *unmarked)}) < (2 if certain else 3):
         return certain
-    capitals = filter(None, (_IN_CAPITALS.match(text, start) for start in openings))
-    return [*certain, *unmarked, *(match.span() for match in capitals)]
+    others = (
+        _IN_CAPITALS.match(text, start)
+        or (word.casefold() in _LABEL_WORDS and _FEW_WORDS.match(text, start))
+        for start, word in openings.items()
+    )
+    return [*certain, *unmarked, *(match.span() for match in others if match)]
 
 
 @cache
@@ -103,7 +118,7 @@ def _label_pattern() -> re.Pattern[str]:
 def _notices(text: str, openings: list[int]) -> Iterator[Span]:
     starts = [start for start in openings if _NOTICE.match(text, start)]
     end = 0
-    for start in sorted([*starts, *(match.start() for match in _SIGN_AND_YEAR.finditer(text))]):
+    for start in sorted([*starts, *(match.start() for match in _LONE_SIGN.finditer(text))]):
         if start >= end:
             end = _notice_end(text, start)
             yield start, end

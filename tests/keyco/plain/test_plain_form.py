@@ -23,6 +23,12 @@ MATHML = "<mml:math><mml:msub> <mml:mi>CO</mml:mi> <mml:mn>2</mml:mn> </mml:msub
         ("<p>One<p>Two<br>three<br/>four", "One\n\nTwo\nthree\nfour"),
         ("<ul><li>oak</li><li>ash</li></ul>", "oak\n\nash"),
         ("<jats:title>Aims</jats:title> <jats:p>Goats.</jats:p>", "Aims:\nGoats."),
+        ("<font size=2>Herds of <i>Capra and <jats:ital", "Herds of Capra and"),
+        (
+            r"see \href{http://e.org}{code}, \begin{equation}x = \mu\end{equation}",
+            "see code, x = μ",
+        ),
+        ("inter-\n\nnational behavi-\nor.", "international behavior."),
         ("<h1>Goats</h1>", "Goats"),
         ("<a href='http://e.org/?a=1&amp;b=2'>Oak</a> <img src=\"x.png\">bark", "Oak bark"),
         ("<own>oak</own><own>ash</own>", "oak ash"),

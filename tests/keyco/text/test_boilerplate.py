@@ -9,7 +9,7 @@ def words(abstract, title="Sleep", language="en"):
     """Return the words of the abstract that the analysis reads."""
     analysis = analyse(Record("", title, abstract), language)
     tokens = analysis.tokens[analysis.tokens.index("\0") :]
-    return " ".join(token for token in tokens if token[0].isalnum())
+    return " ".join(token for token in tokens if token[0].isalpha())
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,9 @@ def words(abstract, title="Sleep", language="en"):
         "BACKGROUND: Nurses slept. MAIN OUTCOME MEASURE(S): Naps helped.",
         "Background and aims: Nurses slept. Methodology/Principal Findings: Naps helped.",
         "Purpose – Nurses slept. Design/methodology/approach – Naps helped.",
+        "BACKGROUND: Nurses slept RESULTS: Naps helped",
+        "Aims: Nurses slept; Results: Naps helped. Key Points:",
+        "(1) Background: Nurses slept; (2) Methods: Naps helped.",
         "Context. Nurses slept. Aims. Naps helped.",
         "BACKGROUND Nurses slept. RESULTS Naps helped.",
         "Abstract Background Nurses slept. Results Naps helped.",
@@ -42,6 +45,9 @@ def test_section_labels_are_not_read(abstract):
         "(C) 2015 Harbour B.V. All rights reserved.",
         "(c)2001 Le Quai Communications, Inc.",
         "Copyright © 2020 S. Harbour AG, Basel.",
+        "Copyright Harbour Press 2020.",
+        "(c) Harbour Press 2020. All rights reserved.",
+        "Harbour Press Ltd. All rights reserved.",
         "Copyright 2023 Barker et al.",
         "Crown Copyright (c) 2011. Published by Harbour Ltd.",
         "© 2023 The Authors. Sleep Notes published by Harbour LLC on behalf of a society.",
@@ -66,6 +72,7 @@ def test_a_leading_notice_without_a_full_stop_leaves_the_first_sentence():
         "Background radiation is low. Results vary. Methods of dating differ",
         "Design Patterns are common. Case Study Research is too",
         "Design-Thinking is new",
+        "Copyright Act 1976 protects maps",
         "ALLHAT: a trial. Fibromyalgia: a syndrome",
         "Copyright law is old. Copyright of maps is older",
         "We saw (b) nurses. (c) 2000 patients took the Naps© test",
@@ -73,8 +80,16 @@ def test_a_leading_notice_without_a_full_stop_leaves_the_first_sentence():
     ],
 )
 def test_the_same_words_are_read_where_they_are_the_subject(abstract):
-    expected = " ".join(abstract.translate(str.maketrans("", "", ".:()©")).split())
+    expected = " ".join(abstract.translate(str.maketrans("", "", ".:()©0123456789")).split())
     assert words(abstract, title="Abstract art") == expected
+
+
+def test_a_notice_may_follow_without_a_full_stop():
+    assert words("Naps helped © Harbour Press 2020") == "Naps helped"
+
+
+def test_words_that_are_set_as_a_formula_are_read():
+    assert words(r"$\textit{in situ}$ growth for $x + y$") == "in situ growth for"
 
 
 def test_no_phrase_crosses_a_paragraph_or_a_formula():
