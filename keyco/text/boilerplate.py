@@ -17,6 +17,7 @@ _OPENING = re.compile(
 _SECTIONS = frozenset((BUNDLED / "section_names").read_text("utf-8").split())
 _QUALIFIERS = frozenset((BUNDLED / "section_qualifiers").read_text("utf-8").split())
 _LABEL_WORDS = _SECTIONS | _QUALIFIERS
+_FIRST_WORDS = _LABEL_WORDS - {"the", "and", "for", "of", "or", "la", "l", "de", "des", "du"}
 _WHOLE_ABSTRACT = ("abstract", "summary", "résumé", "zusammenfassung", "resumen", "resumo")
 _HEADING = re.compile(r"(?:[^\s.:]+ ){0,5}[^\s.:]+ ?:(?=\r?\n)")
 _IN_CAPITALS = re.compile(rf"{_CAPITAL}{{4}}(?:{_CAPITAL}|[ ,/&()'-]){{1,60}}:")
@@ -44,6 +45,19 @@ _NOTICE = re.compile(
       | ABSTRACT\ (?:FROM\ (?:AUTHOR|PUBLISHER)|TRUNCATED)
     )""",
     re.VERBOSE,
+)
+# Every notice holds one of these, and looking for them spares most texts the pattern.
+_NOTICE_CUES = (
+    "©",
+    "ⓒ",
+    "(c)",
+    "right",
+    "réserv",
+    "vorbehalt",
+    "publi",
+    "access art",
+    "psycinfo",
+    "abstract ",
 )
 _CLAUSE = re.compile(r"(?:(?<!reserved\))[^.\n\]]|\.(?=[a-z0-9/])|\n(?=[a-z]))+\.*[)\]]?\s*")
 _LEGAL_TERMS = re.compile(
@@ -78,7 +92,7 @@ def _section_labels(title: str, text: str, openings: dict[int, str]) -> list[Spa
     unmarked: list[Span] = []
     for start, word in openings.items():
         # One label may follow another: `Abstract Background: …`.
-        while word.casefold() in _LABEL_WORDS and (label := _label_pattern().match(text, start)):
+        while word.casefold() in _FIRST_WORDS and (label := _label_pattern().match(text, start)):
             name = label["name"]
             if label["mark"] is not None or (name.isupper() and not text.isupper()):
                 certain.append(label.span())
@@ -96,7 +110,7 @@ def _section_labels(title: str, text: str, openings: dict[int, str]) -> list[Spa
         return certain
     others = (
         _IN_CAPITALS.match(text, start)
-        or (word.casefold() in _LABEL_WORDS and _FEW_WORDS.match(text, start))
+        or (word.casefold() in _FIRST_WORDS and _FEW_WORDS.match(text, start))
         for start, word in openings.items()
     )
     return [*certain, *unmarked, *(match.span() for match in others if match)]
@@ -116,6 +130,9 @@ def _label_pattern() -> re.Pattern[str]:
 
 
 def _notices(text: str, openings: list[int]) -> Iterator[Span]:
+    lowered = text.lower()
+    if not any(cue in lowered for cue in _NOTICE_CUES):
+        return
     starts = [start for start in openings if _NOTICE.match(text, start)]
     end = 0
     for start in sorted([*starts, *(match.start() for match in _LONE_SIGN.finditer(text))]):
