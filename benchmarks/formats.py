@@ -30,6 +30,8 @@ from keyco.formats import (
 )
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
+from keyco.thesauri import statements as skos
+from keyco.thesauri.statements import Description, Statement, literal, ordered
 
 # For each format that keyco cannot write from nothing: its start, a record, a subject, its end.
 TEMPLATES = {
@@ -153,6 +155,17 @@ def time_records(format: str, records: Sequence[Record], folder: Path) -> list[f
     return [timed(lambda: deque(read_records(path), maxlen=0)), writing]
 
 
+def description_of(keyphrase: Keyphrase) -> Description:
+    statements = [
+        Statement(skos.TYPE, skos.CONCEPT),
+        Statement(skos.BROADER, keyphrase.broader[0]),
+        literal(skos.PREFERRED, keyphrase.label, "fr"),
+        literal(skos.SYNONYM, keyphrase.synonyms[0], "fr"),
+        literal(skos.SCOPE_NOTE, keyphrase.note, "fr"),
+    ]
+    return Description(keyphrase.uri, ordered(statements))
+
+
 def time_vocabulary(
     format: str, keyphrases: Sequence[Keyphrase], folder: Path
 ) -> list[float | None]:
@@ -162,8 +175,9 @@ def time_vocabulary(
         start, line = VOCABULARY_LINES[format]
         path.write_text(start + "".join(line.format(k=k) for k in keyphrases), encoding="utf-8")
     else:
+        descriptions = [description_of(keyphrase) for keyphrase in keyphrases]
         with path.open("wb") as file:
-            writing = timed(partial(write_vocabulary, keyphrases, file, format, language="fr"))
+            writing = timed(partial(write_vocabulary, descriptions, file, format))
     return [timed(partial(read_vocabulary, [path], ReadOptions(language="fr"))), writing]
 
 

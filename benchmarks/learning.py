@@ -5,11 +5,11 @@ import time
 from dataclasses import replace
 from itertools import islice
 
-from indexer.models import Domain, KeyphraseStatus, RecordStatus
+from indexer.models import Domain
 from indexer.services.db.locking import locked
 from indexer.services.records.writing import add_record, set_indexing
 from indexer.services.suggestions.live_models import load_models
-from indexer.services.vocabulary.keyphrases import resolve
+from indexer.services.vocabulary.choosing import resolve
 from keyco.formats import read_records
 
 REVIEWS = 200
@@ -24,8 +24,7 @@ def time_reviews(path: str) -> None:
         pending = add_record(domain, replace(record, keyphrases=()))
         started = time.perf_counter()
         with locked(domain):
-            keyphrases = resolve(domain, record.keyphrases, status=KeyphraseStatus.PROPOSED)
-            set_indexing(pending, keyphrases, status=RecordStatus.INDEXED)
+            set_indexing(pending, resolve(domain, record.keyphrases, proposed=True))
         stored = time.perf_counter()
         load_models()
         times["storing"].append(1000 * (stored - started))

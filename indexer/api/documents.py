@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from ninja.errors import HttpError
 
 from indexer.api.schemas import IndexedDocument, Subject
-from keyco.formats.minted_uris import mint, minted_label
 from keyco.formats.raw_records import keyed
 from keyco.keyphrases import Keyphrase
 from keyco.plain import plain, plain_form
 from keyco.records import MAX_RECORD_LENGTH, Record
 from keyco.suggestions import Span, Suggestion
 from keyco.text.tokens import number_sentences, tokenize_with_offsets
+from keyco.thesauri.minted_uris import mint, minted_label
 
 MAX_TITLE_LENGTH = 300
 

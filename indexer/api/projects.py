@@ -10,6 +10,7 @@ from indexer.api.access import TokenRequest, find_project
 from indexer.api.problems import documented
 from indexer.models import Domain
 from indexer.services.accounts.access import domains_of
+from indexer.services.vocabulary.keyphrases import vocabulary_of
 
 TITLE = "keyco REST API"
 
@@ -38,7 +39,7 @@ def show_project(request: TokenRequest, project_id: str) -> schemas.Project:
 
 
 def _vocabulary(domain: Domain) -> schemas.Vocabulary:
-    size = domain.keyphrases.count()
+    size = vocabulary_of(domain).count()
     return schemas.Vocabulary(
         vocab_id=domain.slug, languages=[domain.language], size=size, loaded=True
     )

@@ -54,8 +54,15 @@ class VocabularyOptionsForm(forms.Form):
     format = forms.ChoiceField(
         label=_("Format"), choices=[_AUTOMATIC, *_choices(VOCABULARY_FORMATS)], required=False
     )
-    keep_missing = forms.BooleanField(
-        label=_("Do not deprecate the concepts that a new edition leaves out"), required=False
+    thesaurus = forms.CharField(
+        label=_("Name of the thesaurus"),
+        help_text=_("Needed only if the domain has several."),
+        required=False,
+        max_length=200,
+    )
+    complete = forms.BooleanField(
+        label=_("These files are the whole thesaurus: deprecate the concepts that they lack"),
+        required=False,
     )
 
     def __init__(self, job: Job, data: Mapping[str, Any] | None = None) -> None:

@@ -32,7 +32,10 @@ class StoredRecord(models.Model):
     # The plain form of the text without case or accents, for searching.
     folded = models.TextField(blank=True)
     keyphrases: "models.ManyToManyField[StoredKeyphrase, Indexing]" = models.ManyToManyField(
-        StoredKeyphrase, through="Indexing", related_name="records"
+        StoredKeyphrase,
+        through="Indexing",
+        through_fields=("record", "keyphrase"),
+        related_name="records",
     )
 
     class Meta:
@@ -60,18 +63,30 @@ class StoredRecord(models.Model):
         return Record(self.identifier, self.title, self.abstract)
 
 
+class IndexingManager(models.Manager["Indexing"]):
+    def get_queryset(self) -> models.QuerySet["Indexing"]:
+        return super().get_queryset().filter(keyphrase__isnull=False)
+
+
 class Indexing(models.Model):
-    """One current keyphrase of an indexed record."""
+    """One use of a keyphrase by an indexed record. `services.vocabulary.indexing` writes them."""
 
     record = models.ForeignKey(
         StoredRecord, models.CASCADE, related_name="indexing", db_index=False
     )
-    keyphrase = models.ForeignKey(StoredKeyphrase, models.RESTRICT, related_name="indexing")
-    position = models.PositiveIntegerField()
-    # The label as the record gave it. The commonest one is shown, unless a thesaurus has its own.
+    # As the file or the indexer gave it. No merge and no thesaurus changes that.
+    chosen = models.ForeignKey(StoredKeyphrase, models.RESTRICT, related_name="+")
     spelling = models.TextField(blank=True)
-    # No URI and no person tied it to a concept, so it follows its label when a thesaurus changes.
+    # A file gave it as a bare label, and no indexer has reviewed it.
     by_label = models.BooleanField(default=False)
+    position = models.PositiveIntegerField()
+    # What everyone sees for it. Nothing, if another use of the record comes to the same.
+    keyphrase = models.ForeignKey(
+        StoredKeyphrase, models.RESTRICT, null=True, related_name="indexing"
+    )
+
+    objects = IndexingManager()
+    with_duplicates = models.Manager()  # noqa: DJ012
 
     class Meta:
         ordering = ["position"]

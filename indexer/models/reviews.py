@@ -42,8 +42,11 @@ class Review(models.Model):
     shown = models.JSONField(default=list)
     # The record's keyphrases afterwards: [{"label", "keyphrase": id, "suggested": bool}]
     chosen = models.JSONField(default=list)
-    # Its keyphrases beforehand, which an undo puts back: [{"label", "keyphrase": id}]
+    # Its keyphrases beforehand: [{"label", "keyphrase": id}]
     previous = models.JSONField(default=list)
+    # The same two as each `Use` that was stored, so that an undo is exact whatever is merged.
+    uses_after = models.JSONField(default=list)
+    uses_before = models.JSONField(default=list)
     # The draft that it was made from, so that sending one twice counts once.
     draft_id = models.UUIDField(null=True, unique=True)
 

@@ -1,19 +1,12 @@
-"""A domain's controlled vocabulary."""
+"""A domain's keyphrases, as everyone sees them."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from indexer.models.domains import Domain
+from indexer.models.thesauri import Thesaurus
 
-__all__ = [
-    "KeyphraseStatus",
-    "Label",
-    "LabelKind",
-    "LooseLink",
-    "Relation",
-    "RelationKind",
-    "StoredKeyphrase",
-]
+__all__ = ["KeyphraseStatus", "Label", "LabelKind", "Relation", "RelationKind", "StoredKeyphrase"]
 
 
 class KeyphraseStatus(models.TextChoices):
@@ -21,36 +14,43 @@ class KeyphraseStatus(models.TextChoices):
     PROPOSED = "proposed", _("proposed")
     DEPRECATED = "deprecated", _("deprecated")
     EXCLUDED = "excluded", _("excluded")
+    REJECTED = "rejected", _("rejected")
 
 
 class StoredKeyphrase(models.Model):
+    """A URI or a label that something has named. It is deleted only with its domain."""
+
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="keyphrases")
-    # The URI, or else `label_key(label)`.
+    # The URI, or else `label_key` of the label that it came with. It never changes.
     key = models.TextField()
+    uri = models.TextField(blank=True)
+    # The label as most of its records spell it.
+    spelling = models.TextField(blank=True)
+    # No import into an open domain has brought it, so it waits for a thesaurus or a manager.
+    proposed = models.BooleanField(default=False)
+
+    # The other fields are written by `services.vocabulary.deriving` alone.
+
     # Empty for a URI whose label is not known yet.
     label = models.TextField(blank=True)
-    uri = models.TextField(blank=True)
     note = models.TextField(blank=True)
     notation = models.TextField(blank=True)
     status = models.CharField(
         max_length=16, choices=KeyphraseStatus, default=KeyphraseStatus.APPROVED
     )
-    successor = models.ForeignKey(
-        "self", models.SET_NULL, null=True, blank=True, related_name="predecessors"
-    )
+    thesaurus = models.ForeignKey(Thesaurus, models.SET_NULL, null=True, related_name="+")
     # A vocabulary file or a manager vouches for it, so it is suggested even if no record has it.
     listed = models.BooleanField(default=False)
-    # What a vocabulary file last said. A new edition applies only what differs from this, so
-    # that importing it again does not take back a manager's decisions.
-    stated_label = models.TextField(blank=True)
-    stated_deprecated = models.BooleanField(default=False)
-    stated_successor = models.TextField(blank=True)
-    # Shared by the concepts of one file, by which a later file is known as its new edition.
-    edition = models.CharField(max_length=16, blank=True)
-    # A manager chose its label, so the spellings on its records no longer count.
-    renamed = models.BooleanField(default=False)
-    # A manager declined to merge it with the concepts that share its label.
     kept_apart = models.BooleanField(default=False)
+    # What everyone sees in its place, because of a merge or because its label is a concept's.
+    redirect = models.ForeignKey("self", models.SET_NULL, null=True, related_name="redirected")
+    # For a label, by its spelling or else under "": the ids of its concept and of that's redirect.
+    matches = models.JSONField(default=dict)
+    # For a label that several concepts prefer: their ids.
+    homonyms = models.JSONField(default=list)
+    # If it is deprecated: the ids of its successors, and the end of the chain if it has only one.
+    successors = models.JSONField(default=list)
+    successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="predecessors")
 
     class Meta:
         db_table = "indexer_keyphrase"
@@ -59,17 +59,25 @@ class StoredKeyphrase(models.Model):
     def __str__(self) -> str:
         return self.label or self.uri
 
+    @property
+    def is_concept(self) -> bool:
+        return bool(self.uri and self.thesaurus_id)
+
+    @property
+    def is_suggested(self) -> bool:
+        proposed = self.status == KeyphraseStatus.PROPOSED and not self.domain.closed
+        return bool(self.label) and (proposed or self.status == KeyphraseStatus.APPROVED)
+
 
 class LabelKind(models.TextChoices):
     PREFERRED = "preferred"
     SYNONYM = "synonym"
+    HIDDEN = "hidden"
     FORMER = "former"
-    # The URI of a keyphrase that was merged into this one. Its `folded` is empty.
-    FORMER_URI = "former_uri"
 
 
 class Label(models.Model):
-    """A name that a keyphrase is found by. The preferred label has a row too."""
+    """A name that a keyphrase is found by, derived like its label, which has a row too."""
 
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="+", db_index=False)
     keyphrase = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="labels")
@@ -90,10 +98,15 @@ class Label(models.Model):
 
 class RelationKind(models.TextChoices):
     BROADER = "broader"
+    NARROWER = "narrower"
     RELATED = "related"
+    REPLACED_BY = "replaced_by"
+    REPLACES = "replaces"
 
 
 class Relation(models.Model):
+    """A link in the description of `source`, kept here so that it is found from either end."""
+
     source = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="relations")
     target = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="inverse_relations")
     kind = models.CharField(max_length=16, choices=RelationKind)
@@ -105,19 +118,3 @@ class Relation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.source} {self.kind} {self.target}"
-
-
-class LooseLink(models.Model):
-    """A thesaurus's link to a concept that no file has listed yet. It is tied when one does."""
-
-    class Kind(models.TextChoices):
-        BROADER = "broader"
-        RELATED = "related"
-        SUCCESSOR = "successor"
-
-    source = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="loose_links")
-    kind = models.CharField(max_length=16, choices=Kind)
-    uri = models.TextField()
-
-    def __str__(self) -> str:
-        return f"{self.source} {self.kind} {self.uri}"

@@ -2,12 +2,13 @@
 
 from django.urls import path
 
-from indexer.views.vocabulary import browsing, curating
+from indexer.views.vocabulary import browsing, curating, decisions
 
 domain_patterns = [
     path("vocabulary/", browsing.vocabulary, name="vocabulary"),
     path("vocabulary/add/", curating.add, name="add_to_vocabulary"),
     path("vocabulary/approve/", curating.approve_several, name="approve_keyphrases"),
+    path("vocabulary/reject/", curating.reject_several, name="reject_keyphrases"),
     path("vocabulary/offers/", curating.merge_offers, name="merge_offers"),
     path("vocabulary/offers/decide/", curating.decide_offers, name="decide_offers"),
     path("vocabulary/<int:pk>/", browsing.keyphrase, name="keyphrase"),
@@ -16,5 +17,12 @@ domain_patterns = [
     path("vocabulary/<int:pk>/deprecate/", curating.deprecate, name="deprecate_keyphrase"),
     path("vocabulary/<int:pk>/exclude/", curating.exclude, name="exclude_keyphrase"),
     path("vocabulary/<int:pk>/approve/", curating.approve, name="approve_keyphrase"),
-    path("vocabulary/<int:pk>/forget/", curating.forget, name="forget_label"),
+    path("vocabulary/<int:pk>/reject/", curating.reject, name="reject_keyphrase"),
+    path("vocabulary/<int:pk>/synonyms/add/", curating.add_synonym, name="add_synonym"),
+    path("vocabulary/<int:pk>/synonyms/remove/", curating.remove_synonym, name="remove_synonym"),
+    path("vocabulary/decisions/", decisions.history, name="decisions"),
+    path("vocabulary/decisions/<int:pk>/withdraw/", decisions.withdraw, name="withdraw_decision"),
+    path("vocabulary/conflicts/", decisions.open_conflicts, name="conflicts"),
+    path("vocabulary/decisions/<int:pk>/confirm/", decisions.confirm, name="confirm_decision"),
+    path("vocabulary/decisions/<int:pk>/reverse/", decisions.reverse_merge, name="reverse_merge"),
 ]

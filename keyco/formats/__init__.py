@@ -4,7 +4,6 @@ from keyco.formats.entries import (
     ROLES,
     Doubt,
     Entry,
-    ParsedVocabulary,
     Place,
     ReadOptions,
     Refusal,
@@ -13,7 +12,7 @@ from keyco.formats.entries import (
 from keyco.formats.folders import Paths, rereadable
 from keyco.formats.reading import read, read_records
 from keyco.formats.registry import RECORD_FORMATS, VOCABULARY_FORMATS, Format
-from keyco.formats.vocabularies import read_vocabulary, write_vocabulary
+from keyco.formats.vocabularies import ParsedVocabulary, read_vocabulary, write_vocabulary
 from keyco.formats.writing import format_for, write_records, write_suggestions
 
 __all__ = [

@@ -8,20 +8,18 @@ from keyco.errors import KeycoError
 from keyco.formats import label_list
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
-from keyco.formats.multilingual import in_language
 from keyco.formats.raw_records import as_uri, is_uri
 from keyco.formats.tabular.delimited import DELIMITERS, rows
 from keyco.formats.tabular.headers import HEADER_WITHIN
 from keyco.formats.tabular.names import plain
 from keyco.formats.tabular.rows import Row
-from keyco.formats.vocabularies import Concept
-from keyco.keyphrases import Keyphrase
+from keyco.formats.vocabularies import VocabularyEntry, listed
 
 _TSV_COLUMNS = ("uri", "label", "notation")
 _BRACKETED = re.compile(r"<\w+:[^\s>]+>")
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal]:
     for separator in sorted(DELIMITERS):  # The tab first, since labels hold commas
         if table := _table(file, separator):
             return _concepts(*table, file, options.language)
@@ -46,7 +44,7 @@ def _table(file: File, separator: str) -> tuple[Sequence[str], Iterator[Row]] | 
 
 def _concepts(
     names: Sequence[str], table: Iterator[Row], file: File, language: str
-) -> Iterator[Concept | Refusal]:
+) -> Iterator[VocabularyEntry | Refusal]:
     for row in table:
         cells = dict(zip(names, row.cells, strict=False))
         least = 2 if names is _TSV_COLUMNS else len(names)
@@ -60,18 +58,16 @@ def _concepts(
             yield file.refusal(f"line {row.number}", error)
 
 
-def _concept(cells: dict[str, str], position: str, language: str) -> Concept:
+def _concept(cells: dict[str, str], position: str, language: str) -> VocabularyEntry:
     uri = cells.get("uri", "").strip().removeprefix("<").removesuffix(">")
     if uri and not is_uri(uri):
         raise KeycoError(f"{uri[:80]!r} is not a URI")
     labels = [
-        (tag, text)
+        (tag or language, text)
         for name, text in cells.items()
         if (tag := _label_language(name)) is not None and text.strip()
     ]
-    label = next(iter(in_language(labels, language, "en")[1]), "")
-    keyphrase = Keyphrase(label, uri, notation=cells.get("notation", ""))
-    return Concept(position, keyphrase, tuple(tag for tag, _ in labels))
+    return listed(position, uri, labels, cells.get("notation", ""))
 
 
 def _label_language(name: str) -> str | None:

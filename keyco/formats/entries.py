@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from keyco.errors import KeycoError
-from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 
 ROLES = ("id", "title", "abstract", "keyphrases", "uris", "language")
@@ -128,19 +127,6 @@ class Refusal:
 
     def __str__(self) -> str:
         return " ".join(f"{self.place}: {self.reason}".split())
-
-
-@dataclass(frozen=True, slots=True)
-class ParsedVocabulary:
-    """The keyphrases of some vocabulary files."""
-
-    keyphrases: tuple[Keyphrase, ...]
-    languages: tuple[str, ...]
-    """The languages that the files state for their preferred labels."""
-    formats: tuple[str, ...]
-    refusals: tuple[Refusal, ...]
-    files: tuple[tuple[str, ...], ...]
-    """The keys of the keyphrases that each file lists."""
 
 
 class Unreadable(KeycoError):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from keyco.errors import KeycoError
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.tabular.formulas import unguarded
 from keyco.formats.tabular.names import plain
-from keyco.formats.vocabularies import Concept
-from keyco.keyphrases import Keyphrase
+from keyco.formats.vocabularies import VocabularyEntry, listed
 
 _HEADINGS = (
     "label labels preflabel libelle libelles keyphrase keyphrases keyword keywords motcle motscles"
@@ -15,7 +15,7 @@ _HEADINGS = (
 )
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal]:
     from_spreadsheet = file.suffix in (".csv", ".tsv")
     for count, (number, line) in enumerate(file.lines()):
         label = _unquoted(line.strip())
@@ -24,7 +24,10 @@ def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
         elif label.startswith("# ") or (from_spreadsheet and not count and is_heading(label)):
             continue
         elif label:
-            yield Concept(f"line {number}", Keyphrase(unguarded(label)))
+            try:
+                yield listed(f"line {number}", "", [(options.language, unguarded(label))])
+            except KeycoError as error:
+                yield file.refusal(f"line {number}", error)
 
 
 def is_heading(name: str) -> bool:

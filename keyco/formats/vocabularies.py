@@ -1,28 +1,60 @@
 """Reading and writing vocabularies, whatever their format."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import IO
+from functools import cached_property
+from typing import IO, NamedTuple
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import ParsedVocabulary, ReadOptions, Refusal, Unreadable
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.folders import Paths, found_files
-from keyco.formats.raw_records import clean, keyed, known_language
+from keyco.formats.raw_records import clean, keyed
 from keyco.formats.registry import VOCABULARY_FORMATS, named, recognise
 from keyco.formats.writing import format_for, opened_target
-from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, label_key, tidy
+from keyco.keyphrases import Keyphrase
 from keyco.progress import Progress, silent
+from keyco.text.languages import LANGUAGES
+from keyco.thesauri import statements as skos
+from keyco.thesauri.concepts import is_concept, key_of, keyphrases_of, links_of, texts_of
+from keyco.thesauri.minted_uris import mint, minted_label
+from keyco.thesauri.statements import Description, Statement, language_of, literal, ordered
 
 
-@dataclass(frozen=True, slots=True)
-class Concept:
+class VocabularyEntry(NamedTuple):
     """What every reader of vocabularies yields."""
 
     position: str
-    keyphrase: Keyphrase
-    languages: tuple[str, ...] = ()
-    """The tags of its preferred labels."""
+    description: Description
+
+
+@dataclass(frozen=True)
+class ParsedVocabulary:
+    """All that some vocabulary files say."""
+
+    descriptions: Mapping[str, Description]
+    """By key. Entries with no URI that differ only in case are keyed by their minted URIs."""
+    language: str
+    """The one that was asked for."""
+    formats: tuple[str, ...]
+    refusals: tuple[Refusal, ...]
+
+    @cached_property
+    def keyphrases(self) -> tuple[Keyphrase, ...]:
+        return tuple(keyphrases_of(self.descriptions, self.language))
+
+    @cached_property
+    def concepts(self) -> tuple[str, ...]:
+        """The keys of the descriptions that are of concepts."""
+        return tuple(key for key, each in self.descriptions.items() if is_concept(each.statements))
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        """Those of the concepts' preferred labels, if keyco can work in them."""
+        concepts = (self.descriptions[key].statements for key in self.concepts)
+        tags = {text.tag for said in concepts for text in texts_of(said)[skos.PREFERRED]}
+        return tuple(sorted(LANGUAGES.keys() & map(language_of, tags)))
 
 
 def read_vocabulary(
@@ -36,56 +68,57 @@ def read_vocabulary(
     a part of an edition must not pass for the whole.
     """
     options = options or ReadOptions()
-    keyphrases: dict[str, Keyphrase] = {}
-    languages: set[str] = set()
+    found: dict[str, Description] = {}
     formats: set[str] = set()
     refusals: list[Refusal] = []
-    listed: list[tuple[str, ...]] = []
     with found_files(paths, lambda path: False) as files:
         for done, file in enumerate(files, 1):
             if isinstance(file, Refusal):
                 raise KeycoError(str(file))
-            name, items = _read(file, options)
+            name, descriptions, refused = _read(file, options)
             formats.add(name)
-            listed.append(tuple({i.keyphrase.key: i for i in items if isinstance(i, Concept)}))
-            for item in items:
-                if isinstance(item, Refusal):
-                    refusals.append(item)
-                    continue
-                key = item.keyphrase.key
-                known = keyphrases.get(key)
-                keyphrases[key] = _merged(known, item.keyphrase) if known else item.keyphrase
-                languages.update(item.languages)
+            refusals += refused
+            for subject, said in descriptions:
+                joined = ordered(found[subject].statements + said) if subject in found else said
+                found[subject] = Description(subject, joined)
             progress(done, len(files))
-    codes = sorted({known_language(tag) for tag in languages} - {""})
-    return ParsedVocabulary(
-        tuple(keyphrases.values()),
-        tuple(codes),
-        tuple(sorted(formats)),
-        tuple(refusals),
-        tuple(listed),
-    )
+    sharing = Counter(map(key_of, found))
+    by_key = {
+        key if sharing[key := key_of(subject)] == 1 else subject: description
+        for subject, description in found.items()
+    }
+    return ParsedVocabulary(by_key, options.language, tuple(sorted(formats)), tuple(refusals))
 
 
 def write_vocabulary(
-    keyphrases: Iterable[Keyphrase],
-    file: IO[bytes],
-    format: str,
-    *,
-    filename: str = "",
-    language: str = "",
+    descriptions: Iterable[Description], file: IO[bytes], format: str, *, filename: str = ""
 ) -> list[Refusal]:
-    """Write a vocabulary, and return the keyphrases that the format cannot hold.
-
-    `broader`, `related` and `successor` name other keyphrases by their `key`.
-    """
+    """Write descriptions, and return those that the format cannot hold."""
     module = VOCABULARY_FORMATS[format_for(filename, format, VOCABULARY_FORMATS)].module
-    with opened_target(file, format, filename, language) as target:
-        module.write(keyphrases, target)
+    with opened_target(file, format, filename, "") as target:
+        module.write(descriptions, target)
     return target.refusals
 
 
-def _read(file: File, options: ReadOptions) -> tuple[str, list[Concept | Refusal]]:
+def listed(
+    position: str, uri: str, labels: Iterable[tuple[str, str]], notation: str = ""
+) -> VocabularyEntry:
+    """Describe a row of a list: a URI, preferred labels each after its language, or both."""
+    statements = [Statement(skos.TYPE, skos.CONCEPT)]
+    subject = keyed("", uri)[1].uri
+    for language, text in labels:
+        bare = keyed(text, uri)[1]
+        subject = subject or bare.uri or (bare.label and mint(bare.label))
+        if bare.label:
+            statements.append(literal(skos.PREFERRED, bare.label, language.replace("_", "-")))
+    if notation := clean(notation).strip():
+        statements.append(literal(skos.NOTATION, notation))
+    if not subject:
+        raise KeycoError("it has no label and no URI")
+    return VocabularyEntry(position, Description(subject, ordered(statements)))
+
+
+def _read(file: File, options: ReadOptions) -> tuple[str, list[Description], list[Refusal]]:
     try:
         if not file.head.strip():
             raise Unreadable("the file is empty")
@@ -96,59 +129,34 @@ def _read(file: File, options: ReadOptions) -> tuple[str, list[Concept | Refusal
         raise KeycoError(str(file.refusal(error.position, error))) from error
     except UnicodeError as error:
         raise KeycoError(str(file.refusal("", error))) from error
-    if not any(isinstance(item, Concept) for item in items):
-        cause = items[0] if items else file.refusal("", f"it holds no keyphrase as {form.title}")
-        raise KeycoError(str(cause))
-    return name, items
+    descriptions = [item for item in items if isinstance(item, Description)]
+    refusals = [item for item in items if isinstance(item, Refusal)]
+    if not any(is_concept(each.statements) for each in descriptions):
+        cause = refusals or [file.refusal("", f"it holds no keyphrase as {form.title}")]
+        raise KeycoError(str(cause[0]))
+    return name, descriptions, refusals
 
 
-def _checked(items: Iterable[Concept | Refusal], file: File) -> Iterator[Concept | Refusal]:
+def _checked(
+    items: Iterable[VocabularyEntry | Refusal], file: File
+) -> Iterator[Description | Refusal]:
     for item in items:
         if isinstance(item, Refusal):
             yield item
             continue
         try:
-            yield Concept(item.position, _tidied(item.keyphrase), item.languages)
+            _check(item.description)
         except KeycoError as error:
             yield file.refusal(item.position, error)
+        else:
+            yield item.description
 
 
-def _tidied(keyphrase: Keyphrase) -> Keyphrase:
-    key, bare = keyed(keyphrase.label, keyphrase.uri)
-    if not key:
+def _check(description: Description) -> None:
+    """Refuse a label or a URI that no keyphrase can have."""
+    if description.subject == mint(""):
         raise KeycoError("it has no label and no URI")
-    synonyms: dict[str, str] = {}
-    for synonym in map(clean, keyphrase.synonyms):
-        synonyms.setdefault(label_key(synonym), tidy(synonym))
-    unwanted = ("", label_key(bare.label))
-    return replace(
-        keyphrase,
-        label=bare.label,
-        uri=bare.uri,
-        synonyms=tuple(
-            text
-            for same, text in synonyms.items()
-            if same not in unwanted and len(text) <= MAX_LABEL_LENGTH
-        ),
-        note=clean(keyphrase.note).strip(),
-        notation=clean(keyphrase.notation).strip(),
-    )
-
-
-def _merged(first: Keyphrase, second: Keyphrase) -> Keyphrase:
-    """Join two descriptions of one concept, as files that are parts of a thesaurus give them."""
-    label = first.label or second.label
-    synonyms = (*first.synonyms, second.label, *second.synonyms)
-    return _tidied(
-        replace(
-            first,
-            label=label,
-            synonyms=synonyms,
-            note=first.note or second.note,
-            notation=first.notation or second.notation,
-            broader=tuple(dict.fromkeys(first.broader + second.broader)),
-            related=tuple(dict.fromkeys(first.related + second.related)),
-            deprecated=first.deprecated or second.deprecated,
-            successor=first.successor or second.successor,
-        )
-    )
+    for subject in (description.subject, *(other for _, other in links_of(description))):
+        keyed(label := minted_label(subject), "" if label else subject)
+    for text in texts_of(description.statements)[skos.PREFERRED]:
+        keyed(text.text, "")

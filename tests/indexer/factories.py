@@ -1,9 +1,10 @@
 """Domains, records and keyphrases for tests, made through the services."""
 
-from indexer.models import KeyphraseStatus
+from indexer.models import DecisionKind, KeyphraseStatus
 from indexer.services.domains import create_domain
 from indexer.services.records.writing import add_record
-from indexer.services.vocabulary.keyphrases import resolve
+from indexer.services.vocabulary.choosing import resolve
+from indexer.services.vocabulary.decisions import decide
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 
@@ -30,9 +31,11 @@ def make_record(domain, identifier=None, title=None, abstract="", keyphrases=())
 
 def make_keyphrase(domain, label, uri="", status=KeyphraseStatus.APPROVED):
     """Return a keyphrase that counts without a record, unless it is only proposed."""
-    [keyphrase] = resolve(domain, [Keyphrase(label, uri)], status=status)
-    keyphrase.listed = status != KeyphraseStatus.PROPOSED
-    keyphrase.save(update_fields=["listed"])
+    [keyphrase] = resolve(domain, [Keyphrase(label, uri)], proposed=True)
+    if status != KeyphraseStatus.PROPOSED:
+        kinds = {"approved": "approval", "excluded": "exclusion", "deprecated": "deprecation"}
+        for kind in dict.fromkeys([DecisionKind.APPROVAL, kinds[status]]):
+            decide(keyphrase, kind, "manager")
     return keyphrase
 
 

@@ -1,18 +1,24 @@
 """What a domain holds, in a form that does not depend on the rows' ids."""
 
+import io
+
 from django.urls import reverse
 
 from indexer.models import (
     Change,
+    Conflict,
+    Decision,
     Domain,
     Indexing,
     Label,
-    LooseLink,
     Relation,
+    StoredDescription,
     StoredKeyphrase,
     StoredRecord,
     StoredSource,
+    Thesaurus,
 )
+from indexer.services.transfer.exporting import export_vocabulary
 from indexer.services.vocabulary.keyphrases import vocabulary_of
 
 EXAMPLE = "http://example.org/"
@@ -34,29 +40,26 @@ def vocabulary(slug="d"):
 
 
 def keyphrase(name, slug="d"):
-    [row] = [row for row in StoredKeyphrase.objects.filter(domain__slug=slug) if shown(row) == name]
+    rows = StoredKeyphrase.objects.filter(domain__slug=slug, redirect=None)
+    [row] = [row for row in rows if shown(row) == name]
     return row
+
+
+def skos(slug="d"):
+    """Return the lines of the vocabulary's export as N-Triples."""
+    file = io.BytesIO()
+    export_vocabulary(Domain.objects.get(slug=slug), file, "skos-turtle", filename="x.nt")
+    return sorted(file.getvalue().decode().splitlines())
 
 
 def content(slug="d"):
     texts = StoredRecord.objects.filter(domain__slug=slug).values_list(
         "identifier", "title", "abstract", "status"
     )
-    labels = Label.objects.filter(domain__slug=slug).values_list("keyphrase__key", "kind", "text")
-    links = Relation.objects.filter(source__domain__slug=slug).values_list(
-        "source__key", "kind", "target__key"
-    )
-    successors = StoredKeyphrase.objects.filter(domain__slug=slug).values_list(
-        "key", "successor__key"
-    )
-    return (
-        sorted(texts),
-        indexing(slug),
-        vocabulary(slug),
-        sorted(labels),
-        sorted(links),
-        dict(successors),
-    )
+    rows = vocabulary_of(Domain.objects.get(slug=slug))
+    labels = Label.objects.filter(keyphrase__in=rows).values_list("keyphrase__key", "kind", "text")
+    successors = dict(rows.values_list("key", "successor__key"))
+    return sorted(texts), indexing(slug), vocabulary(slug), sorted(labels), successors, skos(slug)
 
 
 def every_row():
@@ -68,10 +71,13 @@ def every_row():
         StoredKeyphrase,
         Label,
         Relation,
-        LooseLink,
+        Thesaurus,
+        StoredDescription,
+        Decision,
+        Conflict,
         Change,
     )
-    return [list(table.objects.order_by("pk").values_list()) for table in tables]
+    return [list(table._base_manager.order_by("pk").values_list()) for table in tables]
 
 
 def logged_since(revision, slug="d"):

@@ -3,7 +3,8 @@ from typing import Any
 from indexer.management.base import output_file
 from indexer.management.transfers import ExportCommand
 from indexer.services.domains import find_domain
-from indexer.services.transfer.exporting import export_vocabulary, exported_keyphrases
+from indexer.services.transfer.exporting import export_vocabulary
+from indexer.services.vocabulary.skos import exported_keyphrases
 from keyco.formats import VOCABULARY_FORMATS
 
 

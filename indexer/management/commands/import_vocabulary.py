@@ -15,9 +15,12 @@ class Command(ImportCommand):
             "--format", default="", help=f"if it is not recognised: {', '.join(VOCABULARY_FORMATS)}"
         )
         parser.add_argument(
-            "--keep-missing",
+            "--thesaurus", default="", metavar="NAME", help="the thesaurus that the files are of"
+        )
+        parser.add_argument(
+            "--complete",
             action="store_true",
-            help="do not deprecate the concepts that a new edition leaves out",
+            help="the files are the whole thesaurus: deprecate the concepts that they lack",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -25,7 +28,8 @@ class Command(ImportCommand):
             options["domain"],
             options["paths"],
             ReadOptions(options["format"], options["language"]),
-            keep_missing=options["keep_missing"],
+            thesaurus=options["thesaurus"],
+            complete=options["complete"],
             dry_run=options["dry_run"],
             stages=self.progress,
         )

@@ -8,8 +8,8 @@ from datetime import datetime
 from statistics import median
 
 from indexer.models import Domain, Review, StoredKeyphrase
-from indexer.services.db.bulk import batches
 from indexer.services.vocabulary.keyphrases import find
+from indexer.services.vocabulary.names import redirected
 from keyco.evaluation.curves import Bin, calibration
 from keyco.keyphrases import Keyphrase
 
@@ -115,9 +115,8 @@ def _worst(domain: Domain, uses: Iterable[_Use]) -> tuple[ErrorCount, ...]:
 
 
 def _current_ids(domain: Domain, labels: dict[int, str]) -> dict[int, int]:
-    """Follow the keyphrases that were merged since, and drop those that were deleted."""
-    ids = domain.keyphrases.values_list("pk", flat=True)
-    current = {pk: pk for batch in batches(labels) for pk in ids.filter(pk__in=batch)}
+    """Follow merges. Those of release 1 deleted a keyphrase, which its label now finds."""
+    current = redirected(labels)
     for pk in labels.keys() - current.keys():
         if labels[pk] and (row := find(domain, Keyphrase(labels[pk]))):
             current[pk] = row.pk

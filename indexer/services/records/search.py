@@ -56,8 +56,8 @@ def find_records(domain: Domain, search: Search) -> list[int]:
 
 def _keyphrases(domain: Domain, words: str) -> QuerySet[StoredKeyphrase]:
     """Return the keyphrase with this URI, else those with this label, else those that hold it."""
-    if (by_uri := domain.keyphrases.filter(key=words, uri=words)).exists():
-        return by_uri
+    if row := domain.keyphrases.filter(key=words, uri=words).first():
+        return StoredKeyphrase.objects.filter(pk=row.redirect_id or row.pk)
     labels = Label.objects.filter(domain=domain)
     exact = labels.filter(key=label_key(words))
     found = exact if exact.exists() else labels.filter(folded__contains=fold(words))

@@ -1,21 +1,21 @@
 """Adding one record, and changing its indexing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import F
 from django.utils.translation import gettext as _
 
 from indexer.models import (
     Domain,
-    Indexing,
-    KeyphraseStatus,
     RecordStatus,
     StoredKeyphrase,
     StoredRecord,
 )
 from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
-from indexer.services.vocabulary.keyphrases import resolve
+from indexer.services.vocabulary.choosing import resolve
+from indexer.services.vocabulary.deriving.uses import Use
+from indexer.services.vocabulary.indexing import as_reviewed, respell_after, set_uses, uses_of
 from keyco.errors import KeycoError
 from keyco.keyphrases import fold
 from keyco.records import Record
@@ -41,33 +41,24 @@ def add_record(domain: Domain, record: Record) -> StoredRecord:
         if row.digest != record.digest:
             raise KeycoError(_("Another record has the id “%(id)s”.") % {"id": record.id})
         if created and record.keyphrases:
-            keyphrases = resolve(domain, record.keyphrases, status=KeyphraseStatus.APPROVED)
-            set_indexing(row, keyphrases, status=RecordStatus.INDEXED)
+            set_indexing(row, resolve(domain, record.keyphrases, proposed=False))
     return row
 
 
-def set_indexing(
-    record: StoredRecord, keyphrases: Iterable[StoredKeyphrase], *, status: str
-) -> None:
-    """Replace a record's keyphrases and status, raise its version, and log the change."""
+def set_indexing(record: StoredRecord, keyphrases: Iterable[StoredKeyphrase]) -> list[Use]:
+    """Index a record as a person has chosen, and return the uses that it now has."""
     with locked(record.domain):
-        current = Indexing.objects.filter(record=record)
-        given = {use.keyphrase_id: (use.spelling, use.by_label) for use in current}
-        current.delete()
-        uses = []
-        for position, keyphrase in enumerate(dict.fromkeys(keyphrases)):
-            spelling, by_label = given.get(keyphrase.pk, (keyphrase.label, True))
-            uses.append(
-                Indexing(
-                    record=record,
-                    keyphrase=keyphrase,
-                    position=position,
-                    spelling=spelling,
-                    # A concept that a person chose or kept no longer depends on its label.
-                    by_label=by_label and not keyphrase.uri,
-                )
-            )
-        Indexing.objects.bulk_create(uses)
+        replace_uses(record, uses := as_reviewed(uses_of([record.pk])[record.pk], keyphrases))
+    return uses
+
+
+def replace_uses(record: StoredRecord, uses: Sequence[Use]) -> None:
+    """Raise the record's version, and log the change. Without any use, it is pending."""
+    status = RecordStatus.INDEXED if uses else RecordStatus.PENDING
+    with locked(record.domain):
+        before = uses_of([record.pk])[record.pk]
+        set_uses({record.pk: uses})
+        respell_after(record.domain, before, uses)
         StoredRecord.objects.filter(pk=record.pk).update(status=status, version=F("version") + 1)
         record.refresh_from_db(fields=["status", "version"])
         log_changes(record.domain, records=[record.identifier])

@@ -8,13 +8,14 @@ from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 
-from indexer.models import Domain, Draft, KeyphraseStatus, StoredRecord
+from indexer.models import Domain, Draft, StoredRecord
 from indexer.services.db.bulk import batches
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.records.writing import add_record
 from indexer.services.review.choices import Choice
 from indexer.services.review.finishing import finish
-from indexer.services.vocabulary.keyphrases import find_acceptable, resolve
+from indexer.services.vocabulary.choosing import find_choosable, resolve
+from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 
 _PER_TRANSACTION = 5
@@ -22,8 +23,8 @@ _PER_TRANSACTION = 5
 
 def learn_records(domain: Domain, user: User, records: Sequence[Record]) -> None:
     """Index the records, which are recognised by their text. A refusal comes before any change."""
-    for keyphrase in dict.fromkeys(each for record in records for each in record.keyphrases):
-        find_acceptable(domain, keyphrase)
+    for record in records:
+        _choosable(domain, record, _stored(domain, record))
     transactions = ShortTransactions(domain)
     for batch in batches(records, _PER_TRANSACTION):
         with transactions.begin():
@@ -31,10 +32,20 @@ def learn_records(domain: Domain, user: User, records: Sequence[Record]) -> None
                 _learn(domain, user, record)
 
 
+def _stored(domain: Domain, record: Record) -> StoredRecord | None:
+    return StoredRecord.objects.filter(domain=domain, digest=record.digest).order_by("pk").first()
+
+
+def _choosable(domain: Domain, record: Record, row: StoredRecord | None) -> list[Keyphrase]:
+    """Return the record's keyphrases, with the last successor in place of a deprecated one."""
+    carried = set(row.indexing.values_list("keyphrase", flat=True)) if row else set()
+    found = {each: find_choosable(domain, each, carried) for each in record.keyphrases}
+    return [replace(each, id=known.pk) if known else each for each, known in found.items()]
+
+
 def _learn(domain: Domain, user: User, record: Record) -> None:
-    row = StoredRecord.objects.filter(domain=domain, digest=record.digest).order_by("pk").first()
-    row = row or add_record(domain, replace(record, keyphrases=()))
-    keyphrases = resolve(domain, record.keyphrases, status=KeyphraseStatus.PROPOSED)
+    row = _stored(domain, record) or add_record(domain, replace(record, keyphrases=()))
+    keyphrases = resolve(domain, _choosable(domain, record, row), proposed=True)
     if {each.pk for each in keyphrases} != set(row.indexing.values_list("keyphrase", flat=True)):
         choices = [asdict(Choice(str(each), each.pk)) for each in dict.fromkeys(keyphrases)]
         finish(Draft(record=row, user=user, version=row.version, choices=choices))

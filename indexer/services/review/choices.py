@@ -1,11 +1,11 @@
 """An indexer's verdicts on keyphrases, and how one follows another."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
-from indexer.models import Draft, StoredRecord
+from indexer.models import Draft, StoredKeyphrase, StoredRecord
 from keyco.keyphrases import Keyphrase, label_key
 
 Verdict = Literal["accepted", "rejected", ""]
@@ -50,6 +50,19 @@ def current_choices(record: StoredRecord) -> list[Choice]:
     return [Choice(str(use.keyphrase), use.keyphrase_id) for use in uses]
 
 
+def redirected_choices(choices: Sequence[Choice]) -> list[Choice]:
+    """Return them as everyone sees them now, should a keyphrase have been merged or matched."""
+    ids = [choice.keyphrase for choice in choices]
+    rows = StoredKeyphrase.objects.filter(pk__in=ids).select_related("redirect")
+    heads = {row.pk: row.redirect for row in rows}
+    current: list[Choice] = []
+    for choice in choices:
+        if head := heads.get(choice.keyphrase or 0):
+            choice = replace(choice, label=str(head), keyphrase=head.pk)
+        current = with_choice(current, choice)
+    return current
+
+
 def with_choice(choices: Iterable[Choice], new: Choice) -> list[Choice]:
     """Return the choices after a new one, which overrules those on the same keyphrase."""
     kept = [choice for choice in choices if not choice.keys & new.keys]
@@ -66,7 +79,7 @@ def verdicts(choices: Iterable[Choice]) -> dict[str, Verdict]:
 
 
 class ReviewedKeyphrase(TypedDict):
-    """A keyphrase as a review stores it. The label stands in for an id that is gone."""
+    """A keyphrase as a review stores it, with its label at the time."""
 
     label: str
     keyphrase: int | None
@@ -74,7 +87,3 @@ class ReviewedKeyphrase(TypedDict):
 
 def as_history(choices: Iterable[Choice]) -> list[ReviewedKeyphrase]:
     return [{"label": choice.label, "keyphrase": choice.keyphrase} for choice in choices]
-
-
-def from_history(entries: Iterable[ReviewedKeyphrase]) -> list[Choice]:
-    return [Choice(entry["label"], entry["keyphrase"]) for entry in entries]

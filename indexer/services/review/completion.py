@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, OuterRef, Q, Subquery, When
-from django.db.models.functions import Coalesce, Length
+from django.db.models import Case, Q, When
+from django.db.models.functions import Length
 
-from indexer.models import Domain, Indexing, KeyphraseStatus, Label, StoredKeyphrase
+from indexer.models import Domain, KeyphraseStatus, Label, StoredKeyphrase
 from indexer.services.suggestions.suggesting import similar_keyphrases
-from indexer.services.vocabulary.keyphrases import vocabulary_of
+from indexer.services.vocabulary.indexing import count_of_uses
+from indexer.services.vocabulary.keyphrases import in_vocabulary
 from keyco.keyphrases import fold, label_key, tidy
 
 LIMIT = 8
@@ -81,32 +82,37 @@ def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
             When(starts_a_word, then=2),
             default=3,
         ),
-        uses=_uses("keyphrase"),
+        uses=count_of_uses("keyphrase"),
     ).order_by("closeness", "-uses", Length("folded"), "id")
     # Several labels may lead to one keyphrase, or to one that cannot be offered.
     return list(ranked.values_list("keyphrase", "text")[: 5 * LIMIT])
 
 
-def _uses(field: str) -> Coalesce:
-    uses = Indexing.objects.filter(keyphrase=OuterRef(field)).values("keyphrase")
-    return Coalesce(Subquery(uses.annotate(count=Count("*")).values("count")), 0)
-
-
 def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:
-    vocabulary = vocabulary_of(domain).annotate(uses=_uses("pk"))
-    rows = vocabulary.in_bulk({pk for pk, _ in matches})
-    rows |= vocabulary.in_bulk({row.successor_id for row in rows.values() if row.successor_id})
+    present = in_vocabulary(StoredKeyphrase.objects.filter(pk__in={pk for pk, _ in matches}))
+    counted = StoredKeyphrase.objects.annotate(uses=count_of_uses())
+    rows = counted.in_bulk(present.values_list("pk", flat=True))
+    while wanted := {pk for row in rows.values() for pk in _replacing(row)} - rows.keys():
+        rows |= counted.in_bulk(wanted)
     refused = {
         KeyphraseStatus.DEPRECATED,
+        KeyphraseStatus.REJECTED,
         *([KeyphraseStatus.PROPOSED] * domain.closed),
     }
     found: dict[int, str] = {}
     for pk, text in matches:
-        row = rows.get(rows[pk].successor_id or pk) if pk in rows else None
-        if row and row.label and row.status not in refused:
-            found.setdefault(row.pk, "" if text == row.label else text)
+        reached = [pk] if pk in rows else []
+        for row in map(rows.__getitem__, reached):
+            reached += [each for each in _replacing(row) if each not in reached]
+            if row.label and row.status not in refused:
+                found.setdefault(row.pk, "" if text == row.label else text)
     best = [rows[pk] for pk in list(found)[:LIMIT]]
     return [Offer(row.label, row.pk, row.uses, found[row.pk], _mark(row, best)) for row in best]
+
+
+def _replacing(row: StoredKeyphrase) -> list[int]:
+    """Return its last successor, or each of several."""
+    return [row.successor_id] if row.successor_id else row.successors
 
 
 def _mark(row: StoredKeyphrase, others: Iterable[StoredKeyphrase]) -> str:

@@ -8,16 +8,18 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, Draft, RecordStatus, StoredRecord
+from indexer.models import Draft, RecordStatus, StoredRecord
 from indexer.services.review.choices import (
     Choice,
     accepted,
     choices_of,
     current_choices,
+    redirected_choices,
     with_choice,
 )
 from indexer.services.review.claims import claim, release_browsed
-from indexer.services.vocabulary.keyphrases import checked_name, find_acceptable
+from indexer.services.vocabulary.choosing import find_choosable
+from indexer.services.vocabulary.names import checked_name
 from keyco.errors import KeycoError
 from keyco.records import MAX_KEYPHRASES
 from keyco.suggestions import Suggestion
@@ -35,6 +37,8 @@ def open_draft(record: StoredRecord, user: User, method: str, shown: Iterable[Su
     draft.record, draft.user = record, user
     if created and record.status == RecordStatus.INDEXED:
         draft.choices = [asdict(choice) for choice in current_choices(record)]
+    elif draft.choices:
+        draft.choices = [asdict(choice) for choice in redirected_choices(choices_of(draft))]
     if not draft.edited:
         # The time since an earlier glance at the record was spent elsewhere.
         draft.active_at = timezone.now()
@@ -60,7 +64,7 @@ def choose(draft: Draft, choice: Choice) -> None:
     draft.refresh_from_db(fields=["choices"], from_queryset=Draft.objects.select_for_update())
     choices = choices_of(draft)
     if choice.verdict == "accepted":
-        choice = _acceptable(draft.record.domain, choice)
+        choice = _acceptable(draft.record, choice)
     choices = with_choice(choices, choice)
     if len(accepted(choices)) > MAX_KEYPHRASES:
         raise KeycoError(
@@ -69,15 +73,15 @@ def choose(draft: Draft, choice: Choice) -> None:
     set_choices(draft, choices)
 
 
-def _acceptable(domain: Domain, choice: Choice) -> Choice:
-    """Return the choice in the vocabulary's own terms, or refuse what a closed domain lacks."""
-    row = find_acceptable(domain, choice.as_keyphrase())
+def _acceptable(record: StoredRecord, choice: Choice) -> Choice:
+    """Return the choice in the vocabulary's own terms, or refuse it."""
+    carried = set(record.indexing.values_list("keyphrase", flat=True))
+    row = find_choosable(record.domain, choice.as_keyphrase(), carried)
     replaces = choice.replaces or choice.key
     if row is None:
         return replace(
             choice, label=checked_name(choice.label).label, keyphrase=None, replaces=replaces
         )
-    row = row.successor or row
     return replace(choice, label=str(row), keyphrase=row.pk, replaces=replaces)
 
 

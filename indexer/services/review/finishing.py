@@ -1,23 +1,16 @@
 """Finishing a review, which makes it training data."""
 
-from collections.abc import Sequence
-
 from django.utils.translation import gettext as _
 
 from indexer.models import (
     Claim,
     Draft,
-    KeyphraseStatus,
-    RecordStatus,
     Review,
     Skip,
-    StoredKeyphrase,
-    StoredRecord,
 )
 from indexer.services.db.locking import locked
 from indexer.services.records.writing import set_indexing
 from indexer.services.review.choices import (
-    Choice,
     accepted,
     as_history,
     choice_key,
@@ -26,7 +19,8 @@ from indexer.services.review.choices import (
     verdicts,
 )
 from indexer.services.suggestions.training import train_if_grown
-from indexer.services.vocabulary.keyphrases import resolve
+from indexer.services.vocabulary.choosing import check_choosable, resolve
+from indexer.services.vocabulary.indexing import uses_of
 from keyco.errors import KeycoError
 
 
@@ -55,8 +49,13 @@ def _store(draft: Draft) -> Review:
     record, choices = draft.record, choices_of(draft)
     if not (kept := accepted(choices)):
         raise KeycoError(_("Choose at least one keyphrase, or skip this record."))
-    previous = current_choices(record)
-    rows = index_record(record, kept)
+    previous, uses_before = current_choices(record), uses_of([record.pk])[record.pk]
+    rows = resolve(record.domain, [choice.as_keyphrase() for choice in kept], proposed=True)
+    carried = {choice.keyphrase for choice in previous}
+    for row in rows:
+        if row.pk not in carried:
+            check_choosable(record.domain, row)
+    uses_after = set_indexing(record, rows)
     by_key = verdicts(choices)
     shown = {choice_key(entry["label"], entry["keyphrase"]): entry for entry in draft.shown}
     suggested = {
@@ -75,12 +74,6 @@ def _store(draft: Draft) -> Review:
             for row, was in suggested.items()
         ],
         previous=as_history(previous),
+        uses_after=uses_after,
+        uses_before=uses_before,
     )
-
-
-def index_record(record: StoredRecord, choices: Sequence[Choice]) -> list[StoredKeyphrase]:
-    """Make the choices the record's keyphrases. Without any, it is pending again."""
-    keyphrases = [choice.as_keyphrase() for choice in choices]
-    rows = resolve(record.domain, keyphrases, status=KeyphraseStatus.PROPOSED)
-    set_indexing(record, rows, status=RecordStatus.INDEXED if rows else RecordStatus.PENDING)
-    return rows

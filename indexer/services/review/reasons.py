@@ -1,15 +1,13 @@
 """A record's suggestions as an indexer reads them: the model's reasons and the vocabulary's."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 import keyco.explanations.reasons
-from indexer.models import Domain, Relation, StoredKeyphrase, StoredRecord
+from indexer.models import Domain, StoredKeyphrase, StoredRecord
 from indexer.services.review.choices import choice_key
 from indexer.services.suggestions.live_models import domain_model
+from indexer.services.vocabulary.relations import relatives
 from keyco.records import Record
 from keyco.suggestions import Explanation, Reasons, Span, Suggestion, Vertex
 
@@ -57,19 +55,19 @@ def explain(domain: Domain, record: Record, method: str, *, more: bool = False) 
 
 
 def explained(domain: Domain, text: str, all_reasons: Sequence[Reasons]) -> list[Explained]:
-    """Add to the reasons what the database knows, in three queries."""
+    """Add to the reasons what the database knows, in a fixed number of queries."""
     identifiers = {each.record_id for reasons in all_reasons for each in reasons.neighbours}
     rows = domain.records.filter(identifier__in=identifiers).only("identifier", "title", "domain")
     records = {row.identifier: row for row in rows}
     keyphrases = [reasons.suggestion.keyphrase for reasons in all_reasons]
-    relatives = _relatives([each.id for each in keyphrases if each and each.id is not None])
+    near = _relatives([each.id for each in keyphrases if each and each.id is not None])
     return [
         Explained(
             key_of(reasons.suggestion),
             reasons,
             _quote(text, reasons.sentence, reasons.suggestion.spans),
             [records[each.record_id] for each in reasons.neighbours if each.record_id in records],
-            relatives.get(keyphrase.id if keyphrase else None, Relatives()),
+            near.get(keyphrase.id if keyphrase else None, Relatives()),
         )
         for reasons, keyphrase in zip(all_reasons, keyphrases, strict=True)
     ]
@@ -90,16 +88,15 @@ def _quote(text: str, sentence: Span | None, spans: Sequence[Span]) -> tuple[str
 
 
 def _relatives(ids: Sequence[int]) -> dict[int | None, Relatives]:
-    broader, narrower = defaultdict(list), defaultdict(list)
-    links = Relation.objects.filter(Q(source__in=ids) | Q(target__in=ids), kind="broader")
-    for source, source_label, target, target_label in links.order_by("id").values_list(
-        "source", "source__label", "target", "target__label"
-    ):
-        broader[source].append(target_label)
-        narrower[target].append(source_label)
+    links = relatives(ids)
+    near = {other for each in links.values() for other in each.broader | each.narrower}
+    rows = StoredKeyphrase.objects.only("label", "note").in_bulk([*ids, *near])
+
+    def few(others: set[int]) -> list[str]:
+        return _few([rows[other].label for other in others])
+
     return {
-        pk: Relatives(note, _few(broader[pk]), _few(narrower[pk]))
-        for pk, note in StoredKeyphrase.objects.filter(pk__in=ids).values_list("pk", "note")
+        pk: Relatives(rows[pk].note, few(links[pk].broader), few(links[pk].narrower)) for pk in ids
     }
 
 

@@ -12,12 +12,11 @@ from indexer.models import (
     Label,
     LabelKind,
     RecordStatus,
-    Relation,
-    RelationKind,
     StoredKeyphrase,
     StoredRecord,
 )
 from indexer.services.db.bulk import batches
+from indexer.services.vocabulary.relations import relatives
 from keyco.keyphrases import Keyphrase, handle_of
 from keyco.records import Record
 
@@ -25,40 +24,37 @@ _BATCH = 500
 
 
 def keyphrases_of(domain: Domain, ids: Collection[int] | None = None) -> Iterator[Keyphrase]:
-    """Yield them all, or those with these ids. One that was deleted comes as a blank."""
-    wanted = sorted(domain.keyphrases.values_list("pk", flat=True) if ids is None else ids)
-    for batch in batches(wanted, _BATCH):
+    """Yield them all, or those with these ids. One that is redirected comes as a blank."""
+    shown = domain.keyphrases.filter(redirect=None).values_list("pk", flat=True)
+    for batch in batches(sorted(shown if ids is None else ids), _BATCH):
         found = dict(_keyphrases(batch))
         yield from (found.get(pk) or Keyphrase(listed=False, id=pk) for pk in batch)
 
 
 def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
-    synonyms, related = defaultdict(list), defaultdict(list)
-    kinds = LabelKind.SYNONYM, LabelKind.FORMER
-    labels = Label.objects.filter(keyphrase__in=ids, kind__in=kinds)
+    synonyms, links = defaultdict(list), relatives(ids)
+    labels = Label.objects.filter(keyphrase__in=ids).exclude(kind=LabelKind.PREFERRED)
     for pk, text in labels.order_by("pk").values_list("keyphrase", "text"):
         synonyms[pk].append(text)
-    relations = Relation.objects.filter(source__in=ids).order_by("pk")
-    for pk, kind, target in relations.values_list("source", "kind", "target"):
-        related[pk, kind].append(handle_of(target))
-    fields = "pk", "label", "uri", "notation", "status", "successor", "listed"
+    fields = "pk", "label", "uri", "notation", "status", "successor", "listed", "redirect"
     rows = StoredKeyphrase.objects.filter(pk__in=ids).values_list(*fields)
-    for pk, label, uri, notation, status, successor, listed in rows:
+    for pk, label, uri, notation, status, successor, listed, redirect in rows:
         value = Keyphrase(
             label,
             uri,
             synonyms=tuple(synonyms.get(pk, ())),
             notation=notation,
-            broader=tuple(related.get((pk, RelationKind.BROADER), ())),
-            related=tuple(related.get((pk, RelationKind.RELATED), ())),
+            broader=tuple(map(handle_of, sorted(links[pk].broader))),
+            related=tuple(map(handle_of, sorted(links[pk].related))),
             deprecated=status == KeyphraseStatus.DEPRECATED,
             successor=handle_of(successor) if successor else "",
-            excluded=status == KeyphraseStatus.EXCLUDED,
+            excluded=status in (KeyphraseStatus.EXCLUDED, KeyphraseStatus.REJECTED),
             proposed=status == KeyphraseStatus.PROPOSED,
             listed=listed,
             id=pk,
         )
-        yield pk, value
+        if not redirect:
+            yield pk, value
 
 
 def indexed_records(domain: Domain, identifiers: Collection[str] | None = None) -> Iterator[Record]:

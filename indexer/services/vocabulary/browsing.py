@@ -1,23 +1,28 @@
 """What the vocabulary pages show."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import BigIntegerField, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from indexer.models import (
     Domain,
     Indexing,
     KeyphraseStatus,
     Label,
-    Relation,
-    RelationKind,
+    LabelKind,
     StoredKeyphrase,
     StoredRecord,
 )
+from indexer.services.vocabulary.descriptions import entries_of
+from indexer.services.vocabulary.indexing import count_of_uses
 from indexer.services.vocabulary.keyphrases import in_vocabulary, vocabulary_of
-from indexer.services.vocabulary.matching import PREFERRED, SYNONYM
+from indexer.services.vocabulary.relations import relatives
 from keyco.keyphrases import fold
+from keyco.thesauri import statements as skos
+from keyco.thesauri.concepts import texts_of
+from keyco.thesauri.statements import language_of
 
 UNLABELLED = "unlabelled"
 """Searched for like a status."""
@@ -45,31 +50,37 @@ def search(
     rows = vocabulary_of(domain)
     if words := fold(text).split():
         labels = Label.objects.filter(*(Q(folded__contains=word) for word in words), domain=domain)
-        by_uri = StoredKeyphrase.objects.filter(domain=domain, key=text.strip()).values("pk")
+        exact = StoredKeyphrase.objects.filter(domain=domain, key=text.strip())
+        by_uri = exact.values(shown=Coalesce("redirect", "pk", output_field=BigIntegerField()))
         rows = in_vocabulary(
             StoredKeyphrase.objects.filter(pk__in=labels.values("keyphrase").union(by_uri))
         )
     if status:
         rows = rows.filter(label="") if status == UNLABELLED else rows.filter(status=status)
-    preferred = Label.objects.filter(keyphrase=OuterRef("pk"), kind=PREFERRED).values("folded")
+    preferred = Label.objects.filter(keyphrase=OuterRef("pk"), kind=LabelKind.PREFERRED).values(
+        "folded"
+    )
     by_label = Subquery(preferred).asc(nulls_last=True)
-    orders = {"use": [_uses().desc(), by_label], "label": [by_label], "newest": [F("pk").desc()]}
+    orders = {
+        "use": [count_of_uses().desc(), by_label],
+        "label": [by_label],
+        "newest": [F("pk").desc()],
+    }
     return rows.order_by(*orders[order], "pk").values_list("pk", flat=True)
-
-
-def _uses() -> Subquery:
-    uses = Indexing.objects.filter(keyphrase=OuterRef("pk")).order_by()
-    return Subquery(uses.values(count=Func("keyphrase", function="COUNT")))
 
 
 def listed(ids: Iterable[int]) -> list[Listed]:
     """Return keyphrases with their usage and synonyms, in the order of `ids`."""
     synonyms: dict[int, list[str]] = {pk: [] for pk in ids}
-    labels = Label.objects.filter(keyphrase__in=list(synonyms), kind=SYNONYM).order_by("folded")
+    labels = Label.objects.filter(keyphrase__in=list(synonyms), kind=LabelKind.SYNONYM).order_by(
+        "folded"
+    )
     for pk, text in labels.values_list("keyphrase", "text"):
         synonyms[pk].append(text)
     rows = (
-        StoredKeyphrase.objects.select_related("successor").annotate(uses=_uses()).in_bulk(synonyms)
+        StoredKeyphrase.objects.select_related("successor")
+        .annotate(uses=count_of_uses())
+        .in_bulk(synonyms)
     )
     return [
         Listed(rows[pk], rows[pk].uses, tuple(texts))
@@ -79,16 +90,24 @@ def listed(ids: Iterable[int]) -> list[Listed]:
 
 
 def _rivals(domain: Domain) -> QuerySet[Label]:
-    return Label.objects.filter(domain=domain, kind__in=[PREFERRED, SYNONYM])
+    return Label.objects.filter(
+        domain=domain, kind__in=[LabelKind.PREFERRED, LabelKind.SYNONYM, LabelKind.HIDDEN]
+    )
 
 
 def offered(domain: Domain) -> QuerySet[StoredKeyphrase]:
     """Return the used keyphrases that may be the same as another, and await a decision."""
     rivals = _rivals(domain).filter(key=OuterRef("key")).exclude(keyphrase=OuterRef("pk"))
+    # One that was renamed no longer bears the label that is its key.
+    own = Label.objects.filter(
+        keyphrase=OuterRef("pk"), key=OuterRef("key"), kind=LabelKind.PREFERRED
+    )
     used = Indexing.objects.filter(keyphrase=OuterRef("pk"))
     rows = StoredKeyphrase.objects.filter(domain=domain, uri="", kept_apart=False)
-    rows = rows.exclude(status=KeyphraseStatus.DEPRECATED)
-    return rows.filter(Exists(rivals), Exists(used)).order_by(_uses().desc(), "key")
+    rows = rows.exclude(status__in=[KeyphraseStatus.DEPRECATED, KeyphraseStatus.REJECTED])
+    return rows.filter(Exists(rivals), Exists(own), Exists(used)).order_by(
+        count_of_uses().desc(), "key"
+    )
 
 
 def offers(domain: Domain, ids: Iterable[int]) -> list[MergeOffer]:
@@ -110,23 +129,26 @@ def offers(domain: Domain, ids: Iterable[int]) -> list[MergeOffer]:
 
 
 def related(keyphrase: StoredKeyphrase) -> dict[str, list[StoredKeyphrase]]:
-    """Return the broader, narrower and related keyphrases."""
-    outgoing, incoming = keyphrase.relations.all(), keyphrase.inverse_relations.all()
+    """Return the broader, narrower and related keyphrases, and its successors."""
+    links = relatives([keyphrase.pk])[keyphrase.pk]
+    groups = {**asdict(links), "successors": keyphrase.successors}
+    found = StoredKeyphrase.objects.filter(pk__in=[*links.all(), *keyphrase.successors])
+    rows = sorted(found, key=lambda row: (fold(row.label), row.pk))
+    return {name: [row for row in rows if row.pk in ids] for name, ids in groups.items()}
 
-    def linked(links: QuerySet[Relation], kind: str, end: str) -> Q:
-        return Q(pk__in=links.filter(kind=kind).values(end))
 
-    def alphabetical(condition: Q) -> list[StoredKeyphrase]:
-        rows = StoredKeyphrase.objects.filter(condition)
-        return sorted(rows, key=lambda row: (fold(row.label), row.pk))
-
-    broader, beside = RelationKind.BROADER, RelationKind.RELATED
-    either_way = linked(outgoing, beside, "target") | linked(incoming, beside, "source")
-    return {
-        "broader": alphabetical(linked(outgoing, broader, "target")),
-        "narrower": alphabetical(linked(incoming, broader, "source")),
-        "related": alphabetical(either_way),
-    }
+def translations(keyphrase: StoredKeyphrase) -> list[tuple[str, str]]:
+    """Return the thesaurus's other preferred labels, each after its language tag."""
+    entries = entries_of(keyphrase.domain, [keyphrase.key])
+    texts = (
+        text
+        for _, each in entries
+        for text in texts_of(each.description.statements)[skos.PREFERRED]
+    )
+    elsewhere = (
+        each for each in texts if language_of(each.tag) not in ("", keyphrase.domain.language)
+    )
+    return sorted((each.tag[1:], each.text) for each in elsewhere)
 
 
 def neighbours(keyphrase: StoredKeyphrase, limit: int = 12) -> list[Listed]:

@@ -1,101 +1,127 @@
-"""A manager's decisions on keyphrases. Each counts from the next suggestion on."""
+"""A manager's decisions on keyphrases. Each counts from the next suggestion on.
+
+`by` is the manager's user name. Repeating a decision changes nothing.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, KeyphraseStatus, Label, StoredKeyphrase
-from indexer.services.db.changes import log_changes
+from indexer.models import DecisionKind, Domain, KeyphraseStatus, Label, LabelKind, StoredKeyphrase
 from indexer.services.db.locking import locked
-from indexer.services.vocabulary.keyphrases import (
-    add_keyphrases,
-    add_labels,
-    checked_name,
-    ids_by_key,
-    vocabulary_of,
-)
-from indexer.services.vocabulary.matching import FORMER, FORMER_URI, PREFERRED
-from indexer.services.vocabulary.merging import absorb, log_succession, successors
-from indexer.services.vocabulary.spelling import relabel
+from indexer.services.vocabulary.decisions import decide, standing_on, withdraw
+from indexer.services.vocabulary.keyphrases import add_names, find, in_vocabulary, look_up
+from indexer.services.vocabulary.names import checked_name
 from keyco.errors import KeycoError
-from keyco.keyphrases import label_key
+from keyco.keyphrases import Keyphrase, label_key
 
-Status = KeyphraseStatus
+_AGAINST = DecisionKind.REJECTION, DecisionKind.EXCLUSION, DecisionKind.DEPRECATION
 
 
-def add(domain: Domain, label: str) -> StoredKeyphrase:
+class NotSuggestedError(KeycoError):
+    """Records would pass to a keyphrase that is not suggested. `anyway` lets them."""
+
+
+def add(domain: Domain, label: str, *, by: str = "") -> StoredKeyphrase:
     """Add an approved keyphrase that no record has brought."""
     name = checked_name(label)
     with locked(domain):
-        _make_room(domain, name.label)
-        pk = add_keyphrases(domain, {name.key: name}, Status.APPROVED)[name.key]
-        StoredKeyphrase.objects.filter(pk=pk).update(renamed=True, listed=True)
-        log_changes(domain, keyphrases=[pk])
-        return StoredKeyphrase.objects.get(pk=pk)
+        _check_unused(domain, name.label)
+        pk = add_names(domain, look_up(domain, [name]), proposed=True)[name.key]
+        row = StoredKeyphrase.objects.get(pk=pk)
+        decide(row := row.redirect or row, DecisionKind.ADDITION, by, text=name.label)
+        return row
 
 
-def rename(keyphrase: StoredKeyphrase, label: str) -> None:
+def rename(keyphrase: StoredKeyphrase, label: str, *, by: str = "") -> None:
     """Change the label. Imports that bring the former one still find the keyphrase."""
-    name = checked_name(label, keyphrase.uri)
-    if not name.label:
-        raise KeycoError(_("A keyphrase cannot be empty."))
+    label = checked_name(label).label
     with _current(keyphrase):
-        if label_key(name.label) != label_key(keyphrase.label):
-            _make_room(keyphrase.domain, name.label)
-            keyphrase.labels.filter(kind=FORMER, key=label_key(name.label)).delete()
-            _remember(keyphrase, keyphrase.label)
-            keyphrase.indexing.update(spelling="", by_label=False)
-        keyphrase.key, keyphrase.label, keyphrase.renamed = name.key, name.label, True
-        keyphrase.save(update_fields=["key", "renamed"])
-        relabel(keyphrase.domain, {keyphrase.pk: name.label})
+        if label_key(label) != label_key(keyphrase.label):
+            _check_unused(keyphrase.domain, label, keyphrase)
+        if label != keyphrase.label:
+            decide(keyphrase, DecisionKind.RENAME, by, text=label)
 
 
-def merge(source: StoredKeyphrase, target: StoredKeyphrase) -> None:
-    """Make `source` a former label of `target`, which takes over its records."""
-    with _current(source, target):
-        _check_other(source, target)
-        source.indexing.update(spelling="", by_label=False)
-        _remember(target, source.label, source.uri)
-        absorb(source.domain, {source.pk: target.pk})
+def add_synonym(keyphrase: StoredKeyphrase, label: str, *, by: str = "") -> None:
+    label = checked_name(label).label
+    with _current(keyphrase):
+        kinds = LabelKind.PREFERRED, LabelKind.SYNONYM
+        if not keyphrase.labels.filter(key=label_key(label), kind__in=kinds).exists():
+            decide(keyphrase, DecisionKind.SYNONYM, by, text=label)
 
 
-def deprecate(keyphrase: StoredKeyphrase, successor: StoredKeyphrase | None) -> None:
+def remove_synonym(keyphrase: StoredKeyphrase, label: str, *, by: str = "") -> None:
+    with _current(keyphrase):
+        key = label_key(checked_name(label).label)
+        if synonym := keyphrase.labels.filter(key=key, kind=LabelKind.SYNONYM).first():
+            decide(keyphrase, DecisionKind.NO_SYNONYM, by, text=synonym.text)
+
+
+def merge(
+    source: StoredKeyphrase, target: StoredKeyphrase, *, anyway: bool = False, by: str = ""
+) -> None:
+    """Show `target` wherever records, imports or a thesaurus give `source`."""
+    with _current(target):
+        source.refresh_from_db()
+        if source.redirect_id != target.pk:
+            _check_not_merged(source)
+            _check_target(source, target, anyway)
+            decide(source, DecisionKind.MERGE, by, other=target)
+
+
+def deprecate(
+    keyphrase: StoredKeyphrase,
+    successor: StoredKeyphrase | None,
+    *,
+    anyway: bool = False,
+    by: str = "",
+) -> None:
     """Stop suggesting a keyphrase. Its records keep it, and teach its successor instead."""
     with _current(keyphrase, *filter(None, [successor])):
+        successors = [successor.pk] if successor else []
+        if (keyphrase.status, keyphrase.successors) == (KeyphraseStatus.DEPRECATED, successors):
+            return
         if successor:
-            _check_other(keyphrase, successor)
-            if keyphrase.pk in successors(successor.pk):
-                raise KeycoError(
-                    _("“%(label)s” is itself deprecated in favour of this keyphrase.")
-                    % {"label": successor}
-                )
-        _set_status(keyphrase, Status.DEPRECATED, successor)
+            _check_no_circle(keyphrase, successor)
+            _check_target(keyphrase, successor, anyway)
+        decide(keyphrase, DecisionKind.DEPRECATION, by, other=successor)
 
 
-def exclude(keyphrase: StoredKeyphrase) -> None:
+def exclude(keyphrase: StoredKeyphrase, *, by: str = "") -> None:
     """Stop suggesting a keyphrase, which indexers can still choose."""
     with _current(keyphrase):
-        _set_status(keyphrase, Status.EXCLUDED)
+        if keyphrase.status == KeyphraseStatus.PROPOSED:
+            raise KeycoError(_("Approve or reject the proposal first."))
+        if keyphrase.status != KeyphraseStatus.EXCLUDED:
+            decide(keyphrase, DecisionKind.EXCLUSION, by)
 
 
-def approve(keyphrase: StoredKeyphrase) -> None:
-    """Accept a proposal, or take back a deprecation or an exclusion."""
+def reject(keyphrase: StoredKeyphrase, *, by: str = "") -> None:
+    """Keep a proposal out of the vocabulary. Nobody can choose it again."""
     with _current(keyphrase):
-        StoredKeyphrase.objects.filter(pk=keyphrase.pk).update(listed=True)
-        _set_status(keyphrase, Status.APPROVED)
+        if keyphrase.status == KeyphraseStatus.PROPOSED:
+            decide(keyphrase, DecisionKind.REJECTION, by)
+        elif keyphrase.status != KeyphraseStatus.REJECTED:
+            raise KeycoError(_("“%(label)s” is no longer a proposal.") % {"label": keyphrase})
 
 
-def keep_apart(keyphrase: StoredKeyphrase) -> None:
+def approve(keyphrase: StoredKeyphrase, *, by: str = "") -> None:
+    """Withdraw what keeps it from being suggested; if it still is not approved, approve it."""
+    with _current(keyphrase):
+        for decision in standing_on(keyphrase).filter(kind__in=_AGAINST):
+            withdraw(decision, by=by)
+        keyphrase.refresh_from_db()
+        if keyphrase.status != KeyphraseStatus.APPROVED:
+            decide(keyphrase, DecisionKind.APPROVAL, by)
+
+
+def keep_apart(keyphrase: StoredKeyphrase, *, by: str = "") -> None:
     """Decline the merges that are offered for a keyphrase."""
-    StoredKeyphrase.objects.filter(pk=keyphrase.pk).update(kept_apart=True)
-
-
-def forget(keyphrase: StoredKeyphrase, label: int) -> None:
-    """Drop a former label or URI, so that an import may bring it back as a keyphrase."""
     with _current(keyphrase):
-        keyphrase.labels.filter(pk=label, kind__in=[FORMER, FORMER_URI]).delete()
-        log_changes(keyphrase.domain, keyphrases=[keyphrase.pk])
+        if not keyphrase.kept_apart:
+            decide(keyphrase, DecisionKind.NO_MERGE, by)
 
 
 @contextmanager
@@ -103,51 +129,53 @@ def _current(*keyphrases: StoredKeyphrase) -> Iterator[None]:
     """Lock the domain, and read the keyphrases again: another manager may have been quicker."""
     with locked(keyphrases[0].domain):
         for keyphrase in keyphrases:
-            try:
-                keyphrase.refresh_from_db()
-            except StoredKeyphrase.DoesNotExist:
-                raise KeycoError(
-                    _("“%(label)s” has just been merged into another keyphrase.")
-                    % {"label": keyphrase}
-                ) from None
+            keyphrase.refresh_from_db()
+            _check_not_merged(keyphrase)
         yield
 
 
-def _set_status(
-    keyphrase: StoredKeyphrase, status: str, successor: StoredKeyphrase | None = None
-) -> None:
-    succeeded = keyphrase.successor != successor
-    keyphrase.status, keyphrase.successor = status, successor
-    keyphrase.save(update_fields=["status", "successor"])
-    if succeeded:
-        log_succession(keyphrase.domain, [keyphrase.pk])
-    else:
-        log_changes(keyphrase.domain, keyphrases=[keyphrase.pk])
+def _check_not_merged(keyphrase: StoredKeyphrase) -> None:
+    if keyphrase.redirect:
+        raise KeycoError(
+            _("“%(label)s” has just been merged into “%(other)s”.")
+            % {"label": keyphrase, "other": keyphrase.redirect}
+        )
 
 
-def _remember(keyphrase: StoredKeyphrase, label: str, uri: str = "") -> None:
-    """Let imports that bring this label or URI find the keyphrase."""
-    keyphrase.labels.filter(kind=FORMER, key=label_key(label)).delete()
-    add_labels(keyphrase.domain, [(keyphrase.pk, FORMER, label), (keyphrase.pk, FORMER_URI, uri)])
-
-
-def _check_other(keyphrase: StoredKeyphrase, other: StoredKeyphrase) -> None:
+def _check_target(keyphrase: StoredKeyphrase, other: StoredKeyphrase, anyway: bool) -> None:
     if other.pk == keyphrase.pk or other.domain_id != keyphrase.domain_id:
         raise KeycoError(_("Choose another keyphrase of this domain."))
-
-
-def _make_room(domain: Domain, label: str) -> None:
-    """Refuse a label that the vocabulary shows. A row that nothing uses any longer gives way."""
-    showing = Label.objects.filter(domain=domain, key=label_key(label), kind=PREFERRED)
-    ids = [
-        *showing.values_list("keyphrase", flat=True),
-        *ids_by_key(domain, [label_key(label)]).values(),
-    ]
-    if vocabulary_of(domain).filter(pk__in=ids).exists():
-        raise KeycoError(
-            _("The vocabulary has “%(label)s” already. Two keyphrases become one by a merge.")
-            % {"label": label}
+    if not (anyway or other.is_suggested):
+        cause = other.get_status_display() if other.label else _("without a label")
+        raise NotSuggestedError(
+            _("“%(other)s” is not suggested (%(cause)s), so “%(label)s” would not be either.")
+            % {"other": other, "cause": cause, "label": keyphrase}
         )
-    if ids:
-        StoredKeyphrase.objects.filter(pk__in=ids).delete()
-        log_changes(domain, keyphrases=set(ids))
+
+
+def _check_no_circle(keyphrase: StoredKeyphrase, successor: StoredKeyphrase) -> None:
+    seen, following = {successor.pk}, successor.successors
+    while len(following) == 1 and following[0] not in seen:
+        if following[0] == keyphrase.pk:
+            raise KeycoError(
+                _("“%(label)s” is itself deprecated in favour of this keyphrase.")
+                % {"label": successor}
+            )
+        seen.add(following[0])
+        following = StoredKeyphrase.objects.get(pk=following[0]).successors
+
+
+def _check_unused(domain: Domain, label: str, keyphrase: StoredKeyphrase | None = None) -> None:
+    """Refuse a label that another keyphrase shows, or by which records find another."""
+    showing = Label.objects.filter(domain=domain, key=label_key(label), kind=LabelKind.PREFERRED)
+    found = find(domain, Keyphrase(label))
+    ids = {*showing.values_list("keyphrase", flat=True), found and found.pk}
+    others = StoredKeyphrase.objects.filter(pk__in=ids - {None, keyphrase and keyphrase.pk})
+    if other := in_vocabulary(others).first():
+        if label_key(other.label) == label_key(label):
+            message = _(
+                "The vocabulary has “%(label)s” already. Two keyphrases become one by a merge."
+            )
+        else:
+            message = _("“%(label)s” is a former label of “%(other)s”.")
+        raise KeycoError(message % {"label": label, "other": other})

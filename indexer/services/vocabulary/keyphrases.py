@@ -1,18 +1,29 @@
-"""Finding and adding a domain's keyphrases."""
+"""Finding a domain's keyphrases, and adding those that records and indexers bring."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils.translation import gettext as _
 
-from indexer.models import Domain, Indexing, KeyphraseStatus, Label, StoredKeyphrase
-from indexer.services.db.bulk import batches, insert_rows
-from indexer.services.db.changes import log_changes
-from indexer.services.db.locking import locked
-from indexer.services.vocabulary.matching import FORMER_URI, PREFERRED, Name, label_matches, match
-from keyco.errors import KeycoError
-from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, fold, label_key, tidy
+from indexer.models import Domain, Indexing, Label, LabelKind, StoredKeyphrase
+from indexer.services.db.bulk import batches, update_rows
+from indexer.services.vocabulary.deriving.keyphrases import derive
+from indexer.services.vocabulary.deriving.loading import load_layers
+from indexer.services.vocabulary.deriving.storing import derive_again
+from indexer.services.vocabulary.deriving.uses import Meanings, Use
+from indexer.services.vocabulary.names import Name, add_rows, checked_name, ids_by_key
+from keyco.keyphrases import Keyphrase
+
+
+class Meaning(NamedTuple):
+    """The keyphrase that a name stands for."""
+
+    key: str
+    id: int | None
+    label: str
+    present: bool
+    """Whether it is in the vocabulary now."""
 
 
 def vocabulary_of(domain: Domain) -> QuerySet[StoredKeyphrase]:
@@ -20,105 +31,83 @@ def vocabulary_of(domain: Domain) -> QuerySet[StoredKeyphrase]:
 
 
 def in_vocabulary(keyphrases: QuerySet[StoredKeyphrase]) -> QuerySet[StoredKeyphrase]:
-    """Return the keyphrases, without those that were never listed and are no longer used."""
+    """Return the keyphrases that are listed, or that a record shows."""
     carried = Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
-    succeeds = Exists(StoredKeyphrase.objects.filter(successor=OuterRef("pk")))
-    return keyphrases.filter(Q(listed=True) | carried | succeeds)
+    return keyphrases.filter(Q(listed=True) | carried)
+
+
+def is_present(row: StoredKeyphrase) -> bool:
+    return row.listed or row.indexing.exists()
+
+
+def look_up(domain: Domain, names: Collection[Name]) -> dict[Name, Meaning]:
+    """Return what each name stands for, or would once it is stored. Nothing is written."""
+    ids = ids_by_key(domain, {name.key for name in names})
+    uses = {name: Use(ids[name.key], name.label) for name in names if name.key in ids}
+    meanings = Meanings(uses.values())
+    heads = {name: meanings.shown(use) for name, use in uses.items()}
+    new = [name for name in names if name not in uses]
+    layers = load_layers(domain, names=[name for name in new if not name.uri])
+    derived = derive(layers)
+    for name in new:
+        if each := derived.get(name.key):
+            match = each.matches.get(name.label) or each.matches.get("")
+            if match and (pk := layers[match[1]].id):
+                heads[name] = pk
+    stored = _meanings(set(heads.values()))
+    return {
+        name: stored[heads[name]] if name in heads else Meaning(name.key, None, "", False)
+        for name in names
+    }
+
+
+def _meanings(ids: Collection[int]) -> dict[int, Meaning]:
+    found = {}
+    for batch in batches(ids):
+        rows = StoredKeyphrase.objects.filter(pk__in=batch)
+        present = set(in_vocabulary(rows).values_list("pk", flat=True))
+        for key, pk, label in rows.values_list("key", "pk", "label"):
+            found[pk] = Meaning(key, pk, label, pk in present)
+    return found
 
 
 def find(domain: Domain, keyphrase: Keyphrase) -> StoredKeyphrase | None:
-    """Return the row that an id, a URI, a label or a former label stands for."""
-    rows = StoredKeyphrase.objects.filter(domain=domain)
+    """Return the row that an id, a URI or a label stands for, even one that nothing uses now."""
+    rows = StoredKeyphrase.objects.filter(domain=domain).select_related("redirect")
     if keyphrase.id is not None and (row := rows.filter(pk=keyphrase.id).first()):
-        return row
-    key = checked_name(keyphrase.label, keyphrase.uri).key
-    matches = label_matches(domain, [key])[key]
-    if row := rows.filter(key=match(key, matches)).first():
-        return row
-    # Whoever types a label means the one keyphrase that shows it, whether a concept or not.
-    showing = [each.key for each in matches if each.kind == PREFERRED]
-    return rows.get(key=showing[0]) if len(showing) == 1 else None
-
-
-def find_acceptable(domain: Domain, keyphrase: Keyphrase) -> StoredKeyphrase | None:
-    """Like `find`, but refuse a bad name, and what a closed domain has not approved."""
+        return row.redirect or row
     name = checked_name(keyphrase.label, keyphrase.uri)
-    row = find(domain, keyphrase)
-    if row is None or row.status == KeyphraseStatus.PROPOSED:
-        _check_open(domain, name)
-    return row
+    meaning = look_up(domain, [name])[name]
+    if not (meaning.present or name.uri):
+        # Whoever types a label means the one keyphrase that shows it, whether a concept or not.
+        labels = Label.objects.filter(domain=domain, key=name.key, kind=LabelKind.PREFERRED)
+        showing = in_vocabulary(StoredKeyphrase.objects.filter(pk__in=labels.values("keyphrase")))
+        if len(found := list(showing[:2])) == 1:
+            return found[0]
+    return rows.get(pk=meaning.id) if meaning.id else None
 
 
-def _check_open(domain: Domain, name: Name) -> None:
-    if domain.closed:
-        raise KeycoError(
-            _("“%(label)s” is not in this domain’s closed vocabulary.")
-            % {"label": name.uri or name.label}
-        )
+def add_names(
+    domain: Domain, meanings: Mapping[Name, Meaning], *, proposed: bool
+) -> dict[str, int]:
+    """Return the id that records carry for each name's key. Call this inside `locking.locked`.
 
-
-def resolve(
-    domain: Domain, keyphrases: Iterable[Keyphrase], *, status: str
-) -> list[StoredKeyphrase]:
-    """Return a row for each keyphrase, in order, adding the unknown ones with `status`.
-
-    Two spellings of one keyphrase give its row twice. A closed domain takes no proposal.
+    A keyphrase that is not in the vocabulary now takes the name's spelling. Unless it is only
+    `proposed`, it is approved from then on.
     """
-    with locked(domain):
-        return [find(domain, each) or _add(domain, each, status) for each in keyphrases]
-
-
-def _add(domain: Domain, keyphrase: Keyphrase, status: str) -> StoredKeyphrase:
-    name = checked_name(keyphrase.label, keyphrase.uri)
-    if status == KeyphraseStatus.PROPOSED:
-        _check_open(domain, name)
-    ids = add_keyphrases(domain, {name.key: name}, status)
-    log_changes(domain, keyphrases=ids.values())
-    return StoredKeyphrase.objects.get(pk=ids[name.key])
-
-
-def checked_name(label: str, uri: str = "") -> Name:
-    """Return a name as it is stored, or refuse one that cannot be."""
-    name = Name(tidy(label.replace("\0", " ")), uri.replace("\0", "").strip())
-    if not (name.label or name.uri):
-        raise KeycoError(_("A keyphrase cannot be empty."))
-    if max(len(name.label), len(name.uri)) > MAX_LABEL_LENGTH:
-        raise KeycoError(
-            _("A keyphrase can have up to %(limit)d characters.") % {"limit": MAX_LABEL_LENGTH}
-        )
-    return name
-
-
-def ids_by_key(domain: Domain, keys: Iterable[str]) -> dict[str, int]:
-    rows = StoredKeyphrase.objects.filter(domain_id=domain.pk).values_list("key", "pk")
-    return {key: pk for batch in batches(keys) for key, pk in rows.filter(key__in=batch)}
-
-
-def add_keyphrases(domain: Domain, names: Mapping[str, Name], status: str) -> dict[str, int]:
-    """Store new keyphrases, and return their ids by key. The caller logs them."""
-    insert_rows(
-        StoredKeyphrase,
-        ["domain_id", "key", "label", "uri", "status"],
-        [(domain.pk, key, *name, str(status)) for key, name in names.items()],
-    )
-    ids = ids_by_key(domain, names)
-    add_labels(domain, [(ids[key], PREFERRED, name.label) for key, name in names.items()])
+    # Sorted, so that new keyphrases are numbered alike in every run; labelled names come first.
+    names: dict[str, Name] = {}
+    for name in sorted(meanings, key=lambda name: (not name.label, name)):
+        names.setdefault(name.key, name)
+    known = ids_by_key(domain, names)
+    ids = known | add_rows(domain, {key: name for key, name in names.items() if key not in known})
+    absent = {each.key for each in meanings.values() if not each.present}
+    fresh = [key for key in names if key in absent or key not in known]
+    update_rows(StoredKeyphrase, ["spelling"], [(names[key].label, ids[key]) for key in fresh])
+    if not proposed:
+        update_rows(StoredKeyphrase, ["proposed"], [(False, ids[key]) for key in fresh])
+    derive_again(domain, fresh)
     return ids
-
-
-def add_labels(domain: Domain, labels: Iterable[tuple[int, str, str]]) -> None:
-    """Store labels, each given as a keyphrase's id, a kind and a text."""
-    insert_rows(
-        Label,
-        ["domain_id", "keyphrase_id", "kind", "text", "key", "folded"],
-        [
-            (domain.pk, pk, kind, text, text, "")
-            if kind == FORMER_URI
-            else (domain.pk, pk, kind, text, label_key(text), fold(text))
-            for pk, kind, text in labels
-            if text
-        ],
-    )
 
 
 def labels_by_keyphrase(domain: Domain, *kinds: str) -> defaultdict[int, list[str]]:

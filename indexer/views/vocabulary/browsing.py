@@ -2,17 +2,19 @@
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from indexer.forms.vocabulary import VocabularySearchForm
-from indexer.models import Domain, KeyphraseStatus, Role
+from indexer.models import Domain, KeyphraseStatus, LabelKind, Role
 from indexer.services.vocabulary import browsing
+from indexer.services.vocabulary.conflicts import conflicts_of, described
+from indexer.services.vocabulary.decisions import history_of, sentence_for
 from indexer.services.vocabulary.keyphrases import vocabulary_of
-from indexer.services.vocabulary.matching import FORMER, FORMER_URI, SYNONYM
 from indexer.views.site.access import DomainRequest, domain_view
 
 PAGE_SIZE = 50
 RECORDS_SHOWN = 8
+DECISIONS_SHOWN = 50
 
 
 @domain_view(Role.INDEXER)
@@ -32,24 +34,30 @@ def vocabulary(request: DomainRequest, domain: Domain) -> HttpResponse:
     if request.role == Role.MANAGER:
         context["proposals"] = vocabulary_of(domain).filter(status=KeyphraseStatus.PROPOSED).count
         context["offers"] = browsing.offered(domain).count
+        context["conflicts"] = conflicts_of(domain).count
     searching = request.headers.get("HX-Target") == "found"
     return render(request, "vocabulary/vocabulary.html" + ("#found" if searching else ""), context)
 
 
 @domain_view(Role.INDEXER)
 def keyphrase(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
-    row = get_object_or_404(domain.keyphrases.select_related("successor"), pk=pk)
+    row = get_object_or_404(domain.keyphrases.select_related("thesaurus"), pk=pk)
+    if row.redirect_id:
+        return redirect("keyphrase", domain.slug, row.redirect_id)
     labels = list(row.labels.order_by("folded", "pk"))
     context = {
         "domain": domain,
         "keyphrase": row,
-        "synonyms": [label for label in labels if label.kind == SYNONYM],
-        "former": [label for label in labels if label.kind in (FORMER, FORMER_URI)],
+        "synonyms": [label for label in labels if label.kind == LabelKind.SYNONYM],
+        "former": [label for label in labels if label.kind == LabelKind.FORMER],
+        "translations": browsing.translations(row),
         "links": browsing.related(row),
         "predecessors": row.predecessors.order_by("label", "pk"),
         "neighbours": browsing.neighbours(row),
         "uses": row.indexing.count(),
         "latest": browsing.latest_records(row, RECORDS_SHOWN),
         "offered": browsing.offered(domain).filter(pk=pk).exists,
+        "conflicts": described(domain, conflicts_of(domain).filter(keyphrase=row)),
+        "decisions": [(each, sentence_for(each)) for each in history_of(row)[:DECISIONS_SHOWN]],
     }
     return render(request, "vocabulary/keyphrase.html", context)

@@ -1,107 +1,103 @@
 """A manager's actions on the vocabulary, one address each."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from indexer.forms.vocabulary import VocabularySearchForm
 from indexer.models import Domain, KeyphraseStatus, Role, StoredKeyphrase
+from indexer.services.db.locking import locked
 from indexer.services.vocabulary import browsing, curating
 from indexer.views.site.access import DomainRequest, domain_view
+from indexer.views.vocabulary.actions import back, number, reported
 from keyco.errors import KeycoError
 
 CHOICES_SHOWN = 15
 OFFERS_SHOWN = 30
 
+Action = Callable[..., None]
+
 
 @domain_view(Role.MANAGER)
 @require_POST
 def add(request: DomainRequest, domain: Domain) -> HttpResponse:
-    with _reported(request, _("The keyphrase is added.")):
-        return _back(curating.add(domain, request.POST.get("label", "")))
+    label = request.POST.get("label", "")
+    with reported(request, _("The keyphrase is added.")):
+        return back(request, curating.add(domain, label, by=request.user.username))
     return redirect("vocabulary", domain.slug)
 
 
 @domain_view(Role.MANAGER)
 @require_POST
 def rename(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
-    keyphrase = get_object_or_404(domain.keyphrases, pk=pk)
-    with _reported(request, _("The keyphrase is renamed.")):
-        curating.rename(keyphrase, request.POST.get("label", ""))
-    return _back(keyphrase)
+    label = request.POST.get("label", "")
+    return _act(request, pk, _("The keyphrase is renamed."), curating.rename, label)
+
+
+@domain_view(Role.MANAGER)
+@require_POST
+def add_synonym(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    label = request.POST.get("label", "")
+    return _act(request, pk, _("The synonym is added."), curating.add_synonym, label)
+
+
+@domain_view(Role.MANAGER)
+@require_POST
+def remove_synonym(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    label = request.POST.get("label", "")
+    return _act(request, pk, _("The synonym is removed."), curating.remove_synonym, label)
 
 
 @domain_view(Role.MANAGER)
 @require_POST
 def approve(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
-    keyphrase = get_object_or_404(domain.keyphrases, pk=pk)
-    with _reported(request, _("The keyphrase is approved.")):
-        curating.approve(keyphrase)
-    return _back(keyphrase)
+    return _act(request, pk, _("The keyphrase is approved."), curating.approve)
 
 
 @domain_view(Role.MANAGER)
 @require_POST
-def approve_several(request: DomainRequest, domain: Domain) -> HttpResponse:
-    ids = [_number(text) for text in request.POST.getlist("keyphrase")]
-    chosen = domain.keyphrases.filter(pk__in=ids, status=KeyphraseStatus.PROPOSED)
-    done = ngettext(
-        "%(count)d keyphrase is approved.", "%(count)d keyphrases are approved.", len(chosen)
-    )
-    with _reported(request, done % {"count": len(chosen)}):
-        for keyphrase in chosen:
-            curating.approve(keyphrase)
-    return redirect(reverse("vocabulary", args=[domain.slug], query={"status": "proposed"}))
+def reject(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    return _act(request, pk, _("The proposal is rejected."), curating.reject)
 
 
 @domain_view(Role.MANAGER)
 @require_POST
 def exclude(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
-    keyphrase = get_object_or_404(domain.keyphrases, pk=pk)
-    with _reported(request, _("The keyphrase is no longer suggested.")):
-        curating.exclude(keyphrase)
-    return _back(keyphrase)
+    return _act(request, pk, _("The keyphrase is no longer suggested."), curating.exclude)
 
 
 @domain_view(Role.MANAGER)
 @require_POST
-def forget(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
-    keyphrase = get_object_or_404(domain.keyphrases, pk=pk)
-    with _reported(request, _("The former label is forgotten.")):
-        curating.forget(keyphrase, _number(request.POST.get("label", "")))
-    return _back(keyphrase)
+def approve_several(request: DomainRequest, domain: Domain) -> HttpResponse:
+    return _act_on_ticked(request, _("The ticked proposals are approved."), curating.approve)
+
+
+@domain_view(Role.MANAGER)
+@require_POST
+def reject_several(request: DomainRequest, domain: Domain) -> HttpResponse:
+    return _act_on_ticked(request, _("The ticked proposals are rejected."), curating.reject)
 
 
 @domain_view(Role.MANAGER)
 def merge(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     keyphrase = get_object_or_404(domain.keyphrases, pk=pk)
-    if request.method == "POST":
-        with _reported(
-            request, _("“%(label)s” is merged into this keyphrase.") % {"label": keyphrase}
-        ):
-            target = _chosen(domain, request.POST.get("target", ""))
-            curating.merge(keyphrase, target)
-            return _back(target)
-    return _choose(request, keyphrase, "vocabulary/merge.html")
+    done = _("“%(label)s” is merged into this keyphrase.") % {"label": keyphrase}
+    return _pass_on(request, keyphrase, done, curating.merge, "vocabulary/merge.html")
 
 
 @domain_view(Role.MANAGER)
 def deprecate(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     keyphrase = get_object_or_404(domain.keyphrases, pk=pk)
-    if request.method == "POST":
-        with _reported(request, _("The keyphrase is deprecated.")):
-            target = request.POST.get("target")
-            curating.deprecate(keyphrase, _chosen(domain, target) if target else None)
-            return _back(keyphrase)
-    return _choose(request, keyphrase, "vocabulary/deprecate.html")
+    done = _("The keyphrase is deprecated.")
+    if request.method == "POST" and not request.POST.get("target"):
+        return _act(request, pk, done, curating.deprecate, None)
+    return _pass_on(request, keyphrase, done, curating.deprecate, "vocabulary/deprecate.html")
 
 
 @domain_view(Role.MANAGER)
@@ -116,51 +112,67 @@ def merge_offers(request: DomainRequest, domain: Domain) -> HttpResponse:
 @require_POST
 def decide_offers(request: DomainRequest, domain: Domain) -> HttpResponse:
     """Take the form's answers: by a keyphrase's id, another's id or `apart`."""
-    answers = {_number(name): request.POST.get(name, "") for name in request.POST}
-    with _reported(request, _("Your decisions are applied.")):
-        for keyphrase in domain.keyphrases.filter(pk__in=answers).order_by("pk"):
+    answers = {number(name): request.POST.get(name, "") for name in request.POST}
+    refusals = []
+    for keyphrase in domain.keyphrases.filter(pk__in=answers).order_by("pk"):
+        try:
             if (answer := answers[keyphrase.pk]) == "apart":
-                curating.keep_apart(keyphrase)
+                curating.keep_apart(keyphrase, by=request.user.username)
             elif answer:
-                curating.merge(keyphrase, _chosen(domain, answer))
+                curating.merge(keyphrase, _chosen(domain, answer), by=request.user.username)
+        except KeycoError as error:
+            refusals.append(str(error))
+    if refusals:
+        messages.error(request, " ".join([*refusals, _("Your other decisions are applied.")]))
+    else:
+        messages.success(request, _("Your decisions are applied."))
     return redirect("merge_offers", domain.slug)
 
 
-@contextmanager
-def _reported(request: HttpRequest, success: str) -> Iterator[None]:
-    """Tell the manager that the block succeeded, or else why it was refused."""
-    try:
-        yield
-    except KeycoError as error:
-        messages.error(request, str(error))
-    else:
-        messages.success(request, success)
+def _act(
+    request: DomainRequest, pk: int, done: str, action: Action, *values: object
+) -> HttpResponse:
+    keyphrase = get_object_or_404(request.domain.keyphrases, pk=pk)
+    with reported(request, done):
+        action(keyphrase, *values, by=request.user.username)
+    return back(request, keyphrase)
 
 
-def _back(keyphrase: StoredKeyphrase) -> HttpResponse:
-    return redirect("keyphrase", keyphrase.domain.slug, keyphrase.pk)
+def _act_on_ticked(request: DomainRequest, done: str, action: Action) -> HttpResponse:
+    domain, ids = request.domain, [number(text) for text in request.POST.getlist("keyphrase")]
+    with reported(request, done), locked(domain):
+        if not ids:
+            raise KeycoError(_("Tick at least one proposal."))
+        for keyphrase in domain.keyphrases.filter(pk__in=ids, status=KeyphraseStatus.PROPOSED):
+            action(keyphrase, by=request.user.username)
+    return redirect(reverse("vocabulary", args=[domain.slug], query={"status": "proposed"}))
 
 
-def _number(text: str) -> int:
-    """Return an id from a form, or one that no row has."""
-    return int(text) if text.isdecimal() and len(text) < 18 else 0
+def _pass_on(
+    request: DomainRequest, keyphrase: StoredKeyphrase, done: str, action: Action, template: str
+) -> HttpResponse:
+    """Let the manager find the keyphrase that is to take this one's place, and then act."""
+    context: dict[str, object] = {"domain": request.domain, "keyphrase": keyphrase}
+    if request.method == "POST":
+        try:
+            target = _chosen(request.domain, request.POST.get("target", ""))
+            action(keyphrase, target, anyway="anyway" in request.POST, by=request.user.username)
+        except curating.NotSuggestedError as warning:
+            context |= {"warning": str(warning), "target": target}
+            return render(request, "vocabulary/not_suggested.html", context)
+        except KeycoError as error:
+            messages.error(request, str(error))
+        else:
+            messages.success(request, done)
+            return back(request, keyphrase)
+    form = VocabularySearchForm({"q": request.GET.get("q", keyphrase.label)})
+    found = browsing.search(request.domain, form.query()[0]).exclude(pk=keyphrase.pk)
+    choices = browsing.listed(found[:CHOICES_SHOWN])
+    context |= {"uses": keyphrase.indexing.count(), "form": form, "choices": choices}
+    return render(request, template, context)
 
 
 def _chosen(domain: Domain, text: str) -> StoredKeyphrase:
-    if keyphrase := domain.keyphrases.filter(pk=_number(text)).first():
+    if keyphrase := domain.keyphrases.filter(pk=number(text)).first():
         return keyphrase
     raise KeycoError(_("Choose another keyphrase of this domain."))
-
-
-def _choose(request: DomainRequest, keyphrase: StoredKeyphrase, template: str) -> HttpResponse:
-    """Show a search for the keyphrase that is to take this one's place."""
-    form = VocabularySearchForm({"q": request.GET.get("q", keyphrase.label)})
-    found = browsing.search(request.domain, form.query()[0]).exclude(pk=keyphrase.pk)
-    context = {
-        "domain": request.domain,
-        "keyphrase": keyphrase,
-        "uses": keyphrase.indexing.count(),
-        "form": form,
-        "choices": browsing.listed(found[:CHOICES_SHOWN]),
-    }
-    return render(request, template, context)

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
-from keyco.formats.skos.concepts import Graph
+from keyco.formats.skos.descriptions import Graph
 from keyco.formats.skos.export import write
 from keyco.formats.skos.triples import rdf_xml, turtle
-from keyco.formats.vocabularies import Concept
+from keyco.formats.vocabularies import VocabularyEntry
 
 __all__ = ["read", "write"]
 
 
-def read(file: File, options: ReadOptions) -> Iterator[Concept | Refusal]:
+def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal]:
     graph = Graph()
     for item in rdf_xml(file) if options.format == "skos-rdfxml" else turtle(file):
         if isinstance(item, Refusal):
             yield item
         else:
             graph.add(item)
-    yield from graph.concepts(options.language)
+    for description in graph.descriptions(options.language):
+        yield VocabularyEntry(f"concept {description.subject[:200]}", description)

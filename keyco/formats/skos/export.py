@@ -1,79 +1,64 @@
-"""Writing a vocabulary as SKOS."""
+"""Writing descriptions as RDF."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import count
 from urllib.parse import quote
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Place, Refusal
-from keyco.formats.minted_uris import mint
 from keyco.formats.outputs import Target
-from keyco.formats.skos.terms import DCT, OWL, RDF, SKOS
 from keyco.formats.xml import checked
-from keyco.keyphrases import Keyphrase
+from keyco.thesauri.minted_uris import minted_label
+from keyco.thesauri.statements import NAMESPACES, Description, expanded
 
-_PREFIXES = {"skos": SKOS, "owl": OWL, "dct": DCT}
 
-
-def write(keyphrases: Iterable[Keyphrase], target: Target) -> None:
+def write(descriptions: Iterable[Description], target: Target) -> None:
     if target.filename.removesuffix(".gz").endswith(".nt"):
         syntax = RdfFormat.N_TRIPLES
     else:
         syntax = RdfFormat.RDF_XML if target.format == "skos-rdfxml" else RdfFormat.TURTLE
-    serialize(_triples(list(keyphrases), target), target.stream, syntax, prefixes=_PREFIXES)
+    serialize(_triples(descriptions, target), target.stream, syntax, prefixes=NAMESPACES)
 
 
-def _triples(keyphrases: list[Keyphrase], target: Target) -> Iterator[Triple]:
-    uris = {keyphrase.key: keyphrase.uri or mint(keyphrase.label) for keyphrase in keyphrases}
-    narrower: dict[str, list[str]] = {}
-    for keyphrase in keyphrases:
-        for broader in keyphrase.broader:
-            narrower.setdefault(broader, []).append(keyphrase.key)
-    for keyphrase in keyphrases:
+def _triples(descriptions: Iterable[Description], target: Target) -> Iterator[Triple]:
+    scopes = count()
+    for subject, statements in descriptions:
+        own, nested = [], []
         try:
-            subject = _node(keyphrase.key, uris)
-            statements: list[tuple[str, Literal | NamedNode]] = [
-                *_texts(keyphrase, target.language or None),
-                *_links(keyphrase, narrower.get(keyphrase.key, []), uris),
-            ]
+            node = _resource(subject, next(scopes))
+            for predicate, value, tag, inner in statements:
+                scope = next(scopes)
+                own.append(_triple(node, predicate, value, tag, scope))
+                nested += [_triple(_resource(s, scope), p, v, t, scope) for s, p, v, t in inner]
         except (KeycoError, ValueError) as error:
-            place = Place("", f"keyphrase {keyphrase.label or keyphrase.uri}")
+            place = Place("", f"keyphrase {minted_label(subject) or subject}")
             target.refusals.append(Refusal(place, str(error)))
             continue
-        yield Triple(subject, NamedNode(f"{RDF}type"), NamedNode(f"{SKOS}Concept"))
-        yield from (Triple(subject, NamedNode(name), value) for name, value in statements)
+        yield from own + nested
 
 
-def _texts(keyphrase: Keyphrase, language: str | None) -> Iterator[tuple[str, Literal]]:
-    texts = (
-        ("prefLabel", keyphrase.label),
-        *(("altLabel", synonym) for synonym in keyphrase.synonyms),
-        ("scopeNote", keyphrase.note),
-    )
-    for name, text in texts:
-        if text:
-            yield f"{SKOS}{name}", Literal(checked(text), language=language)
-    if keyphrase.notation:
-        yield f"{SKOS}notation", Literal(checked(keyphrase.notation))
-    if keyphrase.deprecated:
-        yield f"{OWL}deprecated", Literal(True)
+def _triple(
+    subject: NamedNode | BlankNode, predicate: str, value: str, tag: str, scope: int
+) -> Triple:
+    term: Literal | NamedNode | BlankNode
+    if tag.startswith("^"):
+        term = Literal(checked(value), datatype=_named(tag[1:]))
+    elif tag:
+        # Thesauri are read leniently, so a language may be tagged `fr_FR`.
+        term = Literal(checked(value), language=tag[1:].replace("_", "-") or None)
+    else:
+        term = _resource(value, scope)
+    return Triple(subject, _named(expanded(predicate)), term)
 
 
-def _links(
-    keyphrase: Keyphrase, narrower: Iterable[str], uris: Mapping[str, str]
-) -> Iterator[tuple[str, NamedNode]]:
-    links = {
-        f"{SKOS}broader": keyphrase.broader,
-        f"{SKOS}narrower": narrower,
-        f"{SKOS}related": keyphrase.related,
-        f"{DCT}isReplacedBy": filter(None, [keyphrase.successor]),
-    }
-    return ((name, _node(key, uris)) for name, keys in links.items() for key in keys)
+def _resource(name: str, scope: int) -> NamedNode | BlankNode:
+    """Blank nodes are numbered within one statement, which `scope` tells from the others."""
+    return BlankNode(f"b{scope}n{name[2:]}") if name.startswith("_:") else _named(name)
 
 
-def _node(key: str, uris: Mapping[str, str]) -> NamedNode:
-    uri = uris.get(key, key)
+def _named(uri: str) -> NamedNode:
     try:
         return NamedNode(uri)
     except ValueError:

@@ -7,8 +7,12 @@ from pyoxigraph import Quad, RdfFormat, parse
 from keyco.formats import xml
 from keyco.formats.entries import Refusal, Unreadable
 from keyco.formats.files import File
-from keyco.formats.skos.terms import BASE, RDF
 from keyco.formats.xml import Element
+from keyco.thesauri.statements import NAMESPACES
+
+RDF = NAMESPACES["rdf"]
+BASE = "https://vocabulary.invalid/"
+"""What relative URIs start from. A file's own path would change with every upload."""
 
 _OF_CONCEPTS = ("{*}prefLabel", "{*}altLabel", "{*}broader", "{*}narrower", "{*}literalForm")
 _TEXTS = ("prefLabel", "altLabel", "hiddenLabel", "definition", "scopeNote", "note", "example")

@@ -7,7 +7,7 @@ from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 from keyco.formats.raw_records import RawRecord, Scheme
 from keyco.formats.schemes import names_authors
-from keyco.formats.tei.description import Description
+from keyco.formats.tei.description import BibliographicDescription
 from keyco.formats.tei.documents import documents
 from keyco.formats.tei.metadata import metadata
 from keyco.formats.tei.terms import is_class_code, is_inist, keyphrase_of
@@ -19,7 +19,7 @@ __all__ = ["read", "write"]
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
     for position, oai_identifier, document in documents(file):
-        description = Description(document, options.language)
+        description = BibliographicDescription(document, options.language)
         yield RawRecord(
             position,
             description.identifier or oai_identifier,

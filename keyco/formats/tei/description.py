@@ -20,7 +20,7 @@ _ID_HOLDERS = ("publicationStmt", "biblStruct", "analytic")
 _ID_TYPES = ("inistIdentifier", "halId", "ppnSudoc", "nnt", "istex", "ark", "pubmed", "doi")
 
 
-class Description:
+class BibliographicDescription:
     """A document's id, text and keyword terms, in the wanted language where it has several."""
 
     def __init__(self, document: Element, wanted: str) -> None:

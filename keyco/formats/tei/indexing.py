@@ -8,7 +8,7 @@ from keyco.formats.changes import compare, is_renamed
 from keyco.formats.outputs import Target
 from keyco.formats.schemes import UNSPECIFIED, scheme_code
 from keyco.formats.tei import keywords
-from keyco.formats.tei.description import Description
+from keyco.formats.tei.description import BibliographicDescription
 from keyco.formats.tei.ids import ID
 from keyco.formats.tei.terms import (
     UNCONTROLLED,
@@ -29,7 +29,7 @@ class SchemeAttributes:
     def __init__(self) -> None:
         self._written: dict[str, str] = {}
 
-    def learn(self, description: Description) -> None:
+    def learn(self, description: BibliographicDescription) -> None:
         for each in description.holder.iter("{*}keywords"):
             if written := each.get("scheme"):
                 self._written[scheme_code(written.lstrip("#"))] = written
@@ -41,7 +41,7 @@ class SchemeAttributes:
 
 
 def index(
-    description: Description,
+    description: BibliographicDescription,
     keyphrases: Sequence[Keyphrase],
     source: Source,
     target: Target,
@@ -81,7 +81,7 @@ def index(
 
 
 def _first_term(
-    description: Description, scheme: str, language: str, attributes: SchemeAttributes
+    description: BibliographicDescription, scheme: str, language: str, attributes: SchemeAttributes
 ) -> Element:
     name, _, tag = scheme.partition("@")
     if name.lower() == "haldomain":
@@ -90,7 +90,9 @@ def _first_term(
     return xml.add(keywords.new_keywords(description.holder, attributes.of(name), language), "term")
 
 
-def _own_schemes(description: Description, source: Source, target: Target) -> list[str]:
+def _own_schemes(
+    description: BibliographicDescription, source: Source, target: Target
+) -> list[str]:
     """Return the groups of terms that give way, which the record need not have yet."""
     read = source.subjects or UNSPECIFIED
     name = read.partition("@")[0]
@@ -121,7 +123,9 @@ def _scheme_for(keyphrase: Keyphrase, own: list[str], lists: dict[str, list[Elem
     return code or UNSPECIFIED
 
 
-def _translations(description: Description, scheme: str, dropped: list[Element]) -> list[Element]:
+def _translations(
+    description: BibliographicDescription, scheme: str, dropped: list[Element]
+) -> list[Element]:
     """Return the terms in the scheme's other languages that only dropped terms stand for."""
     terms, gone = description.terms.get(scheme, []), set(dropped)
     if gone.isdisjoint(terms):

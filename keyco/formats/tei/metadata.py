@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from keyco.formats import xml
-from keyco.formats.tei.description import TYPOLOGIES, Description
+from keyco.formats.tei.description import TYPOLOGIES, BibliographicDescription
 from keyco.formats.xml import Element
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
@@ -14,7 +14,7 @@ _LINKS = {"haluri": "", "url": "", "uri": "", "doi": "https://doi.org/"}
 _PUBLISHED = ("datePub", "published", None)
 
 
-def metadata(description: Description) -> dict[str, list[str]]:
+def metadata(description: BibliographicDescription) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for name, value in _statements(description):
         # HAL repeats a paper's title where its proceedings have none.
@@ -23,7 +23,7 @@ def metadata(description: Description) -> dict[str, list[str]]:
     return found
 
 
-def _statements(description: Description) -> Iterator[tuple[str, str]]:
+def _statements(description: BibliographicDescription) -> Iterator[tuple[str, str]]:
     yield from (("translations", title) for _, title in description.titles)
     holder = description.holder
     if next(holder.iter(*_TAGS), None) is None:

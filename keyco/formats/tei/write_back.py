@@ -8,7 +8,7 @@ from keyco.errors import KeycoError
 from keyco.formats import xml
 from keyco.formats.outputs import ARCHIVE_EXTENSIONS, Output, Target, file_name
 from keyco.formats.tei import keywords
-from keyco.formats.tei.description import Description
+from keyco.formats.tei.description import BibliographicDescription
 from keyco.formats.tei.ids import UniqueIds
 from keyco.formats.tei.indexing import SchemeAttributes, index
 from keyco.formats.xml import Element
@@ -47,7 +47,7 @@ def _updated(output: Output, target: Target, attributes: SchemeAttributes) -> tu
     if record.source is None or record.source.format != "tei":
         raise KeycoError("it did not come as TEI, so it cannot go back as TEI")
     document = xml.parse(record.source.data)
-    description = Description(document, target.language)
+    description = BibliographicDescription(document, target.language)
     attributes.learn(description)
     language = target.language or description.language
     if output.scores is not None:

@@ -2,17 +2,20 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, look_up, offsets, sums
+from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, offsets, sums
 from keyco.codings import CODING_FIELDS, coding_of, with_coding
 from keyco.keyphrases import Keyphrase, fold, label_key
 from keyco.learning.index.idf import IdfTable, stem_keys
+from keyco.matching import LabelMatch
 from keyco.plain import plain
+from keyco.succession import last_successors
 from keyco.tables import ArrayState, Column, Postings, Rows, Strings
 from keyco.text.terms import TERM, checksums, lexicon, phrase_hashes
 from keyco.text.tokens import tokenize
@@ -25,6 +28,7 @@ _KEYPHRASE = np.dtype(
         ("first_label", "<i4"),
         ("labels", "<i4"),
         ("successor", "<i4"),  # itself, unless it is deprecated in favour of another
+        ("last_successor", "<i4"),
         ("listed", "?"),
         ("usable", "?"),
         ("proposed", "?"),
@@ -102,6 +106,7 @@ class VocabularyIndex(ArrayState):
             return numbers
         blanks = np.zeros(len(new), _KEYPHRASE)
         blanks["row"], blanks["successor"] = -1, np.arange(len(self), len(self) + len(new))
+        blanks["last_successor"] = blanks["successor"]
         self._by_handle.add(checksums(new), blanks["successor"])
         self._keyphrases.extend(blanks)
         return self.find(handles)
@@ -114,7 +119,7 @@ class VocabularyIndex(ArrayState):
         table = self._keyphrases.values
         table["identity"][numbers] = checksums([each.key for each in keyphrases])
         table["row"][numbers] = len(self._descriptions) + np.arange(len(numbers))
-        table["successor"][numbers] = successors
+        self._put_successors(numbers, successors)
         table["listed"][numbers] = [each.listed for each in keyphrases]
         table["preferred"][numbers] = checksums(label_key(each.label) for each in keyphrases)
         table["usable"][numbers] = [_is_usable(each) for each in keyphrases]
@@ -122,15 +127,17 @@ class VocabularyIndex(ArrayState):
         self._descriptions.add([_describe(each) for each in keyphrases])
         self._put_labels(keyphrases, numbers)
 
-    def only_listed_as(self, label_keys: Sequence[str]) -> list[str]:
-        """Return the handle of the one listed keyphrase that prefers each label, else nothing."""
+    def label_matches(self, label_keys: Sequence[str]) -> list[list[LabelMatch]]:
+        """Return the listed keyphrases that prefer each label, by their handles."""
         if not label_keys:
             return []
-        listed = self._keyphrases.values["listed"].nonzero()[0]
-        preferred = self._keyphrases.values["preferred"][listed]
-        labels, first, counts = np.unique(preferred, return_index=True, return_counts=True)
-        numbers = look_up(labels, (listed[first] + 1) * (counts == 1), checksums(label_keys)) - 1
-        return [self[number].handle if number >= 0 else "" for number in numbers]
+        table, wanted = self._keyphrases.values, checksums(label_keys)
+        found = defaultdict(list)
+        for number in (table["listed"] & np.isin(table["preferred"], wanted)).nonzero()[0]:
+            each = self[number]
+            match = LabelMatch(each.handle, each.label, deprecated=each.deprecated)
+            found[label_key(each.label)].append(match)
+        return [found[key] for key in label_keys]
 
     def identities(self, numbers: Ints) -> Ints:
         """Return the checksums of their keys, which break ties the same way in every process."""
@@ -159,13 +166,8 @@ class VocabularyIndex(ArrayState):
 
     def follow_successors(self, numbers: Ints) -> Ints:
         """Return the keyphrases themselves, or the successors of deprecated ones."""
-        successors = self._keyphrases.values["successor"]
-        for _ in range(20):
-            following = successors[numbers]
-            if (following == numbers).all():
-                break
-            numbers = following
-        return numbers
+        last: Ints = self._keyphrases.values["last_successor"][numbers]
+        return last
 
     def all_labels(self) -> tuple[Ints, Ints]:
         """Return every label, and the keyphrase that a text with that label holds."""
@@ -211,6 +213,15 @@ class VocabularyIndex(ArrayState):
         """Drop the labels that `put` has replaced. Return the others, and their keyphrases."""
         rows = self._labels.values.take(labels)
         return labels[rows["current"]], self.follow_successors(rows["keyphrase"][rows["current"]])
+
+    def _put_successors(self, numbers: Ints, successors: Ints) -> None:
+        table = self._keyphrases.values
+        if (table["successor"][numbers] != successors).any():
+            table["successor"][numbers] = successors
+            table["last_successor"] = every = np.arange(len(self))
+            deprecated = (table["successor"] != every).nonzero()[0].tolist()
+            last = last_successors({each: int(table["successor"][each]) for each in deprecated})
+            table["last_successor"][list(last)] = list(last.values())
 
     def _put_labels(self, keyphrases: Sequence[Keyphrase], numbers: Ints) -> None:
         named = [

@@ -1,9 +1,8 @@
 import pytest
 
-from indexer.models import KeyphraseStatus, LabelKind
+from indexer.models import KeyphraseStatus
 from indexer.services.review.completion import complete
 from indexer.services.vocabulary import curating
-from indexer.services.vocabulary.keyphrases import add_labels
 from tests.indexer.factories import make_keyphrase
 
 
@@ -34,9 +33,7 @@ def test_the_most_used_comes_first_with_its_count(domain):
 
 
 def test_a_synonym_offers_its_keyphrase(domain):
-    add_labels(
-        domain, [(domain.keyphrases.get(label="Céramique").pk, LabelKind.SYNONYM, "poterie")]
-    )
+    curating.add_synonym(domain.keyphrases.get(label="Céramique"), "poterie")
     (offer,) = complete(domain, "poter").offers
     assert (offer.label, offer.found_as) == ("Céramique", "poterie")
 

@@ -7,6 +7,7 @@ from indexer.models import Draft, KeyphraseStatus, Review, Role
 from indexer.services.records.writing import set_indexing
 from indexer.services.review import finishing
 from indexer.services.vocabulary import curating
+from indexer.services.vocabulary.keyphrases import vocabulary_of
 from tests.indexer.desk import Desk, chosen, labels, listed, shown_record
 
 
@@ -66,7 +67,7 @@ def test_undo_restores_the_suggestions_and_hands_back_the_choices(anne, domain):
     page = anne.undo()
     assert (shown_record(page), chosen(page)) == ("p1", ["Amphore", "Épave"])
     assert domain.records.get(identifier="p1").status == "pending"
-    assert not domain.keyphrases.filter(label="Épave").exists()
+    assert not vocabulary_of(domain).filter(label="Épave").exists()
     assert scores(anne.open("p2")) == before
 
 
@@ -97,7 +98,7 @@ def test_undo_never_takes_back_later_work(anne, bruno, domain):
     assert "Reopen it instead" in anne.undo().text
     bruno.undo()
     record = domain.records.get(identifier="p1")
-    set_indexing(record, domain.keyphrases.filter(label="Four"), status="indexed")
+    set_indexing(record, domain.keyphrases.filter(label="Four"))
     assert "Reopen it instead" in anne.undo().text
     assert labels(domain, "p1") == ["Four"]
 

@@ -9,12 +9,12 @@ QUERIES = {
     "queue": 13,
     "records": 10,
     "search": 12,
-    "record": 13,
+    "record": 15,
     "paste": 6,
-    "review": 21,
-    "autocomplete": 7,
-    "choose": 11,
-    "finish": 31,
+    "review": 23,
+    "autocomplete": 8,
+    "choose": 16,
+    "finish": 37,
 }
 
 

@@ -20,7 +20,7 @@ from indexer.services.accounts.access import set_role
 from indexer.services.accounts.tokens import create_token
 from indexer.services.jobs.files import store_file
 from indexer.services.records.writing import set_indexing
-from indexer.services.vocabulary.keyphrases import resolve
+from indexer.services.vocabulary.choosing import resolve
 from keyco.keyphrases import Keyphrase
 from tests.indexer.factories import make_domain
 
@@ -71,8 +71,11 @@ def people(db):
     models.Membership.objects.create(pk=PK, domain=domain, user=member)
     models.StoredKeyphrase.objects.create(pk=PK, domain=domain, key="unused", label=SECRET)
     record = models.StoredRecord.objects.create(pk=PK, domain=domain, identifier="r", title=SECRET)
-    keyphrases = resolve(domain, [Keyphrase(f"{SECRET} script")], status="approved")
-    set_indexing(record, keyphrases, status="indexed")
+    keyphrases = resolve(domain, [Keyphrase(f"{SECRET} script")], proposed=False)
+    set_indexing(record, keyphrases)
+    about = {"pk": PK, "domain": domain, "keyphrase": keyphrases[0]}
+    models.Decision.objects.create(kind="approval", label=SECRET, **about)
+    models.Conflict.objects.create(kind="deprecated", decision_id=PK, **about)
     models.Review.objects.create(pk=PK, record=record, user=people["indexer"])
     models.Draft.objects.create(pk=DRAFT, record=record, user=people["indexer"], version=0)
     job = models.Job.objects.create(

@@ -94,7 +94,7 @@ def test_without_files_the_pending_records_get_stored_suggestions_and_stay_pendi
 def test_a_record_that_is_reviewed_during_the_batch_gets_nothing_stored(domain):
     annotated = list(annotate_here(domain, stored_records(domain, "pending"), Request()))
     record = domain.records.get(identifier="p1")
-    set_indexing(record, domain.keyphrases.all()[:1], status=RecordStatus.INDEXED)
+    set_indexing(record, domain.keyphrases.all()[:1])
 
     list(storing(domain, iter(annotated)))
 

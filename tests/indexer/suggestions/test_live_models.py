@@ -11,10 +11,11 @@ import pytest
 from django.conf import settings
 from django.db import connection, transaction
 
-from indexer.models import Domain, KeyphraseStatus, RecordStatus
+from indexer.models import Domain, KeyphraseStatus
 from indexer.services.records.writing import set_indexing
 from indexer.services.suggestions import live_models, suggesting, training
 from indexer.services.vocabulary import curating
+from indexer.services.vocabulary.decisions import withdraw
 from indexer.services.vocabulary.keyphrases import vocabulary_of
 from keyco import KeycoError, Record
 from tests.indexer.desk import INDEXED, PENDING, Desk, pottery_domain
@@ -79,8 +80,8 @@ def change_something(domain, chance):
     one, other = chance.sample(list(vocabulary_of(domain).order_by("pk")), 2)
     record = chance.choice(list(domain.records.order_by("pk")))
     changes = [
-        lambda: set_indexing(record, [one, other], status=RecordStatus.INDEXED),
-        lambda: set_indexing(record, [], status=RecordStatus.PENDING),
+        lambda: set_indexing(record, [one, other]),
+        lambda: set_indexing(record, []),
         lambda: make_record(domain, None, *chance.choice(PENDING), chance.sample(WORDS, 2)),
         lambda: curating.add(domain, chance.choice(WORDS)),
         lambda: curating.rename(one, chance.choice(WORDS)),
@@ -89,6 +90,7 @@ def change_something(domain, chance):
         lambda: curating.deprecate(one, None),
         lambda: curating.deprecate(one, other),
         lambda: curating.approve(one),
+        lambda: [withdraw(each) for each in domain.decisions.order_by("-pk")[1:2]],
     ]
     chance.choice(changes)()
 
@@ -182,10 +184,10 @@ def test_a_cache_from_a_future_that_a_restore_took_back_is_not_used(domain, rebu
 def test_suggestions_stay_whole_while_other_threads_learn(transactional_db):
     domain = pottery_domain()
     record, chosen = domain.records.get(identifier="p2"), list(domain.keyphrases.order_by("pk")[:3])
-    states = [(chosen, RecordStatus.INDEXED), ([], RecordStatus.PENDING)]
+    states = [chosen, []]
     possible = []
-    for keyphrases, status in states:
-        set_indexing(record, keyphrases, status=status)
+    for keyphrases in states:
+        set_indexing(record, keyphrases)
         possible.append(live(domain))
 
     def keep_asking():
@@ -194,8 +196,8 @@ def test_suggestions_stay_whole_while_other_threads_learn(transactional_db):
 
     with ThreadPoolExecutor(3) as pool:
         askers = [pool.submit(keep_asking) for _ in range(3)]
-        for keyphrases, status in cycle(states):
-            set_indexing(record, keyphrases, status=status)
+        for keyphrases in cycle(states):
+            set_indexing(record, keyphrases)
             if not wait(askers, timeout=0.01).not_done:
                 break
 

@@ -9,7 +9,8 @@ from indexer.services.domains import delete_domain
 from indexer.services.records.writing import set_indexing
 from indexer.services.review import reasons
 from indexer.services.transfer import demo
-from indexer.services.vocabulary.keyphrases import resolve
+from indexer.services.vocabulary.choosing import resolve
+from indexer.services.vocabulary.keyphrases import vocabulary_of
 
 
 def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
@@ -29,12 +30,12 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
         domain = Domain.objects.get(slug=slug)
         pending = domain.records.filter(status=RecordStatus.PENDING).order_by("identifier")
         assert (domain.records.count(), pending.exclude(expected_f1=None).count()) == (74, 12)
-        assert domain.keyphrases.count() == domain.keyphrases.exclude(uri="").count() == 81
+        assert vocabulary_of(domain).count() == domain.keyphrases.exclude(uri="").count() == 81
         assert domain.keyphrases.get(status=KeyphraseStatus.DEPRECATED).successor
 
         first, second = pending[:2]
-        rows = resolve(domain, [keyco.Keyphrase(phrase)], status=KeyphraseStatus.PROPOSED)
-        set_indexing(first, rows, status=RecordStatus.INDEXED)
+        rows = resolve(domain, [keyco.Keyphrase(phrase)], proposed=True)
+        set_indexing(first, rows)
         assigned = reasons.explain(domain, second.as_value(), "learned").assigned
         assert phrase in [each.suggestion.label for each in assigned]
 

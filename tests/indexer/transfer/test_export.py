@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from indexer.models import StoredRecord
 from indexer.services.records.writing import set_indexing
 from indexer.services.vocabulary import curating
+from indexer.services.vocabulary.indexing import set_uses
 from keyco.formats import RECORD_FORMATS, VOCABULARY_FORMATS
 from tests.indexer.factories import make_keyphrase, make_record
-from tests.indexer.state import EXAMPLE, content, indexing, keyphrase, vocabulary
+from tests.indexer.state import EXAMPLE, content, indexing, keyphrase, skos, vocabulary
 from tests.keyco.formats.samples import assert_strictly_valid
 
 pytestmark = pytest.mark.usefixtures("untrained")
@@ -141,7 +142,7 @@ def test_a_review_goes_back_into_the_record_as_it_came(
     keyco("import_records", "d", *sources, "--language", "fr")
     record = StoredRecord.objects.filter(status="indexed").earliest("pk")
     kept = [use.keyphrase for use in record.indexing.all()][1:]
-    set_indexing(record, [*kept, make_keyphrase(record.domain, "Ajouté")], status="indexed")
+    set_indexing(record, [*kept, make_keyphrase(record.domain, "Ajouté")])
     path = tmp_path / f"out{RECORD_FORMATS[format].extensions[0]}"
     keyco("export_records", "d", "--output", path, "--format", format)
     if format == "tei":
@@ -214,7 +215,7 @@ def test_the_vocabulary_comes_back_from_skos(keyco, dump, thesaurus, tmp_path, f
         "Vase <c>": "deprecated",
         "fer (métal": "approved",
     }
-    assert content(copy)[4] == content("d")[4] != []
+    assert skos(copy) == skos("d") != []
     assert keyphrase("Vase <c>", copy).successor == keyphrase("Récipient <b>", copy)
     assert keyphrase("Vase <a>", copy).labels.get(kind="synonym").text == "<b>Pot</b>"
 
@@ -222,6 +223,6 @@ def test_the_vocabulary_comes_back_from_skos(keyco, dump, thesaurus, tmp_path, f
 def test_a_review_that_chose_nothing_removes_the_subjects_that_came_in(keyco, dump, tmp_path):
     keyco("import_records", "plain", dump(a=["Vase"]))
     marc = export_and_import(keyco, tmp_path, "plain", "marc21")
-    set_indexing(StoredRecord.objects.get(domain__slug=marc), [], status="indexed")
+    set_uses({StoredRecord.objects.get(domain__slug=marc).pk: []})
 
     assert indexing(export_and_import(keyco, tmp_path, marc, "marc21")) == {"a": []}

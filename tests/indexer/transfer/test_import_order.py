@@ -6,12 +6,13 @@ from itertools import permutations
 import pytest
 from django.contrib.auth.models import User
 
-from indexer.models import LooseLink, Relation, StoredRecord
+from indexer.models import StoredRecord
 from indexer.services.review.choices import Choice
 from indexer.services.review.drafts import choose, open_draft
 from indexer.services.review.finishing import StaleDraftError, finish
-from indexer.services.transfer.importing import import_vocabulary, vocabulary_writing
-from indexer.services.vocabulary import curating
+from indexer.services.transfer.importing import import_vocabulary
+from indexer.services.transfer.importing import vocabulary as vocabulary_import
+from indexer.services.vocabulary import browsing, curating
 from tests.indexer.factories import make_keyphrase
 from tests.indexer.state import EXAMPLE, content, indexing, keyphrase, vocabulary
 from tests.indexer.transfer.test_import_vocabulary import RETIRED, load
@@ -28,6 +29,10 @@ def in_every_order(keyco, *files):
     return list(orders)
 
 
+def broader(name, slug="d"):
+    return [each.label for each in browsing.related(keyphrase(name, slug))["broader"]]
+
+
 def draft_of(identifier):
     user = User.objects.create_user("indexer")
     return open_draft(StoredRecord.objects.get(identifier=identifier), user, "learned", [])
@@ -42,9 +47,8 @@ def test_links_between_the_parts_of_a_thesaurus_hold_in_any_order(keyco, dump, t
     )
 
     assert all(content(slug) == content("d0") for slug in slugs)
-    assert keyphrase("A <a>", "d0").relations.get().target == keyphrase("X <x>", "d0")
+    assert broader("A <a>", "d0") == ["X"]
     assert keyphrase("B <b>", "d0").successor == keyphrase("Y <y>", "d0")
-    assert not LooseLink.objects.exists()
 
 
 def test_a_waiting_link_follows_a_merge_and_yields_to_a_managers_successor(keyco, thesaurus):
@@ -54,17 +58,17 @@ def test_a_waiting_link_follows_a_merge_and_yields_to_a_managers_successor(keyco
 
     load(keyco, thesaurus(x="X"))
 
-    assert str(Relation.objects.get()) == "B broader X"
+    assert broader("B <b>") == ["X"]
     assert keyphrase("C <c>").successor == keyphrase("B <b>")
 
 
 def test_a_new_edition_drops_a_link_that_was_waiting(keyco, thesaurus):
     load(keyco, thesaurus(a="A; skos:broader :x", b="B"))
-    load(keyco, thesaurus(a="A; skos:broader :b", b="B"))
+    load(keyco, thesaurus(a="A; skos:broader :b", b="B"), "d", "--complete")
 
     load(keyco, thesaurus(x="X"))
 
-    assert str(Relation.objects.get()) == "A broader B"
+    assert broader("A <a>") == ["B"]
 
 
 def test_a_label_beside_its_uri_means_that_concept_in_any_order(keyco, dump, thesaurus):
@@ -120,7 +124,7 @@ EDITS = {
 
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edit_during_an_import_ends_as_one_before_it(keyco, dump, thesaurus, monkeypatch, edit):
-    monkeypatch.setattr(vocabulary_writing, "_BATCH", 1)
+    monkeypatch.setattr(vocabulary_import, "_BATCH", 1)
     for slug in ("d", "twin"):
         load(keyco, thesaurus(a="A", b="B", c="C"), slug)
         load(keyco, dump(r=["Pot", "Vase"]), slug)

@@ -1,15 +1,18 @@
 import pytest
 
-from indexer.models import KeyphraseStatus, Relation, StoredRecord
+from indexer.models import Relation, StoredRecord
 from indexer.services.records.writing import add_record, set_indexing
 from indexer.services.vocabulary import curating
-from indexer.services.vocabulary.keyphrases import find, resolve
+from indexer.services.vocabulary.decisions import history, withdraw
+from indexer.services.vocabulary.keyphrases import find
+from indexer.services.vocabulary.relations import Links, relatives
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 from tests.indexer.factories import make_domain, make_keyphrase, make_record
 from tests.indexer.state import (
     EXAMPLE,
+    content,
     every_row,
     indexing,
     keyphrase,
@@ -68,36 +71,76 @@ def test_a_merge_hands_over_records_relations_and_predecessors(domain):
     Relation.objects.create(source=fire, kind="broader", target=vase)
     Relation.objects.create(source=vase, kind="related", target=pot)
     curating.deprecate(water, vase)
-    gone, since = vase.pk, revision()
+    since = revision()
 
     curating.merge(vase, pot)
 
-    assert indexing() == {"a": ["Pot", "Feu"], "b": ["Eau", "Pot"], "c": ["Pot"]}
-    assert list(Relation.objects.values_list("source", "target")) == [(fire.pk, pot.pk)]
+    assert indexing() == {"a": ["Pot", "Feu"], "b": ["Pot", "Eau"], "c": ["Pot"]}
+    assert relatives([fire.pk, pot.pk])[fire.pk] == Links(broader={pot.pk})
+    assert relatives([pot.pk])[pot.pk].related == set()
     assert keyphrase("Eau").successor == pot
-    assert found(domain, "Vase", id=gone) == pot
-    assert logged_since(since) == ({"a", "b"}, {gone, pot.pk, fire.pk, water.pk})
-    assert dict(StoredRecord.objects.values_list("identifier", "version")) == {
-        "a": 2,
-        "b": 2,
-        "c": 1,
-    }
+    assert found(domain, "Vase", id=vase.pk) == found(domain, "VASE") == pot
+    assert logged_since(since)[0] == {"a", "b"}
+
+
+DECISIONS = {
+    "rename": lambda: curating.rename(keyphrase("Vase"), "Récipient"),
+    "synonym": lambda: curating.add_synonym(keyphrase("Vase"), "Jarre"),
+    "merge": lambda: curating.merge(keyphrase("Vase"), keyphrase("Pot")),
+    "deprecation": lambda: curating.deprecate(keyphrase("Vase"), keyphrase("Pot")),
+    "exclusion": lambda: curating.exclude(keyphrase("Vase")),
+    "addition": lambda: curating.add(keyphrase("Vase").domain, "Terre"),
+}
+
+
+@pytest.mark.parametrize("kind", DECISIONS)
+def test_a_decision_that_is_withdrawn_leaves_no_trace_but_in_the_history(domain, kind):
+    before = content()
+    DECISIONS[kind]()
+    assert content() != before
+
+    withdraw(domain.decisions.get(), by="anne")
+
+    assert content() == before
+    assert list(history(domain).values_list("kind", "withdrawn_by")) == [(kind, "anne")]
+
+
+def test_a_decision_that_is_sent_twice_counts_once(domain):
+    vase, pot, fire = map(keyphrase, ["Vase", "Pot", "Feu"])
+
+    for _ in range(2):
+        curating.merge(vase, pot)
+        curating.rename(pot, "Jarre")
+        curating.exclude(fire)
+
+    assert domain.decisions.count() == 3
+
+
+@pytest.mark.parametrize("action", [curating.merge, curating.deprecate])
+def test_passing_records_to_what_is_not_suggested_needs_a_second_word(domain, action):
+    curating.exclude(keyphrase("Pot"))
+
+    with pytest.raises(curating.NotSuggestedError, match=r"“Pot” is not suggested \(excluded\)"):
+        action(keyphrase("Vase"), keyphrase("Pot"))
+    assert domain.decisions.count() == 1
+
+    action(keyphrase("Vase"), keyphrase("Pot"), anyway=True)
+    assert domain.decisions.count() == 2
+
+
+def test_a_label_by_which_records_find_another_keyphrase_cannot_be_given():
+    curating.rename(keyphrase("Vase"), "Récipient")
+
+    with pytest.raises(KeycoError, match="“vase” is a former label of “Récipient”"):
+        curating.rename(keyphrase("Pot"), "vase")
 
 
 def test_a_keyphrase_merged_with_its_own_successor_has_none():
     curating.deprecate(keyphrase("Pot"), keyphrase("Vase"))
 
-    curating.merge(keyphrase("Vase"), keyphrase("Pot"))
+    curating.merge(keyphrase("Vase"), keyphrase("Pot"), anyway=True)
 
     assert (keyphrase("Pot").successor, vocabulary()["Pot"]) == (None, "approved")
-
-
-def test_a_forgotten_label_no_longer_leads_anywhere(domain):
-    curating.rename(vase := keyphrase("Vase"), "Récipient")
-
-    curating.forget(vase, vase.labels.get(kind="former").pk)
-
-    assert found(domain, "Vase") is None
 
 
 def test_a_deprecation_leaves_the_records_and_logs_those_of_the_whole_chain():
@@ -151,15 +194,6 @@ def test_a_typed_label_finds_the_one_keyphrase_that_shows_it(domain):
     assert found(domain, "amphore") == found(domain, uri=f"{EXAMPLE}a") == concept
 
 
-def test_a_closed_domain_takes_no_proposal(domain):
-    domain.closed = True
-    phrases = [Keyphrase("vase"), Keyphrase("Amphore")]
-
-    assert resolve(domain, phrases[:1], status=KeyphraseStatus.PROPOSED) == [keyphrase("Vase")]
-    with pytest.raises(KeycoError, match="“Amphore” is not in"):
-        resolve(domain, phrases, status=KeyphraseStatus.PROPOSED)
-
-
 def test_a_record_is_added_once_and_its_id_is_not_given_to_another(domain):
     assert add_record(domain, Record("a", "Notice a")).indexing.count() == 2
     with pytest.raises(KeycoError, match="Another record has the id"):
@@ -167,7 +201,7 @@ def test_a_record_is_added_once_and_its_id_is_not_given_to_another(domain):
 
 
 def test_a_label_that_no_record_has_any_longer_can_be_given_again():
-    set_indexing(StoredRecord.objects.get(identifier="a"), [], status="pending")
+    set_indexing(StoredRecord.objects.get(identifier="a"), [])
 
     curating.rename(keyphrase("Eau"), "feu")
 

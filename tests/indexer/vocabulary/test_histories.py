@@ -8,9 +8,8 @@ import pytest
 from indexer.models import StoredKeyphrase
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
 from indexer.services.vocabulary import curating
-from indexer.services.vocabulary.merging import successors
+from indexer.services.vocabulary.keyphrases import vocabulary_of
 from keyco.errors import KeycoError
-from keyco.keyphrases import label_key
 from tests.indexer.state import EXAMPLE, content, every_row, logged_since, revision
 
 pytestmark = pytest.mark.usefixtures("untrained")
@@ -57,9 +56,10 @@ def act(choice):
 
 
 def seen_by_the_model(domain):
-    keyphrases = {each.id: each for each in keyphrases_of(domain)}
+    ids = list(vocabulary_of(domain).values_list("pk", flat=True))
+    keyphrases = {each.id: each for each in keyphrases_of(domain, ids) if each.label or each.uri}
     records = {
-        record.id: {(each.id, *successors(each.id)) for each in record.keyphrases}
+        record.id: {(each.id, keyphrases[each.id].successor) for each in record.keyphrases}
         for record in indexed_records(domain)
     }
     return records, keyphrases
@@ -93,11 +93,9 @@ def test_every_change_is_logged_and_every_import_is_foreseen_and_settled(
 
         after, (records, keyphrases) = seen_by_the_model(domain), logged_since(since)
         assert differing(before[0], after[0]) <= records
-        assert differing(before[1], after[1]) <= keyphrases
+        assert differing(before[1], after[1]) & before[1].keys() & after[1].keys() <= keyphrases
         assert all(after[0][name] for name in before[0])
-        for row in StoredKeyphrase.objects.all():
-            assert row.pk not in successors(row.pk)
-            assert row.key == (row.uri or label_key(row.label))
+        for row in StoredKeyphrase.objects.filter(redirect=None):
             assert "".join(map(str, row.labels.filter(kind="preferred"))) == row.label
 
 

@@ -77,7 +77,8 @@ def test_each_action_has_its_address(as_manager):
     act("exclude_keyphrase", "Vase")
     act("deprecate_keyphrase", "Feu", target=keyphrase("Été").pk)
     assert "Choose another" in act("merge_keyphrase", "Été", target="x")
-    act("merge_keyphrase", "Été", target=keyphrase("Vase").pk)
+    assert "is not suggested" in act("merge_keyphrase", "Été", target=keyphrase("Vase").pk)
+    act("merge_keyphrase", "Été", target=keyphrase("Vase").pk, anyway="")
     as_manager.post(url("add_to_vocabulary"), {"label": "Eau"})
 
     assert vocabulary() == {

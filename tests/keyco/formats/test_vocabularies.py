@@ -2,16 +2,14 @@
 
 import io
 import random
-import tempfile
-from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from pyoxigraph import CanonicalizationAlgorithm, Dataset, RdfFormat, parse
 
 from keyco.errors import KeycoError
 from keyco.formats import VOCABULARY_FORMATS, ReadOptions, read_vocabulary, write_vocabulary
-from keyco.keyphrases import Keyphrase, label_key, tidy
+from keyco.formats.vocabularies import listed
+from keyco.keyphrases import Keyphrase
 from tests.keyco.formats.samples import FILES
 
 PREFIXES = """@prefix : <http://e.org/> . @prefix s: <http://www.w3.org/2004/02/skos/core#> .
@@ -101,7 +99,7 @@ def test_an_invalid_concept_is_refused_with_its_line(vocabulary):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("v.txt", "<b>x</b>\n\nC++\n c++ \nVase, pot"),
+        ("v.txt", "<b>x</b>\n\nC++\n C++ \nVase, pot"),
         ("v.csv", 'Terme\n<b>x</b>\nC++\n"Vase, pot"\n'),
     ],
 )
@@ -138,7 +136,6 @@ def test_the_parts_of_a_thesaurus_join(save):
 
     broader = ("http://e.org/2", "http://e.org/3")
     assert result.keyphrases[0] == Keyphrase("a", "http://e.org/1", ("c",), broader=broader)
-    assert result.files == (("http://e.org/1", "http://e.org/2"), ("http://e.org/1",))
 
 
 @pytest.mark.parametrize("format", VOCABULARY_FORMATS)
@@ -168,39 +165,70 @@ def test_a_vocabulary_that_breaks_off_is_refused_whole(vocabulary, name, text, p
         vocabulary(name, text)
 
 
-labels = st.text("aé語 <>&\"'\\%/#", min_size=1, max_size=6).map(tidy).filter(bool)
+def graph(data, syntax):
+    dataset = Dataset(parse(data, syntax))
+    dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
+    return set(dataset)
 
 
-@settings(max_examples=25)
-@given(st.lists(labels, min_size=4, max_size=4, unique_by=label_key), st.booleans())
 @pytest.mark.parametrize(
-    ("filename", "format"),
-    [("v.rdf", "skos-rdfxml"), ("v.ttl", "skos-turtle"), ("v.nt.gz", "skos-turtle")],
+    ("filename", "format", "syntax"),
+    [
+        ("v.rdf", "skos-rdfxml", RdfFormat.RDF_XML),
+        ("v.ttl", "skos-turtle", RdfFormat.TURTLE),
+        ("v.nt", "skos-turtle", RdfFormat.N_TRIPLES),
+    ],
 )
-def test_skos_gives_back_what_was_written(filename, format, labels, deprecated):
-    a, b, c, note = labels
-    uri, key = "http://e.org/é?a=1&b", label_key(b)
-    keyphrases = {
-        Keyphrase(a, uri, (c,), f"{note}\n{note}", note, broader=(key,), related=(key,)),
-        Keyphrase(b, related=(uri,), deprecated=deprecated, successor=uri * deprecated),
-        Keyphrase(uri="http://e.org/bare"),
+def test_skos_gives_back_every_statement(vocabulary, filename, format, syntax):
+    text = r""":1 a s:Concept; s:prefLabel "a <&> \" \\ 語"@fr-CA, "b"; s:notation "4"^^:code;
+        xl:altLabel :label, [ xl:literalForm "c"@de; dct:source [ dct:title "d" ] ];
+        s:exactMatch <http://e.net/é?a=1&b>; :parts (:2 "e" (:3)); s:note "f\ng"@en .
+      :label xl:literalForm "h"@fr; dct:created "2020" .
+      :all a s:OrderedCollection; s:memberList (:1 :2) . [] a owl:Axiom; owl:annotatedSource :1 ."""
+    data = io.BytesIO()
+
+    descriptions = vocabulary("in.ttl", PREFIXES + text).descriptions.values()
+    assert write_vocabulary(descriptions, data, format, filename=filename) == []
+
+    assert graph(data.getvalue(), syntax) == graph(PREFIXES + text, RdfFormat.TURTLE)
+
+
+@pytest.mark.parametrize(
+    ("tags", "shown"),
+    [("fr-CA fr-FR", "fr-FR"), ("fr-BE fr", "fr"), ("en fr-CA", "fr-CA"), ("de en", "en")],
+)
+def test_the_label_is_in_the_plainest_form_of_the_language(vocabulary, tags, shown):
+    labels = ", ".join(f'"{tag}"@{tag}' for tag in tags.split())
+
+    result = vocabulary("v.ttl", f"{PREFIXES}:1 s:prefLabel {labels} .", language="fr")
+
+    assert result.keyphrases[0].label == shown
+
+
+def test_a_concept_with_several_successors_passes_to_none(vocabulary):
+    text = ':1 s:prefLabel "a"; dct:isReplacedBy :2 . :3 s:prefLabel "c"; dct:replaces :1 .'
+
+    split = vocabulary("v.ttl", PREFIXES + text).keyphrases[0]
+
+    assert (split.deprecated, split.successor) == (True, "")
+
+
+def test_labels_that_a_list_tells_apart_by_case_stay_apart(vocabulary):
+    keyphrases = vocabulary("v.txt", "CO\nCo\nFer\n").keyphrases
+
+    assert {each.key: each.label for each in keyphrases} == {
+        "urn:keyco:phrase:CO": "CO",
+        "urn:keyco:phrase:Co": "Co",
+        "fer": "Fer",
     }
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, filename)
-        with path.open("wb") as file:
-            assert (
-                write_vocabulary(keyphrases, file, format, filename=filename, language="fr") == []
-            )
-
-        result = read_vocabulary([path])
-
-    assert (set(result.keyphrases), result.languages) == (keyphrases, ("fr",))
 
 
 def test_a_label_that_xml_cannot_hold_is_refused_alone(vocabulary):
-    data = io.BytesIO()
+    data, bell = io.BytesIO(), listed("", "", [("", "bell\x07")]).description
 
-    (refusal,) = write_vocabulary([Keyphrase("bell\x07"), *TWO], data, "skos-rdfxml")
+    (refusal,) = write_vocabulary(
+        [bell, *vocabulary("v.rdf", RDF).descriptions.values()], data, "skos-rdfxml"
+    )
 
     assert "U+0007" in refusal.reason
     assert vocabulary("v.rdf", data.getvalue()).keyphrases == TWO

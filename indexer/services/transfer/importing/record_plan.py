@@ -8,34 +8,25 @@ from typing import NamedTuple
 from indexer.models import (
     Domain,
     Indexing,
+    Label,
+    LabelKind,
     RecordStatus,
     Review,
-    StoredKeyphrase,
     StoredRecord,
     StoredSource,
 )
 from indexer.services.db.bulk import batches
 from indexer.services.transfer.importing.spool import IncomingRecord
-from indexer.services.vocabulary.matching import (
-    FORMER,
-    PREFERRED,
-    LabelMatch,
-    Name,
-    label_matches,
-    match,
-    rivals,
-    sole_concept,
-)
+from indexer.services.vocabulary.keyphrases import Meaning, look_up
+from indexer.services.vocabulary.names import Name
 from keyco.keyphrases import label_key
 from keyco.records import Source
 
 
-class Use(NamedTuple):
-    """A keyphrase on a record, as `Indexing` stores it."""
-
-    key: str
+class Carried(NamedTuple):
+    uri: str
+    label: str
     spelling: str
-    by_label: bool
 
 
 class KnownRecord(NamedTuple):
@@ -45,8 +36,8 @@ class KnownRecord(NamedTuple):
     title: str
     digest: str
     indexed: bool
-    spellings: Mapping[str, str]
-    """Its keyphrases' keys, with those of the labels that it gave them."""
+    keyphrases: Mapping[str, Carried]
+    """Those that it shows, by key."""
     reviewed: bool
     source: Source | None
 
@@ -56,7 +47,7 @@ class Step(NamedTuple):
 
     incoming: IncomingRecord
     stored: KnownRecord | None
-    uses: Sequence[Use]
+    uses: Sequence[Name]
     """Its new indexing. If empty, it keeps what it has."""
     new_text: bool
     new_source: bool
@@ -76,104 +67,65 @@ class Step(NamedTuple):
 @dataclass(slots=True)
 class Plan:
     steps: list[Step] = field(default_factory=list)
-    ids: dict[str, int] = field(default_factory=dict)
-    """The stored keyphrases that the batch names, by key."""
-    new: dict[str, Name] = field(default_factory=dict)
-    labels: dict[str, str] = field(default_factory=dict)
-    """Labels for stored URIs that had none."""
-    unlabelled: set[str] = field(default_factory=set)
+    meanings: dict[Name, Meaning] = field(default_factory=dict)
+    """What the names stand for that it would put on records."""
     offers: set[str] = field(default_factory=set)
-    """Keyphrases that a manager may want to merge with another."""
+    """New keyphrases that a manager may want to merge with another."""
 
 
 def plan_batch(domain: Domain, batch: Sequence[IncomingRecord]) -> Plan:
-    keys = {name: name.key for name in {name for each in batch for name in each.names}}
-    matches = label_matches(domain, set(keys.values()))
-    uses = {name: _use(name, key, matches[key]) for name, key in keys.items()}
+    meanings = look_up(domain, {name for each in batch for name in each.names})
     known = _stored(domain, [incoming.id for incoming in batch])
     plan = Plan()
     for incoming in batch:
         if stored := known.get(incoming.id):
-            given = []
-            for name in incoming.names:
-                key = keys[name]
-                carried = [] if name.uri else _carried(stored, key, matches[key])
-                given += carried or [uses[name]]
-            plan.steps.append(_revision(incoming, stored, _distinct(given)))
+            named = dict(_among_carried(stored, name, meanings[name]) for name in incoming.names)
+            meanings |= named
+            plan.steps.append(_revision(incoming, stored, named))
         else:
-            indexing = _distinct([uses[name] for name in incoming.names])
-            plan.steps.append(Step(incoming, None, indexing, True, incoming.source is not None))
-    _plan_keyphrases(domain, plan, uses, matches)
+            source = incoming.source is not None
+            plan.steps.append(Step(incoming, None, incoming.names, True, source))
+    plan.meanings = {name: meanings[name] for step in plan.steps for name in step.uses}
+    plan.offers = _with_rivals(domain, {m.key for m in plan.meanings.values() if not m.present})
     return plan
 
 
-def _use(name: Name, key: str, matches: Sequence[LabelMatch]) -> Use:
-    found = match(key, matches)
-    if found == key or found == sole_concept(matches):
-        return Use(found, name.label, not name.uri)
-    return Use(found, "", False)
+def _among_carried(stored: KnownRecord, name: Name, meaning: Meaning) -> tuple[Name, Meaning]:
+    """A bare label means the concept that the record carries under it, even among homonyms."""
+    if not name.uri and meaning.key not in stored.keyphrases:
+        for key, (uri, label, spelling) in stored.keyphrases.items():
+            if uri and name.key in (label_key(label), label_key(spelling)):
+                return Name(name.label, uri), Meaning(key, None, label, True)
+    return name, meaning
 
 
-def _carried(stored: KnownRecord, key: str, matches: Sequence[LabelMatch]) -> list[Use]:
-    """A bare label means the keyphrase that the record carries under it, even among homonyms."""
-    named = {each.key for each in matches if each.kind in (PREFERRED, FORMER)}
-    return [
-        Use(carried, "", False)
-        for carried, spelling in stored.spellings.items()
-        if carried in named or spelling == key
-    ]
+def _with_rivals(domain: Domain, keys: Collection[str]) -> set[str]:
+    labels = Label.objects.filter(domain_id=domain.pk).exclude(kind=LabelKind.FORMER)
+    pairs = labels.values_list("key", "keyphrase__key")
+    return {key for batch in batches(keys) for key, of in pairs.filter(key__in=batch) if key != of}
 
 
-def _distinct(uses: Sequence[Use]) -> list[Use]:
-    """Keep each keyphrase once: as its URI gave it, if both that and its label are there."""
-    kept: dict[str, Use] = {}
-    for use in uses:
-        if kept.setdefault(use.key, use).by_label and not use.by_label:
-            kept[use.key] = use
-    return list(kept.values())
-
-
-def _revision(incoming: IncomingRecord, stored: KnownRecord, uses: Sequence[Use]) -> Step:
+def _revision(incoming: IncomingRecord, stored: KnownRecord, named: Mapping[Name, Meaning]) -> Step:
     # A list of titles, such as many catalogues export, is no reason to drop the abstracts.
     abridged = not incoming.abstract and incoming.title == stored.title
     new_text = incoming.digest != stored.digest and not abridged
     new_source = incoming.source is not None and incoming.source != stored.source
-    differs = bool(uses) and {use.key for use in uses} != stored.spellings.keys()
-    taken = uses if differs and not stored.reviewed else ()
+    differs = bool(named) and {each.key for each in named.values()} != stored.keyphrases.keys()
+    labels_a_uri = any(name.label and not each.label for name, each in named.items())
+    taken = tuple(named) if (differs or labels_a_uri) and not stored.reviewed else ()
     return Step(incoming, stored, taken, new_text, new_source, differs and stored.reviewed)
-
-
-def _plan_keyphrases(
-    domain: Domain,
-    plan: Plan,
-    uses: Mapping[Name, Use],
-    matches: Mapping[str, Sequence[LabelMatch]],
-) -> None:
-    labels = {}
-    used = {use.key for step in plan.steps for use in step.uses}
-    for batch in batches(used | {use.key for use in uses.values()}):
-        rows = StoredKeyphrase.objects.filter(domain_id=domain.pk, key__in=batch)
-        for key, pk, label in rows.values_list("key", "pk", "label"):
-            plan.ids[key], labels[key] = pk, label
-    # Sorted, so that new keyphrases are numbered alike in every run; labelled names come first.
-    for name, (key, spelling, _) in sorted(uses.items(), key=lambda u: (not u[0].label, u[0])):
-        if key in used and key not in plan.ids:
-            labels[key] = plan.new.setdefault(key, name).label
-            if not name.uri and rivals(key, matches[key]):
-                plan.offers.add(key)
-        elif spelling and labels.get(key) == "":
-            labels[key] = plan.labels[key] = spelling
-    plan.unlabelled = {key for key, label in labels.items() if not label}
 
 
 def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, KnownRecord]:
     rows = StoredRecord.objects.filter(domain_id=domain.pk, identifier__in=identifiers)
     texts = list(rows.values_list("identifier", "pk", "title", "digest", "status"))
     pks = [text[1] for text in texts]
-    spellings: dict[int, dict[str, str]] = defaultdict(dict)
+    keyphrases: dict[int, dict[str, Carried]] = defaultdict(dict)
     indexing = Indexing.objects.filter(record__in=pks)
-    for pk, key, spelling in indexing.values_list("record", "keyphrase__key", "spelling"):
-        spellings[pk][key] = label_key(spelling)
+    for pk, key, *carried in indexing.values_list(
+        "record", "keyphrase__key", "keyphrase__uri", "keyphrase__label", "spelling"
+    ):
+        keyphrases[pk][key] = Carried(*carried)
     reviews = Review.objects.standing().filter(record__in=pks)
     reviewed = set(reviews.values_list("record", flat=True))
     sources = {
@@ -186,7 +138,7 @@ def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, KnownReco
             title,
             digest,
             status == RecordStatus.INDEXED,
-            spellings[pk],
+            keyphrases[pk],
             pk in reviewed,
             sources.get(pk),
         )

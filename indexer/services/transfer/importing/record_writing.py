@@ -6,8 +6,6 @@ from django.db.models import F
 
 from indexer.models import (
     Domain,
-    Indexing,
-    KeyphraseStatus,
     RecordStatus,
     StoredRecord,
     StoredSource,
@@ -16,8 +14,9 @@ from indexer.models import (
 from indexer.services.db.bulk import insert_rows, update_rows
 from indexer.services.db.changes import log_changes
 from indexer.services.transfer.importing.record_plan import Plan, Step
-from indexer.services.vocabulary.keyphrases import add_keyphrases
-from indexer.services.vocabulary.spelling import relabel
+from indexer.services.vocabulary.deriving.uses import Use
+from indexer.services.vocabulary.indexing import set_uses
+from indexer.services.vocabulary.keyphrases import add_names
 
 PENDING, INDEXED = RecordStatus.values
 _TEXT = ["title", "abstract", "language", "digest", "folded"]
@@ -25,17 +24,13 @@ _TEXT = ["title", "abstract", "language", "digest", "folded"]
 
 def write_batch(domain: Domain, plan: Plan, folded: Mapping[str, str]) -> None:
     """Carry out a plan. `folded` holds each record's text for searching, by its id."""
-    if plan.labels:
-        relabel(domain, {plan.ids[key]: label for key, label in plan.labels.items()})
     if not (steps := [step for step in plan.steps if step.changes]):
         return
-    status = KeyphraseStatus.PROPOSED if domain.closed else KeyphraseStatus.APPROVED
-    added = add_keyphrases(domain, plan.new, status)
     pks = _write_texts(domain, steps, folded)
     _write_sources([step for step in steps if step.new_source], pks)
-    _write_indexing([step for step in steps if step.uses], pks, plan.ids | added)
+    _write_indexing(domain, plan, pks)
     if learned := [step.incoming.id for step in steps if step.teaches]:
-        log_changes(domain, records=learned, keyphrases=added.values())
+        log_changes(domain, records=learned)
 
 
 def _write_texts(
@@ -76,20 +71,10 @@ def _write_sources(steps: Sequence[Step], pks: Mapping[str, int]) -> None:
     )
 
 
-def _write_indexing(steps: Sequence[Step], pks: Mapping[str, int], ids: Mapping[str, int]) -> None:
+def _write_indexing(domain: Domain, plan: Plan, pks: Mapping[str, int]) -> None:
+    steps = [step for step in plan.steps if step.uses]
+    ids = add_names(domain, plan.meanings, proposed=domain.closed)
+    uses = {name: Use(ids[name.key], name.label, not name.uri) for name in plan.meanings}
+    set_uses({pks[step.incoming.id]: [uses[name] for name in step.uses] for step in steps})
     known = [step.stored.pk for step in steps if step.stored]
-    replaced = Indexing.objects.filter(record__in=known).order_by()
-    given = {
-        (record, keyphrase): how
-        for record, keyphrase, *how in replaced.values_list(
-            "record", "keyphrase", "spelling", "by_label"
-        )
-    }
-    replaced.delete()
     StoredRecord.objects.filter(pk__in=known).update(status=INDEXED)
-    rows = []
-    for step in steps:
-        for position, (key, *how) in enumerate(step.uses):
-            pair = (pks[step.incoming.id], ids[key])
-            rows.append((*pair, position, *given.get(pair, how)))
-    insert_rows(Indexing, ["record_id", "keyphrase_id", "position", "spelling", "by_label"], rows)

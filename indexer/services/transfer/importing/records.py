@@ -12,7 +12,6 @@ from pathlib import Path
 
 from indexer.models import Domain
 from indexer.services.db.locking import ShortTransactions
-from indexer.services.transfer.importing.duplicate_subjects import drop_duplicate_subjects
 from indexer.services.transfer.importing.record_plan import plan_batch
 from indexer.services.transfer.importing.record_writing import write_batch
 from indexer.services.transfer.importing.report_counts import ChangeCounts, FileCounts
@@ -21,7 +20,7 @@ from indexer.services.transfer.importing.spool import Spool
 from indexer.services.transfer.importing.stages import Stages, unreported
 from indexer.services.transfer.importing.target import sole_language, stored, target_domain
 from indexer.services.transfer.importing.transactions import importing
-from indexer.services.vocabulary.spelling import respell
+from indexer.services.vocabulary.spelling import respell_all
 from keyco.errors import KeycoError
 from keyco.formats import Entry, Paths, ReadOptions, read, rereadable
 from keyco.keyphrases import fold
@@ -109,5 +108,4 @@ def _write(
                 write_batch(domain, plan, folded)
             counts.add(plan)
             progress(counts.records, len(spool))
-        drop_duplicate_subjects(transactions)
-        respell(transactions)
+        respell_all(transactions)

@@ -78,12 +78,13 @@ class ChangeCounts:
         self.records += len(plan.steps)
         for step in plan.steps:
             self._add_step(step)
-        new = plan.new.keys() - self._seen
-        self._seen.update(plan.ids, new)
-        labelled = (plan.ids.keys() | plan.new.keys()) - plan.unlabelled
+        keys = {each.key for each in plan.meanings.values()}
+        new = {each.key for each in plan.meanings.values() if not each.present} - self._seen
+        self._seen.update(keys, *(step.stored.keyphrases for step in plan.steps if step.stored))
+        labelled = {each.key for name, each in plan.meanings.items() if name.label or each.label}
         self._labelled |= labelled
         self._unlabelled -= labelled
-        self._unlabelled |= plan.unlabelled - self._labelled
+        self._unlabelled |= keys - self._labelled
         report.keyphrases += len(new)
         report.proposed += len(new) if self._domain.closed else 0
         report.offers += len(plan.offers & new)

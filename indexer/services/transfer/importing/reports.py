@@ -96,9 +96,11 @@ class VocabularyReport:
     renamed: list[str] = field(default_factory=list)
     deprecated: list[str] = field(default_factory=list)
     withdrawn: list[str] = field(default_factory=list)
-    """Deprecated because the new edition leaves them out."""
+    """Deprecated because the complete edition leaves them out."""
     refusals: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
     formats: list[str] = field(default_factory=list)
+    thesaurus: str = ""
     matched: int = 0
     unmatched: int = 0
     offers: int = 0
@@ -118,6 +120,8 @@ class VocabularyReport:
     def facts(self) -> list[tuple[str, str]]:
         return _stated(
             (_("Format"), ", ".join(self.formats)),
+            (_("Thesaurus"), self.thesaurus),
+            (_("Conflicts to settle on the vocabulary page"), len(self.conflicts)),
             (_("Keyphrases of the domain matched to a concept"), self.matched),
             (_("Matches undone, because several concepts now share the label"), self.unmatched),
             (_("Merges offered on the vocabulary page"), self.offers),
@@ -129,11 +133,12 @@ class VocabularyReport:
         )
 
     def changes(self) -> list[tuple[str, str]]:
-        """Name each keyphrase that is renamed or deprecated."""
+        """Name each keyphrase that is renamed or deprecated, and each conflict."""
         groups = [
             (_("Renamed"), self.renamed),
             (_("Deprecated"), self.deprecated),
             (_("Deprecated, as this edition leaves it out"), self.withdrawn),
+            (_("Conflict"), self.conflicts),
         ]
         return [(what, label) for what, labels in groups for label in labels]
 

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from indexer.services.vocabulary.matching import Name
+from indexer.services.vocabulary.names import Name
 from keyco.formats import Place, Refusal
 from keyco.records import Record, Source
 

@@ -1,28 +1,33 @@
-"""Importing a thesaurus, new or in a new edition."""
+"""Importing a thesaurus, a part of one, or a new edition.
+
+Each batch is compared with the stored descriptions and written in one transaction. So managers can
+go on deciding meanwhile, and a rerun completes an import that was broken off.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from indexer.models import Domain, Thesaurus
+from indexer.services.db.bulk import batches
 from indexer.services.db.locking import ShortTransactions
-from indexer.services.transfer.importing.duplicate_subjects import drop_duplicate_subjects
-from indexer.services.transfer.importing.entries import DEPRECATED, KeyphraseState, load_vocabulary
+from indexer.services.transfer.importing.editions import Edition, EntryChange
 from indexer.services.transfer.importing.reports import VocabularyReport
 from indexer.services.transfer.importing.stages import Stages, unreported
 from indexer.services.transfer.importing.target import sole_language, stored, target_domain
+from indexer.services.transfer.importing.thesauri import thesaurus_for
 from indexer.services.transfer.importing.transactions import importing
-from indexer.services.transfer.importing.vocabulary_plan import VocabularyPlan, plan_vocabulary
-from indexer.services.transfer.importing.vocabulary_writing import (
-    OutdatedPlan,
-    write_vocabulary_plan,
-)
-from indexer.services.vocabulary.spelling import respell
+from indexer.services.transfer.importing.vocabulary_report import Forecast
+from indexer.services.vocabulary.deriving.storing import derive_again
+from indexer.services.vocabulary.descriptions import entries_of, relations_of, store_entries
+from indexer.services.vocabulary.indexing import pin
+from indexer.services.vocabulary.names import ids_by_key
 from keyco.errors import KeycoError
-from keyco.formats import VOCABULARY_FORMATS, ReadOptions, read_vocabulary
-from keyco.keyphrases import Keyphrase
+from keyco.formats import VOCABULARY_FORMATS, ParsedVocabulary, ReadOptions, read_vocabulary
 from keyco.progress import Progress
+from keyco.thesauri.concepts import key_of
 
-_MAX_PLANS = 20
+_BATCH = 500
 
 
 def import_vocabulary(
@@ -30,82 +35,77 @@ def import_vocabulary(
     paths: Sequence[Path],
     options: ReadOptions | None = None,
     *,
-    keep_missing: bool = False,
+    thesaurus: str = "",
+    complete: bool = False,
     dry_run: bool = False,
     stages: Stages = unreported,
 ) -> VocabularyReport:
     """Import vocabulary files into a domain, created if new, and leave it trained.
 
-    Unless `keep_missing`, a new edition of an earlier file deprecates what it leaves out.
+    If they are `complete`, the thesaurus's concepts that they lack are deprecated.
     """
     options = options or ReadOptions()
     domain = target_domain(slug, options.language)
     with stages("Reading", unit="files") as progress:
         read = read_vocabulary(paths, replace(options, language=domain.language), progress)
+    if complete and read.refusals:
+        raise KeycoError(f"{read.refusals[0]} (so these files cannot pass for --complete)")
     domain.language = domain.language or sole_language(domain, read.languages)
-    concepts = {concept.key: concept for concept in read.keyphrases}
-    files = [[concepts[key] for key in keys] for keys in read.files]
-    plan = plan_vocabulary(files, load_vocabulary(domain), keep_missing=keep_missing)
-    report = _report(plan)
-    report.formats = [VOCABULARY_FORMATS[name].title for name in read.formats]
-    report.refusals = [str(refusal) for refusal in read.refusals]
-    report.unchanged = len(concepts) - report.added - report.updated
-    report.unchanged -= len(report.renamed) + len(report.deprecated)
+    target = thesaurus_for(domain, read, thesaurus, complete)
+    edition = Edition(domain, read, target, complete)
+    changes = list(edition.changes(edition.keys()))
+    report = _report(domain, read, target, changes)
     if not dry_run:
         with importing(stored(domain), stages) as transactions:
+            with transactions.begin():
+                _save(target, transactions.domain)
             with stages("Importing", unit="changes") as progress:
-                _write(transactions, plan, files, keep_missing, progress)
-            del plan, read, concepts, files  # Training needs the memory.
+                _write(
+                    transactions,
+                    Edition(transactions.domain, read, target, complete),
+                    changes,
+                    progress,
+                )
+            del read, edition, changes  # Training needs the memory.
     return report
+
+
+def _report(
+    domain: Domain, read: ParsedVocabulary, thesaurus: Thesaurus, changes: Sequence[EntryChange]
+) -> VocabularyReport:
+    report = Forecast(domain, changes).report(len(read.concepts))
+    report.thesaurus = thesaurus.name
+    report.formats = [VOCABULARY_FORMATS[name].title for name in read.formats]
+    report.refusals = [str(refusal) for refusal in read.refusals]
+    ends = (key_of(end) for each in read.descriptions.values() for _, end in relations_of(each))
+    links = [key for key in ends if key not in read.descriptions]
+    known = {key for key, _ in entries_of(domain, links)}
+    report.loose_links = sum(key not in known for key in links)
+    return report
+
+
+def _save(thesaurus: Thesaurus, domain: Domain) -> None:
+    """Another import may have brought the same new thesaurus meanwhile."""
+    same = domain.thesauri.filter(name=thesaurus.name).values_list("pk", flat=True)
+    thesaurus.domain, thesaurus.pk = domain, thesaurus.pk or same.first()
+    thesaurus.save()
 
 
 def _write(
     transactions: ShortTransactions,
-    plan: VocabularyPlan,
-    files: Sequence[Sequence[Keyphrase]],
-    keep_missing: bool,
+    edition: Edition,
+    changes: Sequence[EntryChange],
     progress: Progress,
 ) -> None:
-    """Carry out the plan. If someone edits a keyphrase that is part of it, plan the rest anew."""
-    for _ in range(_MAX_PLANS):
-        try:
-            write_vocabulary_plan(transactions, plan, progress)
-        except OutdatedPlan:
-            plan = plan_vocabulary(
-                files, load_vocabulary(transactions.domain), keep_missing=keep_missing
-            )
-        else:
-            drop_duplicate_subjects(transactions)
-            respell(transactions)
-            return
-    raise KeycoError(
-        "the vocabulary keeps changing, perhaps through another import: "
-        "import these files again when that has ended"
-    )
-
-
-def _report(plan: VocabularyPlan) -> VocabularyReport:
-    report = VocabularyReport(
-        withdrawn=[_shown(plan.after[key]) for key in plan.withdrawn],
-        matched=len(plan.matched),
-        unmatched=len(plan.unmatched),
-        offers=plan.offers,
-        unlabelled=sum(not entry.label for entry in plan.after.values()),
-    )
-    for new in filter(None, map(plan.after.get, plan.stated)):
-        report.loose_links += len(new.loose_links)
-        old = plan.before.get(new.key)
-        if old is None or not old.stated:
-            report.added += 1
-        elif new.status == DEPRECATED != old.status:
-            successor = plan.after.get(new.successor)
-            report.deprecated.append(_shown(new) + (f" → {_shown(successor)}" if successor else ""))
-        elif old.label and new.label != old.label:
-            report.renamed.append(f"{old.label} → {new.label}")
-        elif new != old:
-            report.updated += 1
-    return report
-
-
-def _shown(entry: KeyphraseState) -> str:
-    return entry.label or entry.uri
+    domain = transactions.domain
+    # Before any label changes, since two concepts may swap theirs.
+    for renamed in batches((each.key for each in changes if each.renames), _BATCH):
+        with transactions.begin():
+            pin(set(ids_by_key(domain, renamed).values()))
+    for number, keys in enumerate(batches((each.key for each in changes), _BATCH)):
+        with transactions.begin():
+            entries = {each.key: each.new for each in edition.changes(keys)}
+            derive_again(domain, entries, relinked=store_entries(domain, entries))
+        progress(number * _BATCH + len(keys), len(changes))
+    with transactions.begin():
+        domain.thesauri.filter(named=False, descriptions=None).delete()

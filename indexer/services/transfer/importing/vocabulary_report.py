@@ -1,0 +1,117 @@
+"""What a vocabulary import would do to what everyone sees. Nothing is written here."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+
+from indexer.models import (
+    ConflictKind,
+    Domain,
+    Indexing,
+    KeyphraseStatus,
+    LabelKind,
+    StoredKeyphrase,
+)
+from indexer.services.db.bulk import batches
+from indexer.services.transfer.importing.editions import EntryChange
+from indexer.services.transfer.importing.reports import VocabularyReport
+from indexer.services.vocabulary.conflicts import conflict_sentence
+from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
+from indexer.services.vocabulary.deriving.loading import load_layers
+from indexer.services.vocabulary.keyphrases import vocabulary_of
+from keyco.keyphrases import label_key
+from keyco.thesauri.concepts import is_concept
+
+
+class Forecast:
+    """Sets the keyphrases as they are against the same, derived with the changed entries."""
+
+    def __init__(self, domain: Domain, changes: Sequence[EntryChange]) -> None:
+        self._changes = changes
+        self._rows: dict[str, StoredKeyphrase] = {}
+        self._used: defaultdict[str, set[str]] = defaultdict(set)
+        """The spellings in which records carry each keyphrase."""
+        self._unlabelled: set[str] = set()
+        in_conflict: list[str] = []
+        if domain.pk:
+            in_conflict += domain.conflicts.values_list("keyphrase__key", flat=True)
+            uses = Indexing.with_duplicates.filter(chosen__domain=domain).order_by()
+            for key, spelling in uses.values_list("chosen__key", "spelling").distinct():
+                self._used[key].add(spelling)
+            blank = vocabulary_of(domain).filter(label="")
+            self._unlabelled |= set(blank.values_list("key", flat=True))
+        entries = {each.key: each.new for each in changes}
+        self._layers = load_layers(domain, in_conflict, entries=entries)
+        self._after = derive(self._layers)
+        for batch in batches(key for key, row in self._layers.items() if row.id):
+            self._rows |= {row.key: row for row in domain.keyphrases.filter(key__in=batch)}
+
+    def report(self, concepts: int) -> VocabularyReport:
+        report = VocabularyReport(conflicts=list(self._conflicts()))
+        for change in self._changes:
+            if is_concept(change.new.description.statements):
+                self._add(change, report)
+        report.unchanged = concepts - report.added - report.updated
+        report.unchanged -= len(report.renamed) + len(report.deprecated)
+        for key in self._used.keys() & self._rows.keys():
+            was, now = (self._is_matched(key, of[key].matches) for of in (self._rows, self._after))
+            report.matched += now and not was
+            report.unmatched += was and not now
+        report.offers = len(self._offers())
+        report.unlabelled = len(self._unlabelled - self._after.keys()) + sum(
+            not each.label and (each.listed or key in self._used) and not each.redirect
+            for key, each in self._after.items()
+        )
+        return report
+
+    def _add(self, change: EntryChange, report: VocabularyReport) -> None:
+        before, after = self._rows.get(change.key), self._after[change.key]
+        if not (before and change.old and is_concept(change.old.description.statements)):
+            report.added += 1
+        elif after.status == KeyphraseStatus.DEPRECATED != before.status:
+            successors = ", ".join(map(self._label, after.successors))
+            line = self._label(change.key) + (f" → {successors}" if successors else "")
+            (report.withdrawn if change.new.missing else report.deprecated).append(line)
+        elif before.label not in ("", after.label):
+            report.renamed.append(f"{before.label} → {after.label}")
+        elif not change.new.missing:
+            report.updated += 1
+
+    def _label(self, key: str) -> str:
+        return self._after[key].label or key
+
+    def _conflicts(self) -> Iterator[str]:
+        used = {self._after[key].redirect or key for key in self._used.keys() & self._after.keys()}
+        for key, derived in sorted(self._after.items()):
+            for decision, kind, detail, _ in derived.conflicts:
+                named = [] if kind == ConflictKind.LABEL else detail.splitlines()
+                if decision or key in used:
+                    yield conflict_sentence(
+                        kind,
+                        self._label(decision.key if decision else key),
+                        self._label((decision and decision.other) or key),
+                        [self._label(each) for each in named] or [detail],
+                    )
+
+    def _offers(self) -> set[str]:
+        """Return the used free terms whose labels these concepts have too."""
+        rivals = {
+            label
+            for change in self._changes
+            if (derived := self._after.get(change.key))
+            for label in _label_keys(derived)
+            if label != change.key
+        }
+        return {key for key in rivals & self._used.keys() if not self._is_settled(key)}
+
+    def _is_settled(self, key: str) -> bool:
+        if (after := self._after.get(key)) is None:
+            return False
+        return bool(after.redirect) or after.kept_apart or self._is_matched(key, after.matches)
+
+    def _is_matched(self, key: str, matches: Container[str]) -> bool:
+        return "" in matches or all(spelling in matches for spelling in self._used[key])
+
+
+def _label_keys(derived: Derived) -> Iterator[str]:
+    kinds = LabelKind.PREFERRED, LabelKind.SYNONYM, LabelKind.HIDDEN
+    return (label_key(text) for kind, text in derived.labels if kind in kinds)

@@ -1,0 +1,110 @@
+"""Where a thesaurus and a manager's decision disagree, and the ways out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from indexer.models import (
+    Conflict,
+    ConflictKind,
+    DecisionKind,
+    Domain,
+    Indexing,
+    KeyphraseStatus,
+    StoredKeyphrase,
+)
+from indexer.services.db.locking import locked
+from indexer.services.vocabulary.curating import merge
+from indexer.services.vocabulary.decisions import decide, withdraw
+
+
+@dataclass(frozen=True, slots=True)
+class OpenConflict:
+    conflict: Conflict
+    sentence: str
+    successors: Sequence[StoredKeyphrase]
+    """Those among which a manager is to choose."""
+    reversible: bool
+    """A current concept was merged into a deprecated one, so the merge can go the other way."""
+    deprecable: bool
+    """Only the decision keeps a deprecated concept suggested."""
+
+
+def conflicts_of(domain: Domain) -> QuerySet[Conflict]:
+    """A concept with several successors needs no decision while no record carries it."""
+    carried = Exists(Indexing.objects.filter(keyphrase=OuterRef("keyphrase")))
+    conflicts = domain.conflicts.filter(~Q(kind=ConflictKind.SPLIT) | carried).order_by("pk")
+    return conflicts.select_related("keyphrase", "decision__keyphrase", "decision__other")
+
+
+def described(domain: Domain, conflicts: Iterable[Conflict]) -> list[OpenConflict]:
+    conflicts = list(conflicts)
+    keys = {key for each in conflicts for key in each.detail.split("\n")}
+    by_key = {row.key: row for row in domain.keyphrases.filter(key__in=keys)}
+    found = []
+    for each in conflicts:
+        decision = each.decision
+        named = [by_key[key] for key in each.detail.split("\n") if key in by_key]
+        source = decision.keyphrase if decision else each.keyphrase
+        said = [each.detail] if each.kind == ConflictKind.LABEL else list(map(str, named))
+        target = (decision and decision.other) or each.keyphrase
+        over_target = each.kind == ConflictKind.TARGET
+        merged = decision is not None and decision.kind == DecisionKind.MERGE
+        found.append(
+            OpenConflict(
+                each,
+                conflict_sentence(each.kind, str(source), str(target), said),
+                named if each.kind == ConflictKind.SPLIT else [],
+                reversible=over_target and merged and source.is_concept,
+                deprecable=over_target and each.keyphrase.status != KeyphraseStatus.DEPRECATED,
+            )
+        )
+    return found
+
+
+def conflict_sentence(kind: str, label: str, target: str, said: Sequence[str]) -> str:
+    """`label` was decided on, and now shows as or passes to `target`; the thesaurus `said` else."""
+    sentences = {
+        ConflictKind.LABEL: _(
+            "A manager chose the label “%(target)s”; the thesaurus now has %(said)s."
+        ),
+        ConflictKind.DEPRECATED: _(
+            "A manager approved “%(label)s”; the thesaurus now deprecates it."
+        ),
+        ConflictKind.TARGET: _(
+            "A manager replaced “%(label)s” by “%(target)s”, which the thesaurus now deprecates."
+        ),
+        ConflictKind.SUCCESSOR: _(
+            "A manager replaced “%(label)s” by “%(target)s”; the thesaurus now replaces it by "
+            "%(said)s."
+        ),
+        ConflictKind.LISTED: _(
+            "A manager set “%(label)s” aside; the thesaurus now lists %(said)s."
+        ),
+        ConflictKind.SPLIT: _("The thesaurus replaces “%(label)s” by several concepts: %(said)s."),
+    }
+    quoted = ", ".join(_("“%(label)s”") % {"label": each} for each in said)
+    return sentences[ConflictKind(kind)] % {"label": label, "target": target, "said": quoted}
+
+
+def confirm(conflict: Conflict, *, by: str = "") -> None:
+    """Let the decision stand, and list this conflict no more."""
+    with locked(conflict.domain):
+        if conflict.decision and _is_open(conflict):
+            keyphrase = conflict.decision.keyphrase
+            decide(keyphrase, DecisionKind.CONFIRMATION, by, text=conflict.cause)
+
+
+def reverse_merge(conflict: Conflict, *, by: str = "") -> None:
+    """Merge the deprecated concept into the one that had been merged into it."""
+    with locked(conflict.domain):
+        decision = conflict.decision
+        if decision and decision.kind == DecisionKind.MERGE and _is_open(conflict):
+            withdraw(decision, by=by)
+            merge(conflict.keyphrase, decision.keyphrase, by=by)
+
+
+def _is_open(conflict: Conflict) -> bool:
+    return Conflict.objects.filter(pk=conflict.pk).exists()

@@ -1,0 +1,104 @@
+"""The one function from the three layers to what everyone sees."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from indexer.models import DecisionKind, KeyphraseStatus, LabelKind
+from indexer.services.vocabulary.deriving.layers import Layers, latest
+from indexer.services.vocabulary.deriving.redirects import Group, Redirects
+from indexer.services.vocabulary.deriving.statuses import Disagreement, Statuses
+from keyco.keyphrases import label_key
+from keyco.succession import last_successors
+
+
+@dataclass(slots=True)
+class Derived:
+    """The derived fields of a `StoredKeyphrase`, with its labels and conflicts."""
+
+    label: str
+    redirect: str = ""
+    note: str = ""
+    notation: str = ""
+    status: str = KeyphraseStatus.APPROVED
+    thesaurus: int | None = None
+    listed: bool = False
+    kept_apart: bool = False
+    matches: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    homonyms: Sequence[str] = ()
+    successors: Sequence[str] = ()
+    successor: str = ""
+    labels: Sequence[tuple[str, str]] = ()
+    """A kind and a text each."""
+    disagreements: Sequence[Disagreement] = ()
+    conflicts: Sequence[Disagreement] = ()
+    """The disagreements that no manager has seen."""
+
+
+def derive(layers: Mapping[str, Layers]) -> dict[str, Derived]:
+    """`layers` must hold every keyphrase that bears on any of them, as `load_layers` sees to."""
+    redirects = Redirects(layers)
+    groups = redirects.groups()
+    statuses = Statuses(layers, redirects, groups)
+    derived = {}
+    for key, row in layers.items():
+        head = redirects.head(key)
+        if head == key:
+            derived[key] = _of_group(groups[key], statuses)
+            concepts = redirects.concepts_labelled(key)
+            derived[key].homonyms = sorted({redirects.head(each.key) for each in concepts} - {key})
+        else:
+            derived[key] = Derived(next(row.labels(), ""), redirect=head)
+        derived[key].thesaurus = row.stated.thesaurus if row.stated else None
+        if matches := redirects.matches.get(key):
+            derived[key].matches = {text: (to, redirects.head(to)) for text, to in matches.items()}
+    sole = {key: each.successors[0] for key, each in derived.items() if len(each.successors) == 1}
+    for key, last in last_successors(sole).items():
+        derived[key].successor = last
+    return derived
+
+
+def _of_group(group: Group, statuses: Statuses) -> Derived:
+    renamed = latest(group.decisions, DecisionKind.RENAME)
+    label = renamed.text if renamed else next(group.head.labels(), "")
+    status, successors = statuses.of(group)
+    disagreements = list(statuses.disagreements(group))
+    stated = group.head.stated
+    return Derived(
+        label,
+        note=stated.concept.note if stated else "",
+        notation=stated.concept.notation if stated else "",
+        status=status,
+        listed=statuses.is_vouched_for(group),
+        kept_apart=latest(group.head.decisions, DecisionKind.NO_MERGE) is not None,
+        successors=successors,
+        labels=list(_labels(label, group)),
+        disagreements=disagreements,
+        conflicts=[each for each in disagreements if statuses.is_conflict(each)],
+    )
+
+
+def _labels(label: str, group: Group) -> Iterator[tuple[str, str]]:
+    rows = sorted(group.members, key=lambda row: (row is not group.head, not row.stated, row.key))
+    concepts = [row.stated.concept for row in rows if row.stated]
+    kinds = DecisionKind.SYNONYM, DecisionKind.NO_SYNONYM
+    decisions = sorted(each for row in rows for each in row.decisions if each.kind in kinds)
+    decided = {label_key(each.text): each for each in decisions}
+    added = [each.text for each in decided.values() if each.kind == DecisionKind.SYNONYM]
+    taken = {label_key(label)} | {
+        key for key, each in decided.items() if each.kind == DecisionKind.NO_SYNONYM
+    }
+    if label:
+        yield LabelKind.PREFERRED, label
+    stated = (text for concept in concepts for text in concept.synonyms)
+    yield from _distinct(LabelKind.SYNONYM, [*stated, *added], taken)
+    hidden = (text for concept in concepts for text in concept.hidden_labels)
+    yield from _distinct(LabelKind.HIDDEN, hidden, taken)
+    former = (text for row in rows for text in row.labels())
+    yield from _distinct(LabelKind.FORMER, former, {label_key(label)})
+
+
+def _distinct(kind: str, texts: Iterable[str], taken: set[str]) -> Iterator[tuple[str, str]]:
+    for text in texts:
+        if (key := label_key(text)) not in taken:
+            taken.add(key)
+            yield kind, text

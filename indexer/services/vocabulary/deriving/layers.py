@@ -1,0 +1,69 @@
+"""The three layers of one keyphrase. Keyphrases are named by key, as some are not stored yet."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from indexer.models import DecisionKind
+from keyco.keyphrases import label_key
+from keyco.thesauri.concepts import Concept
+
+
+class Stated(NamedTuple):
+    """What a thesaurus says."""
+
+    concept: Concept
+    thesaurus: int | None
+    former_labels: tuple[str, ...]
+    deprecated: bool
+    """In so many words, or by leaving it out of a complete edition."""
+
+
+class Decided(NamedTuple):
+    """A standing decision."""
+
+    id: int
+    key: str
+    kind: str
+    text: str
+    other: str
+    known: frozenset[str]
+
+
+@dataclass(slots=True)
+class Layers:
+    key: str
+    uri: str
+    spelling: str = ""
+    proposed: bool = False
+    id: int | None = None
+    stated: Stated | None = None
+    successors: set[str] = field(default_factory=set)
+    """Those that a thesaurus names, at either end of the link."""
+    decisions: list[Decided] = field(default_factory=list)
+
+    @property
+    def stated_label(self) -> str:
+        return self.stated.concept.label if self.stated else ""
+
+    @property
+    def is_deprecated(self) -> bool:
+        """By its thesaurus."""
+        return self.stated is not None and self.stated.deprecated
+
+    @property
+    def is_label(self) -> bool:
+        """Whether a record that gives its label, in any spelling, is tied to this row."""
+        return not self.uri and self.key == label_key(self.stated_label or self.key)
+
+    def labels(self) -> Iterator[str]:
+        """Yield the label that it has by itself, and then those that it had."""
+        renames = [each.text for each in self.decisions if each.kind == DecisionKind.RENAME]
+        added = latest(self.decisions, DecisionKind.ADDITION)
+        own = self.stated_label or (added.text if added else self.spelling)
+        former = self.stated.former_labels if self.stated else ()
+        return filter(None, [*reversed(renames), own, *former])
+
+
+def latest(decisions: Iterable[Decided], *kinds: str) -> Decided | None:
+    return max((each for each in decisions if each.kind in kinds), default=None)

@@ -1,0 +1,114 @@
+"""Deriving keyphrases again after a layer has changed. Call this inside `locking.locked`."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from indexer.models import Conflict, Domain, Indexing, Label, StoredKeyphrase
+from indexer.services.db.bulk import batches, insert_rows, update_rows
+from indexer.services.db.changes import log_changes
+from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
+from indexer.services.vocabulary.deriving.loading import load_layers
+from indexer.services.vocabulary.deriving.uses import show_uses_again
+from indexer.services.vocabulary.names import redirected
+from indexer.services.vocabulary.relations import relatives
+from keyco.keyphrases import fold, label_key
+
+_PLAIN = ("label", "note", "notation", "status", "listed", "kept_apart", "thesaurus_id")
+_JSON = ("matches", "homonyms", "successors")
+_COLUMNS = (*_PLAIN, "redirect_id", "successor_id", *_JSON)
+
+Columns = dict[str, Any]
+
+
+def derive_again(domain: Domain, keys: Iterable[str], *, relinked: Collection[int] = ()) -> None:
+    """Write and log what differs now. `relinked` are keyphrases whose relations have changed."""
+    layers = load_layers(domain, keys)
+    ids = {key: row.id for key, row in layers.items() if row.id is not None}
+    derived = {ids[key]: each for key, each in derive(layers).items() if key in ids}
+    before = _stored_columns(derived)
+    after = {pk: _columns(each, ids) for pk, each in derived.items()}
+
+    def differing(*columns: str) -> set[int]:
+        return {pk for pk in after if any(before[pk][c] != after[pk][c] for c in columns)}
+
+    changed = differing(*_COLUMNS)
+    update_rows(StoredKeyphrase, _COLUMNS, [(*_for_sql(after[pk]), pk) for pk in changed])
+    changed |= _store_labels(domain, derived)
+    _store_conflicts(domain, derived)
+    records = show_uses_again(differing("redirect_id", "matches", "homonyms"))
+    records |= _records_with(differing("successor_id"))
+    moved = differing("redirect_id")
+    heads = {each[pk]["redirect_id"] or pk for each in (before, after) for pk in moved}
+    heads |= differing("listed")
+    changed |= heads | set(redirected(relinked).values())
+    changed |= {pk for links in relatives(heads).values() for pk in links.all()}
+    if changed or records:
+        log_changes(domain, records=sorted(records), keyphrases=sorted(changed))
+
+
+def _columns(derived: Derived, ids: Mapping[str, int]) -> Columns:
+    return {
+        **{name: getattr(derived, name.removesuffix("_id")) for name in _PLAIN},
+        "redirect_id": ids.get(derived.redirect),
+        "successor_id": ids.get(derived.successor),
+        "matches": {text: [ids[key] for key in pair] for text, pair in derived.matches.items()},
+        "homonyms": [ids[key] for key in derived.homonyms],
+        "successors": [ids[key] for key in derived.successors],
+    }
+
+
+def _for_sql(columns: Columns) -> Iterable[object]:
+    for name in _COLUMNS:
+        value = columns[name]
+        yield json.dumps(value) if name in _JSON else str(value) if name == "status" else value
+
+
+def _stored_columns(ids: Iterable[int]) -> dict[int, Columns]:
+    rows = StoredKeyphrase.objects.values("pk", *_COLUMNS)
+    return {row["pk"]: row for batch in batches(ids) for row in rows.filter(pk__in=batch)}
+
+
+def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
+    """Return the keyphrases whose labels have changed."""
+    stored = defaultdict(set)
+    rows = Label.objects.values_list("keyphrase", "kind", "text")
+    for batch in batches(derived):
+        for pk, kind, text in rows.filter(keyphrase__in=batch):
+            stored[pk].add((kind, text))
+    changed = {pk for pk, each in derived.items() if set(each.labels) != stored.get(pk, set())}
+    for batch in batches(changed & stored.keys()):
+        Label.objects.filter(keyphrase__in=batch).delete()
+    insert_rows(
+        Label,
+        ["domain_id", "keyphrase_id", "kind", "text", "key", "folded"],
+        [
+            (domain.pk, pk, str(kind), text, label_key(text), fold(text))
+            for pk in sorted(changed)
+            for kind, text in derived[pk].labels
+        ],
+    )
+    return changed
+
+
+def _store_conflicts(domain: Domain, derived: Mapping[int, Derived]) -> None:
+    """Rows that still hold stay, since a manager's page names them by id."""
+    columns = ["keyphrase_id", "decision_id", "kind", "detail"]
+    new = dict.fromkeys(
+        (pk, each.decision.id if each.decision else None, str(each.kind), each.detail)
+        for pk in sorted(derived)
+        for each in derived[pk].conflicts
+    )
+    for batch in batches(derived):
+        rows = Conflict.objects.filter(keyphrase__in=batch).values_list(*columns, "pk")
+        stored = {row[:-1]: row[-1] for row in rows}
+        if settled := [pk for row, pk in stored.items() if row not in new]:
+            Conflict.objects.filter(pk__in=settled).delete()
+        new = {row: None for row in new if row not in stored}
+    insert_rows(Conflict, ["domain_id", *columns], [(domain.pk, *row) for row in new])
+
+
+def _records_with(keyphrases: Iterable[int]) -> set[str]:
+    uses = Indexing.objects.order_by().values_list("record__identifier", flat=True)
+    return {each for batch in batches(keyphrases) for each in uses.filter(keyphrase__in=batch)}

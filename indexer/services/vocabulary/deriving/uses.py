@@ -1,0 +1,85 @@
+"""What everyone sees of the keyphrases that a record carries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from indexer.models import Indexing, StoredKeyphrase, StoredRecord
+from indexer.services.db.bulk import batches, update_rows
+
+
+class Use(NamedTuple):
+    """A keyphrase on a record, as it was chosen. It can be stored as JSON."""
+
+    chosen: int
+    spelling: str = ""
+    by_label: bool = False
+
+
+class Meanings:
+    """Where the keyphrases of some uses lead."""
+
+    def __init__(self, uses: Iterable[Use]) -> None:
+        rows = StoredKeyphrase.objects.values_list("pk", "redirect", "matches", "homonyms")
+        self._redirects: dict[int, int] = {}
+        self._matches: dict[int, Mapping[str, Sequence[int]]] = {}
+        self._homonyms: dict[int, Sequence[int]] = {}
+        for batch in batches({use.chosen for use in uses}):
+            for pk, redirect, matches, homonyms in rows.filter(pk__in=batch):
+                self._redirects[pk], self._homonyms[pk] = redirect or pk, homonyms
+                self._matches[pk] = matches
+
+    def matched(self, use: Use) -> int:
+        """Return the concept that its label stands for, or else the keyphrase itself."""
+        match = self._match(use)
+        return match[0] if match else use.chosen
+
+    def shown(self, use: Use) -> int:
+        """Return the same, after merges."""
+        match = self._match(use)
+        return match[1] if match else self._redirects[use.chosen]
+
+    def distinct(self, uses: Sequence[Use]) -> list[int | None]:
+        """Return what is shown for each of a record's uses: nothing for one that repeats another.
+
+        A label that several concepts share means the one that the record also gives by its URI.
+        """
+        shown = [self.shown(use) for use in uses]
+        distinct: list[int | None] = []
+        seen: set[int] = set()
+        for use, pk in zip(uses, shown, strict=True):
+            homonyms = self._homonyms[use.chosen] if use.by_label and pk == use.chosen else ()
+            repeats = pk in seen or any(each in shown for each in homonyms)
+            distinct.append(None if repeats else pk)
+            seen.add(pk)
+        return distinct
+
+    def _match(self, use: Use) -> Sequence[int] | None:
+        matches = self._matches[use.chosen]
+        return (matches.get(use.spelling) or matches.get("")) if matches else None
+
+
+def show_uses_again(keyphrases: Iterable[int]) -> set[str]:
+    """Bring their uses up to date. Return the identifiers of the records that show otherwise."""
+    records = Indexing.with_duplicates.order_by().values_list("record", flat=True)
+    pks = {pk for batch in batches(keyphrases) for pk in records.filter(chosen__in=batch)}
+    return {identifier for batch in batches(pks, 2000) for identifier in _show_again(batch)}
+
+
+def _show_again(records: Sequence[int]) -> Iterable[str]:
+    stored = defaultdict(list)
+    rows = Indexing.with_duplicates.filter(record__in=records)
+    for record, pk, shown, *use in rows.values_list("record", "pk", "keyphrase", *Use._fields):
+        stored[record].append((pk, shown, Use(*use)))
+    meanings = Meanings(use for uses in stored.values() for *_, use in uses)
+    moves, changed = [], set()
+    for record, uses in stored.items():
+        distinct = meanings.distinct([use for *_, use in uses])
+        for (pk, old, _), new in zip(uses, distinct, strict=True):
+            if old != new:
+                moves.append((new, pk))
+                changed.add(record)
+    # In two steps, as no record may show a keyphrase twice even for a moment.
+    update_rows(Indexing, ["keyphrase_id"], [(None, pk) for _, pk in moves])
+    update_rows(Indexing, ["keyphrase_id"], [move for move in moves if move[0]])
+    return StoredRecord.objects.filter(pk__in=changed).values_list("identifier", flat=True)

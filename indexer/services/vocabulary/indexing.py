@@ -1,0 +1,91 @@
+"""The layer of what records carry: reading and writing their uses of keyphrases."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from django.db.models import Func, OuterRef, Subquery
+
+from indexer.models import Domain, Indexing, StoredKeyphrase
+from indexer.services.db.bulk import batches, insert_rows, update_rows
+from indexer.services.vocabulary.deriving.uses import Meanings, Use
+from indexer.services.vocabulary.spelling import respell
+
+
+def uses_of(records: Iterable[int]) -> defaultdict[int, list[Use]]:
+    """Return what each record carries. Giving that to `set_uses` restores it exactly."""
+    found = defaultdict(list)
+    rows = Indexing.with_duplicates.values_list("record", *Use._fields)
+    for batch in batches(records):
+        for record, *fields in rows.filter(record__in=batch):
+            found[record].append(Use(*fields))
+    return found
+
+
+def set_uses(uses: Mapping[int, Sequence[Use]]) -> None:
+    """Replace what these records carry. The caller logs them, and sees to the spellings."""
+    for batch in batches(uses):
+        Indexing.with_duplicates.filter(record__in=batch).delete()
+    meanings = Meanings(use for carried in uses.values() for use in carried)
+    insert_rows(
+        Indexing,
+        ["record_id", "position", "keyphrase_id", "chosen_id", *Use._fields[1:]],
+        [
+            (record, position, pk, *carried[position])
+            for record, carried in uses.items()
+            for position, pk in enumerate(meanings.distinct(carried))
+        ],
+    )
+
+
+def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use]) -> None:
+    """Count the spellings again where one record's change can tip them."""
+    rows = StoredKeyphrase.objects.filter(pk__in={use.chosen for use in (*before, *after)})
+    current = set(rows.values_list("pk", "spelling"))
+    old, new = ({(use.chosen, use.spelling) for use in uses} for uses in (before, after))
+    tipping = (old - new) & current | (new - old) - current
+    respell(domain, {pk for pk, spelling in tipping if spelling})
+
+
+def shown(uses: Sequence[Use]) -> list[int]:
+    """Return the keyphrases that everyone sees on a record with these uses."""
+    return [pk for pk in Meanings(uses).distinct(uses) if pk]
+
+
+def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) -> list[Use]:
+    """Return a record's uses once an indexer has chosen these keyphrases for it.
+
+    What they kept stays as it came, behind any merge; but a concept no longer hangs on its label.
+    """
+    meanings, kept = Meanings(stored), defaultdict(list)
+    for use in stored:
+        concept = meanings.matched(use)
+        kept[meanings.shown(use)].append(
+            Use(concept, use.spelling if concept == use.chosen else "")
+        )
+    return [
+        use
+        for row in dict.fromkeys(keyphrases)
+        for use in dict.fromkeys(kept[row.pk]) or [Use(row.pk, row.spelling)]
+    ]
+
+
+def pin(concepts: Collection[int]) -> None:
+    """Tie to these concepts the records that gave their labels, which are about to change."""
+    rows = StoredKeyphrase.objects.filter(pk__in=concepts).values_list("pk", "redirect")
+    labels = Indexing.with_duplicates.filter(
+        keyphrase__in=[redirect or pk for pk, redirect in rows], chosen__uri=""
+    )
+    uses = {pk: Use(*fields) for pk, *fields in labels.values_list("pk", *Use._fields)}
+    meanings = Meanings(uses.values())
+    matched = ((meanings.matched(use), False, "", pk) for pk, use in uses.items())
+    update_rows(
+        Indexing,
+        ["chosen_id", "by_label", "spelling"],
+        [row for row in matched if row[0] in concepts],
+    )
+
+
+def count_of_uses(keyphrase: str = "pk") -> Subquery:
+    """Count the records that carry the keyphrase in this field of the outer query."""
+    uses = Indexing.objects.filter(keyphrase=OuterRef(keyphrase)).order_by()
+    return Subquery(uses.values(count=Func("keyphrase", function="COUNT")))

@@ -1,0 +1,120 @@
+"""The vocabulary as SKOS: all that its thesauri said, with the managers' decisions on top."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from django.db.models import QuerySet
+
+from indexer.models import DecisionKind, Domain, KeyphraseStatus, Label, LabelKind, StoredKeyphrase
+from indexer.services.db.bulk import batches
+from indexer.services.vocabulary.descriptions import ThesaurusEntry, entries_of
+from indexer.services.vocabulary.keyphrases import vocabulary_of
+from indexer.services.vocabulary.names import redirected
+from indexer.services.vocabulary.relations import relatives
+from keyco.keyphrases import label_key, tidy
+from keyco.thesauri import statements as skos
+from keyco.thesauri.concepts import concept_of, is_concept, text_of
+from keyco.thesauri.minted_uris import mint
+from keyco.thesauri.statements import Description, Statement, language_of, literal, ordered
+
+_IS_DEPRECATED = Statement(skos.DEPRECATED, "true", "^http://www.w3.org/2001/XMLSchema#boolean")
+_OF_DEPRECATION = (skos.DEPRECATED, skos.REPLACED_BY)
+
+
+def exported_keyphrases(domain: Domain) -> QuerySet[StoredKeyphrase]:
+    """Return what the domain stands by, which leaves out proposals that nobody has approved."""
+    unapproved = KeyphraseStatus.PROPOSED, KeyphraseStatus.REJECTED
+    return vocabulary_of(domain).exclude(status__in=unapproved, thesaurus=None)
+
+
+def descriptions_of(domain: Domain) -> Iterator[Description]:
+    """Yield them by key, so that the order of imports leaves no trace."""
+    rows = exported_keyphrases(domain).values_list("pk", "key", "uri", "label")
+    subjects, keys = {}, set(domain.descriptions.values_list("key", flat=True))
+    for pk, key, uri, label in rows:
+        subjects[pk] = uri or mint(label)
+        keys.add(key)
+    decided = domain.decisions.filter(kind=DecisionKind.DEPRECATION, withdrawn_at=None)
+    overruled = set(redirected(decided.values_list("keyphrase", flat=True)).values())
+    for batch in batches(sorted(keys), 1000):
+        yield from _described(domain, batch, subjects, overruled)
+
+
+def _described(
+    domain: Domain, keys: Sequence[str], subjects: Mapping[int, str], overruled: set[int]
+) -> Iterator[Description]:
+    entries = dict(entries_of(domain, keys))
+    rows = {row.key: row for row in domain.keyphrases.filter(key__in=keys)}
+    ids = [row.pk for row in rows.values() if row.pk in subjects]
+    links, labels = relatives(ids), defaultdict(list)
+    for label in Label.objects.filter(keyphrase__in=ids):
+        labels[label.keyphrase_id].append(label)
+    for key in keys:
+        row, entry = rows.get(key), entries.get(key)
+        if row and row.pk in subjects:
+            entry = entry or ThesaurusEntry(Description(subjects[row.pk], ()), None)
+            said = _with_labels(entry.description, row, labels[row.pk], domain.language)
+            said = _with_status(said, row, entry.missing, row.pk in overruled)
+            others = [
+                (skos.BROADER, links[row.pk].broader),
+                (skos.NARROWER, links[row.pk].narrower),
+                (skos.RELATED, links[row.pk].related),
+                (skos.REPLACED_BY, row.successors if row.pk in overruled else []),
+            ]
+            said += [
+                Statement(p, subjects[pk]) for p, pks in others for pk in pks if pk in subjects
+            ]
+            yield Description(subjects[row.pk], ordered(said))
+        elif entry and not (row and row.redirect_id and is_concept(entry.description.statements)):
+            yield entry.description
+        elif (
+            entry and row and (head := subjects.get(row.redirect_id or 0)) and "" not in row.matches
+        ):
+            said = _without(entry.description.statements, _OF_DEPRECATION)
+            merged = [_IS_DEPRECATED, Statement(skos.REPLACED_BY, head)]
+            yield Description(entry.description.subject, ordered(said + merged))
+
+
+def _with_labels(
+    description: Description, row: StoredKeyphrase, labels: Sequence[Label], language: str
+) -> list[Statement]:
+    """Put a manager's label and synonyms in the place of the thesaurus's. Former ones are added."""
+    concept = concept_of(description, language)
+    stated = {label_key(text) for text in (*concept.synonyms, *concept.hidden_labels)}
+    others = {label.key: label for label in labels if label.kind != LabelKind.PREFERRED}
+    renamed = row.label != concept.label
+
+    def stays(statement: Statement) -> bool:
+        if (text := text_of(statement)) is None:
+            return True
+        if text.predicate in (skos.SYNONYM, skos.HIDDEN):
+            key = label_key(text.text)
+            return key in others or key not in stated or language_of(text.tag) not in ("", language)
+        replaced = renamed and text.predicate == skos.PREFERRED and tidy(text.text) == concept.label
+        return not (replaced and language_of(text.tag) in ("", language))
+
+    said = list(filter(stays, description.statements))
+    if renamed and row.label:
+        said.append(literal(skos.PREFERRED, row.label, language))
+    for key, label in others.items():
+        if key not in stated:
+            predicate = skos.HIDDEN if label.kind == LabelKind.HIDDEN else skos.SYNONYM
+            said.append(literal(predicate, label.text, language))
+    return (
+        said if is_concept(description.statements) else [*said, Statement(skos.TYPE, skos.CONCEPT)]
+    )
+
+
+def _with_status(
+    said: list[Statement], row: StoredKeyphrase, missing: bool, overruled: bool
+) -> list[Statement]:
+    stated = concept_of(Description(row.uri, tuple(said)), "").deprecated
+    if row.status == KeyphraseStatus.APPROVED:
+        return _without(said, _OF_DEPRECATION) if stated else said
+    if overruled and row.status == KeyphraseStatus.DEPRECATED:
+        return [*_without(said, _OF_DEPRECATION), _IS_DEPRECATED]
+    return [*_without(said, [skos.DEPRECATED]), _IS_DEPRECATED] if missing and not stated else said
+
+
+def _without(statements: Iterable[Statement], predicates: Sequence[str]) -> list[Statement]:
+    return [each for each in statements if each.predicate not in predicates]

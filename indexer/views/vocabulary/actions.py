@@ -1,0 +1,36 @@
+"""What a manager's actions share: reading an id, and saying how it went."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from indexer.models import StoredKeyphrase
+from keyco.errors import KeycoError
+
+_LISTS = ("conflicts", "decisions")
+
+
+@contextmanager
+def reported(request: HttpRequest, success: str) -> Iterator[None]:
+    """Tell the manager that the block succeeded, or else why it was refused."""
+    try:
+        yield
+    except KeycoError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, success)
+
+
+def back(request: HttpRequest, keyphrase: StoredKeyphrase) -> HttpResponse:
+    """Return to the list that the form was on, or else to the keyphrase's page."""
+    if (page := request.POST.get("from")) in _LISTS:
+        return redirect(page, keyphrase.domain.slug)
+    return redirect("keyphrase", keyphrase.domain.slug, keyphrase.pk)
+
+
+def number(text: str) -> int:
+    """Return an id from a form, or one that no row has."""
+    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -1,0 +1,1 @@
+"""What a thesaurus says, kept as RDF statements, and what those mean in one language."""
