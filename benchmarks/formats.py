@@ -7,6 +7,7 @@ this process, once the format's libraries are loaded.
 """
 
 import argparse
+import json
 import random
 import tempfile
 import time
@@ -81,6 +82,7 @@ GOING_BACK = {"tei": "tei", "unimarc-xml": "unimarc-xml", "unimarc": "unimarc-xm
 VOCABULARY_LINES = {
     "annif-tsv": ("", "<{k.uri}>\t{k.label}\n"),
     "annif-csv": ("uri,label_fr\n", "{k.uri},{k.label}\n"),
+    "skos-csv": ("URI,skos:prefLabel@fr,skos:broader\n", "{k.uri},{k.label},{k.broader[0]}\n"),
     "list": ("", "{k.label}\n"),
 }
 
@@ -174,6 +176,16 @@ def time_vocabulary(
     if format in VOCABULARY_LINES:
         start, line = VOCABULARY_LINES[format]
         path.write_text(start + "".join(line.format(k=k) for k in keyphrases), encoding="utf-8")
+    elif format == "skos-xlsx":
+        book = Workbook()
+        book.worksheets[0].append(["URI", "skos:prefLabel@fr", "skos:broader"])
+        for k in keyphrases:
+            book.worksheets[0].append([k.uri, k.label, k.broader[0]])
+        book.save(path)
+    elif format == "skos-jsonld":
+        context = {"@vocab": "http://www.w3.org/2004/02/skos/core#", "@language": "fr"}
+        graph = [{"@id": k.uri, "prefLabel": k.label} for k in keyphrases]
+        path.write_text(json.dumps({"@context": context, "@graph": graph}), encoding="utf-8")
     else:
         descriptions = [description_of(keyphrase) for keyphrase in keyphrases]
         with path.open("wb") as file:

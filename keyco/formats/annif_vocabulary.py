@@ -31,14 +31,20 @@ def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal
 def _table(file: File, separator: str) -> tuple[Sequence[str], Iterator[Row]] | None:
     """Return the names of the columns and the rows under them, if this separator shows any."""
     filled = (row for row in rows(file, separator) if row.fault or any(map(str.strip, row.cells)))
+    above: list[str] = []
     for row in islice(filled, HEADER_WITHIN):
         names = [name.strip().lower() for name in row.cells]
         if "uri" in names and any(_label_language(name) is not None for name in names):
             return names, filled
         if len(names) > 1 and (as_uri(names[0]) or _BRACKETED.fullmatch(names[0])):
+            if len(above) == len(names) > 2 and _label_language(above[1]) is None:
+                raise Unreadable(
+                    "its header names no column of labels, such as skos:prefLabel@fr or label_fr"
+                )
             return _TSV_COLUMNS, chain([row], filled)
         if len(names) == 2 and as_uri(names[1]):
             return ("label", "uri"), chain([row], filled)
+        above = list(filter(None, names))
     return None
 
 

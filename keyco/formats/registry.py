@@ -59,13 +59,14 @@ _ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\w{3}\d{9}"
 # Excel's "Unicode text" is a .txt file, where a title may come first. PT is Web of Science's.
 _TSV = r"([^\r\n]*+(\r\n?+|\n)){0,5}?(" + _header(r"\t") + r"|PT\t(\w\w\t)*TI\t)"
 _ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
+_WORKBOOK = r"PK\x03\x04(?s:.*?)xl/"
+_SKOS_IN_JSON = r'(?s:[\s\[{]++"@(context|id|graph|type)".*?(skos/core#|prefLabel))'
+_JSON_LINES = rf'(?!{_SKOS_IN_JSON})\s*(\[\s*)?\{{\s*"'
 # A thesaurus describes itself in Dublin Core too.
 _DUBLIN_CORE = r"(?s)\s*<(.*?OAI-PMH|(?!.*prefLabel).*?purl\.org/dc/)"
 
 RECORD_FORMATS = _by_name(
-    Format(
-        "jsonl", "JSON Lines", "jsonl", r'\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"), writable=True
-    ),
+    Format("jsonl", "JSON Lines", "jsonl", _JSON_LINES, (".jsonl", ".ndjson"), writable=True),
     Format(
         "tei",
         "TEI",
@@ -89,7 +90,7 @@ RECORD_FORMATS = _by_name(
     Format("annif-tsv", "Annif TSV", "annif", _ANNIF_TSV),
     Format("csv", "CSV", "tabular.delimited", _header("[,;]"), (".csv",), writable=True),
     Format("tsv", "TSV", "tabular.delimited", _TSV, (".tsv", ".tab"), writable=True),
-    Format("xlsx", "Excel", "tabular.xlsx", r"PK\x03\x04(?s:.*?)xl/", (".xlsx", ".xlsm")),
+    Format("xlsx", "Excel", "tabular.xlsx", _WORKBOOK, (".xlsx", ".xlsm")),
     Format(
         "deft",
         "DEFT layout",
@@ -105,6 +106,12 @@ RECORD_FORMATS = _by_name(
 )
 
 _TURTLE = r"(\s*+#.*+\n)*+\s*+((?i:@?prefix\s+[\w.-]*:\s*|@?base\s+)<|<\S+> +(a|<\S+>) )"
+# A line near the top in which that column stands beside another, or has a prefix or a language.
+_SKOS_HEADER = (
+    r"(?i)([^\r\n]*+(\r\n?+|\n)){0,60}?(?![ \t])(?=[^\r\n]*[,;\t|:@])([^,;\t|\r\n]{0,80}+[,;\t|])*?"
+    r'[ "]*+(skos[:_ .]?|<?http\S+#)?pref[_ ]?label'
+    r'([^\w\s,;|][^\s,;|]*|[_ ][\w()\[\]@-]{2,8})?[ "]*[,;\t|\r\n]'
+)
 
 VOCABULARY_FORMATS = _by_name(
     Format(
@@ -116,8 +123,17 @@ VOCABULARY_FORMATS = _by_name(
         writable=True,
     ),
     Format("skos-turtle", "SKOS (Turtle)", "skos", _TURTLE, (".ttl", ".nt"), writable=True),
+    Format(
+        "skos-jsonld",
+        "SKOS (JSON-LD)",
+        "skos",
+        r'(?s)\s*[\[{].*?"@(context|id|graph)"\s*:',
+        (".jsonld", ".json"),
+    ),
     Format("annif-tsv", "Annif TSV", "annif_vocabulary", r"\s*<\w+:[^\s>]+>\t", (".tsv",)),
     Format("annif-csv", "Annif CSV", "annif_vocabulary", r"(?i)\W*uri\W.*\blabel_", (".csv",)),
+    Format("skos-csv", "SKOS (CSV)", "skos.tables", _SKOS_HEADER, (".csv",)),
+    Format("skos-xlsx", "SKOS (Excel)", "skos.tables", _WORKBOOK, (".xlsx", ".xlsm")),
     Format("list", "List of labels", "label_list", "", (".txt", ".lst", ".list", "")),
 )
 
