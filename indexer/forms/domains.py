@@ -41,6 +41,8 @@ def _weight(label: Any, help_text: Any) -> forms.FloatField:
 
 
 class DomainSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Its `changed_data` are the fields edited on the page, however old that page is."""
+
     topic_lambda = _weight(
         _("TopicCoRank’s λ for topics"),
         _("From 0 to 1: how far a topic’s score comes from the text, not from the domain."),
@@ -54,6 +56,10 @@ class DomainSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Domain
         fields = ["name", "closed", "topic_lambda", "keyphrase_lambda"]
         help_texts = {"closed": _("Only the approved vocabulary is suggested and accepted.")}
+
+    def __getitem__(self, name: str) -> forms.BoundField:
+        self.fields[name].show_hidden_initial = True
+        return super().__getitem__(name)
 
 
 class DeleteDomainForm(forms.Form):

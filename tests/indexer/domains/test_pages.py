@@ -2,9 +2,11 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from indexer.forms.domains import DomainSettingsForm
 from indexer.models import Domain, Membership, Review, StoredKeyphrase, StoredRecord
 from indexer.services.vocabulary import curating
 from tests.indexer.factories import make_domain, make_record
+from tests.indexer.forms import forms_on
 from tests.indexer.state import content, keyphrase, text, url
 
 pytestmark = pytest.mark.usefixtures("untrained")
@@ -22,6 +24,30 @@ def test_settings_are_checked_and_saved(as_manager):
         True,
         0.2,
     )
+
+
+@pytest.mark.parametrize("refused_first", [False, True])
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_an_older_settings_tab_saves_only_what_was_edited_in_it(
+    as_manager, language, refused_first
+):
+    address = url("domain_settings")
+    as_manager.cookies["django_language"] = language
+    tab = forms_on(as_manager.get(address), address)[0]
+    assert all(f"initial-{name}" in tab.values for name in DomainSettingsForm.base_fields)
+    Domain.objects.update(closed=True, topic_lambda=0.7, keyphrase_lambda=0.2)
+
+    if refused_first:
+        tab = forms_on(as_manager.post(address, tab.values | {"name": ""}), address)[0]
+    as_manager.post(address, tab.values | {"name": "Fouilles"})
+
+    stored = Domain.objects.values_list("name", "closed", "topic_lambda", "keyphrase_lambda")
+    assert stored.get() == ("Fouilles", True, 0.7, 0.2)
+
+    fresh = forms_on(as_manager.get(address), address)[0].values
+    del fresh["closed"]
+    as_manager.post(address, fresh)
+    assert stored.get() == ("Fouilles", False, 0.7, 0.2)
 
 
 @pytest.fixture
