@@ -23,6 +23,7 @@ _SAMPLED_BLOCK = 64 * 1024
 _ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "cp1252": 0.35}
 _ASCII, _NOT_ASCII = bytes(range(128)), bytes(range(128, 256))
 _PASSAGE = re.compile(rb"[\x80-\xff][^\r\n]{0,160}[\x80-\xff]*")
+_LETTERS = re.compile(rb"[a-z]{10}")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _DOCUMENT = re.compile(r"\s*(%PDF|\{\\rtf|<(\?xml|!doctype|html))", re.IGNORECASE)
 
@@ -48,13 +49,16 @@ class File:
         return Refusal(Place(self.name, position), str(reason))
 
     @cached_property
+    def _first_bytes(self) -> bytes:
+        with self.path.open("rb") as stream:
+            return stream.read(_HEAD_SIZE)
+
+    @cached_property
     def head(self) -> str:
         """Its beginning, good enough to recognise a format by."""
-        with self.path.open("rb") as stream:
-            data = stream.read(_HEAD_SIZE)
-        return data.decode(self._encoding or "utf_8", "replace").removeprefix("\ufeff")
+        return self._first_bytes.decode(self._encoding or "utf_8", "replace").removeprefix("\ufeff")
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
         """Whether it is plain text, which may hold a stray control character but no markup."""
         controls = len(_CONTROL.findall(self.head))
@@ -106,7 +110,7 @@ class File:
     def _encoding(self) -> str | None:
         # Not `best()`, which takes valid UTF-8 that looks odd, such as `½`, for Windows text.
         matches = from_bytes(
-            _sample(self.path),
+            _sample(self._telling_block()),
             cp_isolation=[*_ENCODINGS],
             threshold=math.inf,
             preemptive_behaviour=False,
@@ -114,19 +118,23 @@ class File:
         fitting = {each.encoding for each in matches if each.chaos < _ENCODINGS[each.encoding]}
         return next((name for name in _ENCODINGS if name in fitting), None)
 
+    def _telling_block(self) -> bytes:
+        """Return the first block of whole lines that is not all ASCII."""
+        if len(self._first_bytes) <= _SAMPLED_BLOCK:
+            return self._first_bytes
+        with self.path.open("rb") as stream:
+            while (block := stream.read(_SAMPLED_BLOCK)) and block.isascii():
+                pass
+            return block + stream.readline(_SAMPLED_BLOCK)
 
-def _sample(path: Path) -> bytes:
-    """Return the passage with most bytes outside ASCII, from the first block that has any.
+
+def _sample(block: bytes) -> bytes:
+    """Return the passage with most bytes outside ASCII.
 
     Left to itself, the library decodes a whole file and judges five pieces, which may be ASCII.
     """
-    with path.open("rb") as stream:
-        block = stream.read(_SAMPLED_BLOCK)
-        if block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):  # It cannot be cut into passages.
-            return block[:2]
-        while block and block.isascii():
-            block = stream.read(_SAMPLED_BLOCK)
-        block += stream.readline(_SAMPLED_BLOCK)
+    if block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):  # It cannot be cut into passages.
+        return block[:2]
     best = max(
         _PASSAGE.finditer(block),
         # The block's end may cut a character.
@@ -137,7 +145,7 @@ def _sample(path: Path) -> bytes:
         return b""
     before = block[max(best.start() - 16, 0) : best.start()].translate(None, _NOT_ASCII)
     # The library counts a word of 24 letters as mess, as a German compound may be.
-    return re.sub(rb"[a-z]{10}", rb"\g<0> ", before + best[0])
+    return _LETTERS.sub(lambda run: run[0] + b" ", before + best[0])
 
 
 def _bounded(text: str, position: str) -> str:
