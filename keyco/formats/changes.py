@@ -1,9 +1,34 @@
-"""Comparing the subjects in a record's source with the keyphrases that it has now."""
+"""Comparing a record's source with the text and the keyphrases that it has now."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from keyco.formats.raw_records import Subject, keyed_subject
-from keyco.keyphrases import Keyphrase, label_key, subdivided, tidy
+from keyco.keyphrases import Keyphrase, composed, label_key, subdivided, tidy
+from keyco.records import Record
+
+_NOT_PLAIN = re.compile("[^!-~]")
+
+
+def same_text(found: str, stored: str) -> bool:
+    return found == stored or tidy(found.replace("\0", " ")) == tidy(stored)
+
+
+def same_in_ascii(found: str, stored: str) -> bool:
+    """Tell whether two texts could be the same bytes, read in two character sets."""
+    return _NOT_PLAIN.sub("", composed(found)) == _NOT_PLAIN.sub("", composed(stored))
+
+
+def reading_language(record: Record, language: str, read: Callable[[str], Sequence[str]]) -> str:
+    """Return the language in which a source was read: the domain's, unless another fits better.
+
+    `read` gives the title and the abstract for a language. Without this, a record that was read
+    in one language and is written in another would pass for a corrected one.
+    """
+    for wanted in dict.fromkeys((language, record.language, "")):
+        if all(map(same_text, read(wanted), (record.title, record.abstract))):
+            return wanted
+    return language or record.language
 
 
 def compare(

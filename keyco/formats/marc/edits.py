@@ -143,13 +143,13 @@ def _with_fields(marc: Marc, edit: Edit, new: Iterable[Field]) -> Edit:
     for field in new:
         # A record that keyco made has its subjects in the indexer's order, whatever their tags.
         tag = "699" if marc.is_new and field.tag.startswith("6") else field.tag
-        place = _place(tags, tag)
+        place = place_for(tags, tag)
         edit.insert(place, field)
         tags.insert(place, tag)
     return edit
 
 
-def _place(tags: Sequence[str], new: str) -> int:
+def place_for(tags: Sequence[str], new: str) -> int:
     """Place a field after the last of the nearest tag below, since not all records are sorted."""
     below = [(tag, place) for place, tag in enumerate(tags, 1) if tag <= new]
     return max(below, default=("", len(tags)))[1]

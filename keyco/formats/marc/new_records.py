@@ -10,10 +10,8 @@ from keyco.formats.marc.fields import Marc, data_field
 from keyco.formats.marc.marc21 import ABSTRACT_BYTES, CLASSIFICATIONS, UNTITLED
 from keyco.formats.xml import writable
 from keyco.records import Record
-from keyco.text.languages import LANGUAGES
+from keyco.text.languages import bibliographic_code
 
-# Elsewhere, MARC's code is the first three letters of the language's English name.
-_LANGUAGE_CODES = {"eu": "baq", "ga": "gle", "ro": "rum", "sr": "srp"}
 # Leader/06 and 07, by a word in the record's type.
 _KINDS = {
     "article": "ab",
@@ -47,7 +45,7 @@ def new_record(record: Record, language: str, organisations: Container[str] = ()
     kind = next((code for word, code in _KINDS.items() if word in types), "am")
     year = next((each for each in metadata.get("year", ()) if re.fullmatch("[0-9]{4}", each)), "")
     dates = f"s{year}    " if year else "nuuuuuuuu"
-    code = _LANGUAGE_CODES.get(language) or LANGUAGES.get(language, "und")[:3]
+    code = bibliographic_code(language)
     title, authors = writable(record.title) or UNTITLED, metadata.get("authors", [])
     imprint = [("a", each) for each in metadata.get("place", ())]
     imprint += [("b", each) for each in metadata.get("publisher", ())]
@@ -59,7 +57,7 @@ def new_record(record: Record, language: str, organisations: Container[str] = ()
         *(data_field("242", "00", ("a", each)) for each in metadata.get("translations", ())),
         _title(title, has_author=bool(authors)),
         data_field("264", " 1", *imprint, *(("c", each) for each in metadata.get("year", ()))),
-        *(data_field("520", "3 ", ("a", piece)) for piece in _pieces(writable(record.abstract))),
+        *(data_field("520", "3 ", ("a", piece)) for piece in pieces(writable(record.abstract))),
         *(_source(each, kind) for each in metadata.get("source", ())),
         *(data_field("856", "4 ", ("u", each)) for each in metadata.get("link", ())),
         data_field("884", "  ", ("a", "keyco"), ("g", f"{date.today():%Y%m%d}")),
@@ -96,7 +94,8 @@ def _source(title: str, kind: str) -> Field:
     return data_field("490", "0 ", ("a", title))
 
 
-def _pieces(text: str) -> Iterator[str]:
+def pieces(text: str) -> Iterator[str]:
+    """Cut an abstract into pieces that each fit into a field."""
     while text:
         piece = text[:ABSTRACT_BYTES].encode()[:ABSTRACT_BYTES].decode(errors="ignore")
         if piece != text:

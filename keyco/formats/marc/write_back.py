@@ -1,4 +1,4 @@
-"""Writing MARC: a record that came as MARC goes back as it came, but for its subjects."""
+"""Writing MARC: a record that came as MARC goes back as it came, but for what was changed."""
 
 from collections.abc import Collection, Iterable
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Protocol
 from keyco.errors import KeycoError
 from keyco.formats import xml
 from keyco.formats.marc import iso2709, marcxml, unimarc
+from keyco.formats.marc.corrections import with_corrections
 from keyco.formats.marc.edits import with_indexing, with_suggestions
 from keyco.formats.marc.fields import UNIMARC, Edit, Marc
 from keyco.formats.marc.new_records import new_record
@@ -37,6 +38,7 @@ def _rendered(output: Output, target: Target) -> bytes:
     # Text that keeps its bytes need not be readable.
     marc = _container(source.format).parse(source.data, strict=not same_container)
     edit = _edit(marc, output, target.replaced_schemes(source))
+    edit = with_corrections(marc, edit, output.record, target.language)
     if not same_container:
         return container.serialised(marc.edited(edit))
     unchanged = edit == list(range(len(marc.fields)))

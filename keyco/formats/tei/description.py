@@ -13,6 +13,9 @@ from keyco.formats.xml import Element
 LISTED = "{*}text/{*}body/{*}listBibl/{*}biblFull"
 """Where HAL puts its records."""
 
+OWN_ID_TYPE = "keyco"
+"""Of the id that an export adds, where the record is stored under another than its file's."""
+
 TYPOLOGIES = ("halTypology", "halOldTypology", "halTreeTypology", "typology")
 """The schemes of the class codes that give a document's type."""
 
@@ -30,7 +33,7 @@ class BibliographicDescription:
         self.titles = self._titles()
         self.title, self.abstract, self.language = describe(
             self.titles,
-            self._abstracts(document),
+            [(xml.language(block), xml.text(block)) for block in self.blocks(document)],
             wanted,
             "" if stated is None else stated.get("ident") or xml.text(stated),
         )
@@ -45,7 +48,7 @@ class BibliographicDescription:
     @property
     def identifier(self) -> str:
         typed = {idno.get("type", "").lower(): xml.text(idno) for idno in self.identifiers[::-1]}
-        known = (typed.get(kind.lower(), "") for kind in _ID_TYPES)
+        known = (typed.get(kind.lower(), "") for kind in (OWN_ID_TYPE, *_ID_TYPES))
         others = (
             xml.text(idno)
             for idno in self.identifiers
@@ -67,17 +70,15 @@ class BibliographicDescription:
             if kind != "sub" and text
         ]
 
-    def _abstracts(self, document: Element) -> Versions:
+    def blocks(self, document: Element) -> Iterator[Element]:
+        """Yield the paragraphs of the abstracts, in every language."""
         abstracts = self.holder.findall("{*}profileDesc/{*}abstract") or document.findall(
             "{*}text/{*}front/{*}div[@type='abstract']"
         )
-        versions = []
         for abstract in abstracts:
             # Paragraphs are read one by one, so that the last word of one never joins the next.
             parts = [part for part in abstract.iterchildren("{*}*") if xml.name(part) != "head"]
-            blocks = [abstract] if xml.is_mixed(abstract) else parts
-            versions += [(xml.language(block), xml.text(block)) for block in blocks]
-        return versions
+            yield from [abstract] if xml.is_mixed(abstract) else parts
 
     def _terms(self) -> Iterator[tuple[str, str, Element]]:
         for text_class in self.holder.iterfind("{*}profileDesc/{*}textClass"):

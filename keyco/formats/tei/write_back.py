@@ -8,6 +8,7 @@ from keyco.errors import KeycoError
 from keyco.formats import xml
 from keyco.formats.outputs import ARCHIVE_EXTENSIONS, Output, Target, file_name
 from keyco.formats.tei import keywords
+from keyco.formats.tei.corrections import correct
 from keyco.formats.tei.description import BibliographicDescription
 from keyco.formats.tei.ids import UniqueIds
 from keyco.formats.tei.indexing import SchemeAttributes, index
@@ -48,6 +49,7 @@ def _updated(output: Output, target: Target, attributes: SchemeAttributes) -> tu
         raise KeycoError("it did not come as TEI, so it cannot go back as TEI")
     document = xml.parse(record.source.data)
     description = BibliographicDescription(document, target.language)
+    correct(document, description, record, target.language)
     attributes.learn(description)
     language = target.language or description.language
     if output.scores is not None:

@@ -1,0 +1,165 @@
+"""Bringing a MARC record's id, language, title and abstract into line with the record as it is."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from types import ModuleType
+
+from pymarc import Field, Indicators, Subfield
+
+from keyco.formats.changes import reading_language, same_in_ascii, same_text
+from keyco.formats.marc import marc21, unimarc
+from keyco.formats.marc.edits import place_for
+from keyco.formats.marc.fields import Edit, Marc, control_field, data_field, readable
+from keyco.formats.marc.new_records import pieces
+from keyco.formats.multilingual import describe, in_language
+from keyco.formats.xml import writable
+from keyco.records import Record
+from keyco.text.languages import bibliographic_code, stated_language
+
+_PUNCTUATION = " .,:;=/"
+_CLOSING = re.compile(r" ?[/:;=,]$|(?<!\.)\.$")
+
+Replacements = dict[int, Sequence[Field]]
+"""The fields that take the place of each of some fields."""
+
+
+def with_corrections(marc: Marc, edit: Edit, record: Record, language: str) -> Edit:
+    """Extend an edit of the subjects. A record that says what its source says gains nothing."""
+    dialect = unimarc if marc.is_unimarc else marc21
+    versions, stated = (dialect.titles(marc), dialect.abstracts(marc)), dialect.language(marc)
+    wanted = reading_language(record, language, lambda each: describe(*versions, each, stated))
+    title, abstract, found = describe(*versions, wanted, stated)
+    replaced: Replacements = {}
+    added: list[Field] = []
+    if (number := marc.control("001")).strip() and not same_text(number, record.id):
+        replaced[_places(marc, "001")[0]] = [control_field("001", writable(record.id))]
+        added.append(data_field("035", "  ", ("a", number)))
+    if stated_language(found) not in ("", record.language) and record.language:
+        replaced |= _language(marc, stated, bibliographic_code(record.language))
+    if _differs(title, record.title):
+        _correct_title(marc, dialect, title, writable(record.title), replaced, added)
+    if _differs(abstract, record.abstract):
+        tag = in_language(versions[0], wanted, stated)[0]
+        summaries = in_language(versions[1], wanted, tag, stated)[1]
+        _correct_abstract(marc, summaries, writable(record.abstract), replaced, added)
+    if not (replaced or added):
+        return edit
+    edit = [new for f in edit for new in (replaced.get(f, [f]) if isinstance(f, int) else [f])]
+    for field in added:
+        edit.insert(place_for([each.tag for each in marc.edited(edit).fields], field.tag), field)
+    return edit
+
+
+def _differs(found: str, stored: str) -> bool:
+    """Characters that keyco cannot read keep their bytes, whatever it once took them for."""
+    return not (same_in_ascii if "\ufffd" in found else same_text)(found, stored)
+
+
+def _places(marc: Marc, *tags: str) -> list[int]:
+    return [place for place, field in enumerate(marc.fields) if field.tag in tags]
+
+
+def _language(marc: Marc, old: str, new: str) -> Replacements:
+    replaced: Replacements = {}
+    for place in _places(marc, *(["101"] if marc.is_unimarc else ["008", "041"])):
+        field = marc.fields[place]
+        if not field.control_field:
+            subfields = [Subfield("a", new) if s == ("a", old) else s for s in field.subfields]
+            replaced[place] = [Field(field.tag, field.indicators, subfields)]
+        elif (data := field.data or "")[35:38] == old:
+            replaced[place] = [control_field("008", data[:35] + new + data[38:])]
+    return replaced
+
+
+def _correct_title(
+    marc: Marc, dialect: ModuleType, old: str, new: str, replaced: Replacements, added: list[Field]
+) -> None:
+    def titles(field: Field) -> list[str]:
+        return [text for _, text in dialect.titles(Marc(marc.leader, [field]))]
+
+    main, codes = ("200", "aehi") if marc.is_unimarc else ("245", "abknps")
+    holders = [place for place, field in enumerate(marc.fields) if old in titles(field)]
+    if not holders:
+        added += [data_field(main, "1 " if marc.is_unimarc else "00", ("a", new))] if new else []
+        return
+    field = marc.fields[holders[0]]
+    if titles(field)[0] != old:  # A parallel title
+        subfields = [
+            Subfield("d", new)
+            if code == "d" and readable(value).endswith(old)
+            else Subfield(code, value)
+            for code, value in field.subfields
+        ]
+        replaced[holders[0]] = [Field(field.tag, field.indicators, subfields)]
+        return
+    corrected = _retitled(field, new, codes, in_parts=True)
+    if titles(corrected)[0] != new:
+        corrected = _retitled(field, new, codes, in_parts=False)
+    replaced[holders[0]] = [corrected] if corrected.subfields else []
+
+
+def _retitled(field: Field, title: str, codes: str, *, in_parts: bool) -> Field:
+    """Put a title into the subfields with these codes, or the first. Each keeps its punctuation."""
+    subfields = list(field.subfields)
+    end = next((n for n, each in enumerate(subfields) if each.code == "d"), len(subfields))
+    if not any(each.code in codes for each in subfields[:end]):
+        subfields.insert(sum(each.code in "68" for each in subfields), Subfield("a", ""))
+        end += 1
+    old = {n: each for n, each in enumerate(subfields[:end]) if each.code in codes}
+    parts = _parts(title, old) if in_parts else {min(old): title}
+    for place, text in parts.items():
+        is_last = place == max(parts)
+        closing = _CLOSING.search(old[max(old) if is_last else place].value)
+        text = text if is_last else text.rstrip(_PUNCTUATION)
+        mark = closing[0] if closing and not text.endswith(closing[0]) else ""
+        subfields[place] = Subfield(old[place].code, text + mark)
+    kept = [each for n, each in enumerate(subfields) if n not in old or parts.get(n)]
+    return Field(field.tag, _indicators(field, title), kept)
+
+
+def _parts(title: str, old: Mapping[int, Subfield]) -> dict[int, str]:
+    """Cut a title where its field's later subfields, such as the subtitle, now begin."""
+    first, *later = old
+    starts = {first: 0}
+    for place in later:
+        code, value = old[place]
+        after = max(starts.values()) + 1
+        start = title.find(f" {readable(value).strip(_PUNCTUATION)}", after)
+        if start < 0 and code in "be" and (colon := title.find(": ", after)) >= 0:
+            start = colon + 1
+        if start >= 0:
+            starts[place] = start
+    spans = pairwise([*starts.values(), len(title)])
+    return {place: title[a:b].strip() for place, (a, b) in zip(starts, spans, strict=True)}
+
+
+def _indicators(field: Field, title: str) -> Indicators:
+    """MARC 21's second indicator counts a leading article, which the title may have lost."""
+    count = field.indicator2 if field.tag in ("242", "245") else ""
+    article = (field.get("a") or "")[: int(count)] if count.isdecimal() else ""
+    kept = title.lower().startswith(article.lower())
+    return Indicators(field.indicator1, field.indicator2 if kept else "0")
+
+
+def _correct_abstract(
+    marc: Marc, summaries: Sequence[str], new: str, replaced: Replacements, added: list[Field]
+) -> None:
+    """Replace the summaries that the abstract was read from. Those in other languages stay."""
+    if marc.is_unimarc:
+        fields = zip(_places(marc, "330"), unimarc.abstracts(marc), strict=True)
+        places = [place for place, (_, text) in fields if text in summaries]
+        first = marc.fields[places[0]] if places else data_field("330", "  ")
+    else:
+        places = [place for place in _places(marc, "520") if marc.fields[place].indicator1 != "4"]
+        first = marc.fields[places[0]] if places else data_field("520", "3 ")
+    links = [each for each in first.subfields if each.code in "68"]
+    others = [each for each in first.subfields if each.code not in "68ab"]
+    written = [
+        Field(first.tag, first.indicators, [*(() if n else links), Subfield("a", piece), *others])
+        for n, piece in enumerate(pieces(new))
+    ]
+    if places:
+        replaced |= dict.fromkeys(places, ()) | {places[0]: written}
+    else:
+        added += written
