@@ -13,6 +13,9 @@ from keyco.formats.raw_records import RawRecord, Scheme, Subject, labelled
 from keyco.keyphrases import composed
 
 _REF = re.compile(r"ref(\.(txt|tsv|csv))?|.+\.ref", re.IGNORECASE)
+# Beside `ref`, which has no room for a mark: DEFT's scoring tools take all of it for keyphrases.
+_MARK = "machine_made"
+_MARK_TEXT = b"The keyphrases in ref are suggestions by keyco. No indexer has reviewed them.\n"
 
 
 def recognises(file: File) -> bool:
@@ -25,7 +28,8 @@ def is_companion(path: Path) -> bool:
         return path.is_dir() and any(
             _REF.fullmatch(other.name) and other.is_file() for other in path.parent.iterdir()
         )
-    return path.suffix == ".pre" or (path.name == "pre" and (path.parent / "txt").is_dir())
+    beside_texts = path.name in ("pre", _MARK) and (path.parent / "txt").is_dir()
+    return path.suffix == ".pre" or beside_texts
 
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
@@ -44,6 +48,8 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
             subjects.setdefault(identifier, []).extend(labelled(labels))
         else:
             yield file.refusal(f"line {number}", f"there is no txt/{identifier[:200]}.txt for it")
+    if (file.path.parent / _MARK).exists():
+        subjects.clear()
     for identifier, path in texts.items():
         text = file.beside(path)
         try:
@@ -54,10 +60,13 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
 
 def write(outputs: Iterable[Output], target: Target) -> None:
     with target.archive() as add:
-        lines = []
-        for name, text, line in target.rendered(outputs, _parts):
+        lines, suggested = [], False
+        for output, (name, text, line) in target.rendered(outputs, lambda o: (o, _parts(o))):
             add(f"txt/{name}", text.encode())
             lines.append(line)
+            suggested |= output.scores is not None
+        if suggested:
+            add(_MARK, _MARK_TEXT)
         add("ref", "".join(lines).encode())
 
 
