@@ -18,6 +18,7 @@ The site
 
 Records and vocabularies
   import_records        Read records into a domain, which is created if new
+  undo_import           Take back an import of records
   import_vocabulary     Read a thesaurus into a domain, which is created if new
   export_records        Write a domain's records to a file
   export_vocabulary     Write a domain's vocabulary to a file

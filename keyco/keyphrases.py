@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from keyco.errors import KeycoError
+
 MAX_LABEL_LENGTH = 500
+MAX_URI_LENGTH = 1000
+MAX_KEY_BYTES = 2600
+"""What a database must index of a label or a URI. PostgreSQL's limit is 2,704 for a whole row."""
 SUBDIVISION = " -- "
 """What joins the parts of a heading into one label."""
 
@@ -50,6 +55,20 @@ def fold(text: str) -> str:
     for letter, plain in _LETTERS:
         key = key.replace(letter, plain)
     return key
+
+
+def check_lengths(label: str, uri: str = "") -> None:
+    """Refuse a label or a URI that is too long to be stored."""
+    for what, text, limit in (
+        ("keyphrase", label, MAX_LABEL_LENGTH),
+        ("URI", uri, MAX_URI_LENGTH),
+    ):
+        if len(text) > limit:
+            raise KeycoError(f"the {what} {text[:40]}… is over {limit} characters long")
+        # Folding lengthens some scripts: a Korean syllable takes nine bytes then.
+        keys = () if text.isascii() else (text,) if text is uri else (label_key(text), fold(text))
+        if any(len(key.encode(errors="replace")) > MAX_KEY_BYTES for key in keys):
+            raise KeycoError(f"the {what} {text[:40]}… takes over {MAX_KEY_BYTES} bytes")
 
 
 class KeyphraseType(StrEnum):

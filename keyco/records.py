@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase
@@ -11,6 +12,7 @@ from keyco.plain import plain
 MAX_RECORD_LENGTH = 500_000
 MAX_ID_LENGTH = 500
 MAX_KEYPHRASES = 500
+MAX_METADATA_LENGTH = 500_000
 
 Metadata = Mapping[str, tuple[str, ...]]
 """What else a file says of a record, by name: `authors`, `source`, `year` and so on."""
@@ -45,10 +47,6 @@ class Record:
             raise KeycoError(
                 f"record {self.id} has {length:,} characters; the limit is {MAX_RECORD_LENGTH:,}"
             )
-        if (count := len(self.keyphrases)) > MAX_KEYPHRASES:
-            raise KeycoError(
-                f"record {self.id} has {count:,} keyphrases; the limit is {MAX_KEYPHRASES}"
-            )
 
     @property
     def text(self) -> str:
@@ -63,3 +61,40 @@ class Record:
         """A fingerprint of the text as it came, blind to its white space."""
         words = " ".join(f"{self.title} {self.abstract}".split())
         return hashlib.blake2b(words.encode(errors="replace"), digest_size=12).hexdigest()
+
+    def as_json(self) -> dict[str, Any]:
+        """Return all but the keyphrases and the source, as plain values."""
+        return {
+            "id": self.id,
+            "title": self.title,
+            "abstract": self.abstract,
+            "language": self.language,
+            "metadata": dict(self.metadata),
+        }
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(**{**fields, "metadata": metadata_from_json(fields["metadata"])})
+
+
+def metadata_from_json(lists: Mapping[str, list[str]]) -> Metadata:
+    """The names are sorted, since PostgreSQL does not keep their order."""
+    return {name: tuple(lists[name]) for name in sorted(lists)}
+
+
+def check_counts(record: Record, keyphrases: int = 0) -> None:
+    """Refuse a record that brings too many keyphrases, or too much metadata.
+
+    `keyphrases` counts those that it is still to get. A `Record` does not check these limits
+    itself, so that one that is stored can always be read.
+    """
+    if (count := len(record.keyphrases) + keyphrases) > MAX_KEYPHRASES:
+        raise KeycoError(
+            f"record {record.id} has {count:,} keyphrases; the limit is {MAX_KEYPHRASES}"
+        )
+    length = sum(len(name) + sum(map(len, values)) for name, values in record.metadata.items())
+    if length > MAX_METADATA_LENGTH:
+        raise KeycoError(
+            f"record {record.id} has {length:,} characters of metadata; "
+            f"the limit is {MAX_METADATA_LENGTH:,}"
+        )

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 
 from ninja.errors import HttpError
 
-from indexer.api.schemas import IndexedDocument, Subject
-from keyco.formats.raw_records import keyed
+from indexer.api.schemas import GivenMetadata, IndexedDocument, Subject
+from keyco.errors import KeycoError
+from keyco.formats.raw_records import clean, keyed, tidied_metadata, typed_text
 from keyco.keyphrases import Keyphrase
-from keyco.plain import plain, plain_form
-from keyco.records import MAX_RECORD_LENGTH, Record
+from keyco.plain import plain_form
+from keyco.records import MAX_METADATA_LENGTH, MAX_RECORD_LENGTH, Record, check_counts
 from keyco.suggestions import Span, Suggestion
-from keyco.text.tokens import number_sentences, tokenize_with_offsets
+from keyco.text.titles import split_title
 from keyco.thesauri.minted_uris import mint, minted_label
-
-MAX_TITLE_LENGTH = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,44 +47,39 @@ class Submission:
                 yield title.original_span(start, end)
 
 
-def submit(text: str, title: str, language: str) -> Submission:
+def submit(text: str, metadata: GivenMetadata, language: str) -> Submission:
     """Make a record of a text. Without a title, its first line or sentence serves as one."""
+    record = _record(text, metadata)
+    if not record.title and (parts := split_title(record.abstract, language))[0]:
+        # The record's line break takes the place of the white space, so that no offset moves.
+        return Submission(replace(record, title=parts[0], abstract=parts[1]), has_title=True)
+    return Submission(record, has_title=False)
+
+
+def indexed_record(document: IndexedDocument) -> Record:
+    """Return it as a file would give it. Its id and its title may be empty."""
+    record = _record(typed_text(document.text), document.metadata)
+    return replace(
+        record,
+        id=clean(document.document_id or "").strip(),
+        title=typed_text(record.title),
+        keyphrases=tuple(map(_keyphrase, document.subjects)),
+    )
+
+
+def _record(text: str, given: GivenMetadata) -> Record:
+    metadata = {name: [each] if isinstance(each, str) else each for name, each in given.items()}
+    title = " ".join(metadata.pop("title", ()))
     if len(title) + len(text) > MAX_RECORD_LENGTH:
         raise HttpError(413, f"A document can have up to {MAX_RECORD_LENGTH:,} characters.")
-    text, title = text.replace("\0", " "), title.replace("\0", " ")
-    if not title and (end := _title_end(text, language)):
-        # The record's line break takes the place of the white space, so that no offset moves.
-        return Submission(Record("", text[:end], text[end + 1 :]), has_title=True)
-    return Submission(Record("", title, text), has_title=False)
-
-
-def _title_end(text: str, language: str) -> int:
-    """Return the offset of the white space after the title, or 0 if no title stands out."""
-    form = plain_form(text)
-    plain_end = _plain_title_end(form.text, language)
-    if plain_end in (0, len(form.text)):
-        return plain_end and len(text)
-    end = form.original_span(plain_end, plain_end + 1)[0]
-    # A cut between a tag and its closing tag, or inside a command, would turn them into text.
-    is_clean = plain(text[:end]) == form.text[:plain_end]
-    return end if text[end].isspace() and is_clean else 0
-
-
-def _plain_title_end(text: str, language: str) -> int:
-    head = text[:MAX_TITLE_LENGTH]
-    if "\n" in head:
-        return head.index("\n")
-    tokens, _, ends = tokenize_with_offsets(head, language)
-    length = int((number_sentences(tokens, language) == 0).sum())
-    if length == len(tokens):
-        return len(text) if text == head else 0
-    end = int(ends[length - 1])
-    return end if text[end].isspace() else 0
-
-
-def indexed_record(document: IndexedDocument, language: str) -> Record:
-    record = submit(document.text, document.metadata.get("title", ""), language).record
-    return replace(record, id=record.digest, keyphrases=tuple(map(_keyphrase, document.subjects)))
+    title, text = title.replace("\0", " "), text.replace("\0", " ")
+    record = Record("", title, text, metadata=tidied_metadata(metadata))
+    try:
+        check_counts(record)
+    except KeycoError:
+        limit = f"{MAX_METADATA_LENGTH:,}"
+        raise HttpError(413, f"A document's metadata can have up to {limit} characters.") from None
+    return record
 
 
 def _keyphrase(subject: Subject) -> Keyphrase:

@@ -26,8 +26,13 @@ def suggest(
 ) -> HttpResponse:
     """Suggest keyphrases for one text, best first."""
     domain = _project_for(request, project_id, form)
+    metadata: schemas.GivenMetadata = {
+        name.removeprefix("metadata_"): values
+        for name, values in request.POST.lists()
+        if name.startswith("metadata_")
+    }
     # A ready response: ninja would take longer to check the results than keyco to find them.
-    return JsonResponse({"results": _results(domain, form.text, form.metadata_title, form)})
+    return JsonResponse({"results": _results(domain, form.text, metadata, form)})
 
 
 @router.post(
@@ -46,20 +51,24 @@ def suggest_batch(
     answers = [
         {
             "document_id": each.document_id,
-            "results": _results(domain, each.text, each.metadata.get("title", ""), selection),
+            "results": _results(domain, each.text, each.metadata, selection),
         }
         for each in batch.documents
     ]
     return JsonResponse(answers, safe=False)
 
 
-@router.post("/projects/{project_id}/learn", response={204: None}, openapi_extra=ERRORS)
+@router.post(
+    "/projects/{project_id}/learn",
+    response={204: None},
+    openapi_extra=documented(400, 404, 409, 413),
+)
 def learn(
     request: TokenRequest, project_id: str, documents: Body[schemas.IndexedDocuments]
 ) -> HttpResponse:
     """Store up to 1,000 indexed documents. They count from the next request on."""
     domain = find_project(request, project_id)
-    records = (indexed_record(document, domain.language) for document in documents)
+    records = map(indexed_record, documents)
     # As in Annif, a document without text or subjects has nothing to teach, and is no error.
     learn_records(domain, request.auth, [r for r in records if r.keyphrases and r.text.strip()])
     return HttpResponse(status=204, content_type="application/json")
@@ -73,9 +82,9 @@ def _project_for(request: TokenRequest, project_id: str, selection: schemas.Sele
 
 
 def _results(
-    domain: Domain, text: str, title: str, selection: schemas.Selection
+    domain: Domain, text: str, metadata: schemas.GivenMetadata, selection: schemas.Selection
 ) -> list[dict[str, object]]:
-    submission = submit(text, title, domain.language)
+    submission = submit(text, metadata, domain.language)
     ranking = suggesting.suggest(
         domain,
         submission.record,

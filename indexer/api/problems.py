@@ -10,6 +10,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from indexer.api.schemas import Problem
 from indexer.services.db.storage_faults import NO_STORAGE, storage_fault
+from indexer.services.records.updates import IdentityError
 from keyco.errors import KeycoError
 
 MEDIA_TYPE = "application/problem+json"
@@ -34,6 +35,8 @@ def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> Htt
         case ValidationError():
             first = error.errors[0]
             return problem(400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        case IdentityError():
+            return problem(409, str(error))
         case KeycoError() | BadRequest() | SuspiciousOperation() | MultiPartParserError():
             return problem(400, str(error))
         case Exception() if fault := storage_fault(error):

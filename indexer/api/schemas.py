@@ -14,6 +14,9 @@ Limit = Annotated[int, Field(ge=0, le=2**31 - 1, description="The most results t
 Threshold = Annotated[float, Field(ge=0, le=1, description="The lowest score to return.")]
 # Any constraint also makes pydantic refuse half a surrogate pair, which no database can store.
 Text = Annotated[str, Field(min_length=0)]
+GivenMetadata = dict[Text, Text | list[Text]]
+
+_METADATA = "Each name's value, or its values. `title` is the document's title."
 
 
 class ApiInfo(Schema):
@@ -60,13 +63,16 @@ class Selection(Schema):
 
 class SuggestForm(Selection):
     text: Text
-    metadata_title: Text = Field("", description="Without it, the text's first sentence.")
+    metadata_title: Text = Field(
+        "",
+        description="Else the text's first sentence. Any other `metadata_NAME` is taken too.",
+    )
 
 
 class Document(Schema):
     text: Text
     document_id: Text | None = None
-    metadata: dict[str, Text] = Field({}, description="Only `title` is read.")
+    metadata: GivenMetadata = Field({}, description=_METADATA)
 
 
 class Batch(Schema):
@@ -80,7 +86,8 @@ class Subject(Schema):
 
 class IndexedDocument(Schema):
     text: Text = ""
-    metadata: dict[str, Text] = Field({}, description="Only `title` is read.")
+    document_id: Text | None = Field(None, description="Without it, the text tells the record.")
+    metadata: GivenMetadata = Field({}, description=_METADATA)
     subjects: list[Subject] = Field([], max_length=MAX_KEYPHRASES)
 
 

@@ -99,6 +99,13 @@ class RecordOptionsForm(forms.Form):
             or job.params.get("separator")
         ):
             self._add_layout(result.get("doubt"))
+        self.fields["id_prefix"] = forms.CharField(
+            label=_("Prefix for the ids"), required=False, max_length=100
+        )
+        self.fields["replace"] = forms.BooleanField(
+            label=_("Overwrite a record even if its id arrives with a different work"),
+            required=False,
+        )
         self.fields["pending"] = forms.BooleanField(
             label=_("Put every new record in the queue, ignoring its keyphrases"), required=False
         )

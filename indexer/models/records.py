@@ -1,12 +1,15 @@
 """Records, their current keyphrases, and the form in which they arrived."""
 
+from collections.abc import Iterable
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from indexer.models.domains import Domain
 from indexer.models.vocabulary import StoredKeyphrase
+from keyco.keyphrases import Keyphrase
 from keyco.plain import plain
-from keyco.records import MAX_ID_LENGTH, Record, Source
+from keyco.records import MAX_ID_LENGTH, Record, Source, metadata_from_json
 
 __all__ = ["Indexing", "RecordStatus", "StoredRecord", "StoredSource"]
 
@@ -26,9 +29,13 @@ class StoredRecord(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     # As its file stated it, if it did.
     language = models.TextField(blank=True)
+    # Found from the text where no file has stated one, unless the text is too short to tell.
+    identified_language = models.TextField(blank=True, default="")
     digest = models.CharField(max_length=24)
     title = models.TextField(blank=True)
     abstract = models.TextField(blank=True)
+    # {name: [value, …]}
+    metadata = models.JSONField(default=dict, blank=True)
     # The plain form of the text without case or accents, for searching.
     folded = models.TextField(blank=True)
     keyphrases: "models.ManyToManyField[StoredKeyphrase, Indexing]" = models.ManyToManyField(
@@ -36,6 +43,11 @@ class StoredRecord(models.Model):
         through="Indexing",
         through_fields=("record", "keyphrase"),
         related_name="records",
+    )
+
+    VALUE_FIELDS = (
+        *("domain", "identifier", "title", "abstract"),
+        *("language", "identified_language", "metadata"),
     )
 
     class Meta:
@@ -58,9 +70,19 @@ class StoredRecord(models.Model):
     def plain_abstract(self) -> str:
         return plain(self.abstract)
 
-    def as_value(self) -> Record:
-        """Return the id and the text, as the library takes them."""
-        return Record(self.identifier, self.title, self.abstract)
+    def as_value(
+        self, keyphrases: Iterable[Keyphrase] = (), source: Source | None = None
+    ) -> Record:
+        """Return the record as the library takes it. This reads only the `VALUE_FIELDS`."""
+        return Record(
+            id=self.identifier,
+            title=self.title,
+            abstract=self.abstract,
+            language=self.language or self.identified_language,
+            keyphrases=tuple(keyphrases),
+            source=source,
+            metadata=metadata_from_json(self.metadata),
+        )
 
 
 class IndexingManager(models.Manager["Indexing"]):

@@ -8,7 +8,12 @@ from django.forms import Form
 from indexer.forms.transfer import OPTIONS_FORMS
 from indexer.models import Job
 from indexer.services.jobs.files import inputs
-from indexer.services.transfer.importing.reports import RecordReport, Report, VocabularyReport
+from indexer.services.transfer.importing.reports import (
+    RecordReport,
+    Report,
+    UndoReport,
+    VocabularyReport,
+)
 
 register = template.Library()
 
@@ -28,3 +33,8 @@ def import_outcome(job: Job) -> ImportOutcome:
     files = list(inputs(job).values_list("name", flat=True))
     form = OPTIONS_FORMS[job.kind](job) if files and job.params["dry_run"] else None
     return ImportOutcome(kind(**report) if report else None, files, form)
+
+
+@register.simple_tag
+def undo_outcome(job: Job) -> UndoReport:
+    return UndoReport(**(job.result or {})["report"])

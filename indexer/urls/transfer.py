@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from indexer.views.transfer import exporting, importing
+from indexer.views.transfer import exporting, history, importing
 
 domain_patterns = [
     path("import/", importing.import_page, name="import"),
@@ -10,6 +10,8 @@ domain_patterns = [
     path("import/vocabulary/", importing.upload_vocabulary, name="upload_vocabulary"),
     path("import/<int:pk>/preview/", importing.preview_import, name="preview_import"),
     path("import/<int:pk>/confirm/", importing.confirm_import, name="confirm_import"),
+    path("import/reports/<int:number>/", history.report, name="import_report"),
+    path("import/reports/<int:number>/undo/", history.undo, name="undo_import"),
     path("export/", exporting.export_page, name="export"),
     path("export/records/", exporting.export_records, name="export_records"),
     path("export/vocabulary/", exporting.export_vocabulary, name="export_vocabulary"),

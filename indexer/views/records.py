@@ -1,16 +1,21 @@
-"""Searching records, and one record with its history."""
+"""Searching records, and one record: its history, correcting it and deleting it."""
 
 from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_safe
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
 
-from indexer.models import Domain, RecordStatus, Review, Role, StoredRecord
+from indexer.forms.records import CorrectionForm
+from indexer.models import Domain, RecordEdit, RecordStatus, Review, Role, StoredRecord
+from indexer.services.records.editing import correct_record, delete_record
 from indexer.services.records.search import Search, find_records, indexers, with_keyphrases
 from indexer.services.review.undoing import can_undo, may_undo
 from indexer.views.site.access import DomainRequest, domain_view
+from keyco.errors import KeycoError
 from keyco.keyphrases import MAX_LABEL_LENGTH
 
 PAGE_LENGTH = 25
@@ -55,8 +60,56 @@ def record(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     undoable = latest and may_undo(latest, request.user, request.role) and can_undo(latest)
     context = {
         "record": row,
-        "history": row.reviews.select_related("undone_by").order_by("-id"),
+        "history": _history(row),
         "undoable": latest if undoable else None,
         "draft": row.drafts.filter(user=request.user, edited=True).first(),
     }
     return render(request, "records/record.html", context)
+
+
+def _history(row: StoredRecord) -> list[tuple[Review | None, RecordEdit | None]]:
+    """Return each review and each edit, newest first."""
+    edits = row.edits.filter(before__isnull=False).select_related("record_import")
+    edits = edits.defer("record_import__report", "record_import__undo_report")
+    entries: list[tuple[tuple[int, int], Review | None, RecordEdit | None]] = [
+        *(((each.pk, 0), each, None) for each in row.reviews.select_related("undone_by")),
+        *(((each.last_review, each.pk), None, each) for each in edits),
+    ]
+    return [(review, edit) for _order, review, edit in sorted(entries, reverse=True)]
+
+
+@never_cache
+@domain_view(Role.MANAGER)
+@require_http_methods(["GET", "HEAD", "POST"])
+def correct(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    row = get_object_or_404(domain.records, pk=pk)
+    form = CorrectionForm(request.POST) if request.method == "POST" else CorrectionForm.of(row)
+    stale = False
+    if form.is_valid():
+        try:
+            seen = form.cleaned_data["version"]
+            correct_record(row, form.content(row), request.user.get_username(), version=seen)
+            messages.success(request, _("The record is saved."))
+            return redirect("record", domain.slug, pk)
+        except KeycoError:
+            stale = True
+            form = CorrectionForm(request.POST.dict() | {"version": row.version})
+            form.add_error(
+                None,
+                _(
+                    "This record has changed since you opened it, and now reads as above. "
+                    "Save again to overwrite that."
+                ),
+            )
+    return render(request, "records/correct.html", {"record": row, "form": form, "stale": stale})
+
+
+@domain_view(Role.MANAGER)
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    row = get_object_or_404(domain.records, pk=pk)
+    if request.method != "POST":
+        return render(request, "records/delete.html", {"record": row})
+    delete_record(row)
+    messages.success(request, _("The record %(id)s is deleted.") % {"id": row.identifier})
+    return redirect("records", domain.slug)

@@ -57,10 +57,12 @@ def _cause(error: json.JSONDecodeError) -> str:
 def _raw_record(value: object, position: str) -> RawRecord:
     if not isinstance(value, dict):
         raise KeycoError("it is not a JSON object")
+    fields = {name.lower(): content for name, content in value.items()}
+    metadata = _metadata(fields.get("metadata"))
     # Annif keeps a document's title among its metadata.
-    metadata = value["metadata"] if isinstance(value.get("metadata"), dict) else {}
-    fields = {name: metadata[name] for name in ("title", "abstract") if name in metadata}
-    fields |= {name.lower(): content for name, content in value.items()}
+    for name in ("title", "abstract"):
+        if name not in fields and name in metadata:
+            fields[name] = "\n".join(metadata.pop(name))
     title, abstract = _text(fields.get("title"), "title"), _text(fields.get("abstract"), "abstract")
     if text := _text(fields.get("text"), "text"):
         title, abstract = (
@@ -69,7 +71,21 @@ def _raw_record(value: object, position: str) -> RawRecord:
     schemes = [] if fields.get("machine_made") else _schemes(fields)
     identifier = _text(fields.get("id", fields.get("document_id")), "id")
     language = _text(fields.get("language"), "language")
-    return RawRecord(position, identifier, title, abstract, language, schemes)
+    return RawRecord(position, identifier, title, abstract, language, schemes, metadata=metadata)
+
+
+def _metadata(value: object) -> dict[str, list[str]]:
+    """A bare value counts as a list of one, and whatever is not text is kept as its JSON."""
+    if not isinstance(fields := value or {}, dict):
+        raise KeycoError("metadata must be an object, which maps each name to a list of texts")
+    return {
+        name: [
+            each if isinstance(each, str) else json.dumps(each, ensure_ascii=False)
+            for each in (values if isinstance(values, list) else [values])
+            if each is not None
+        ]
+        for name, values in fields.items()
+    }
 
 
 def _schemes(fields: Mapping[str, object]) -> list[Scheme]:
@@ -134,6 +150,8 @@ def _line(output: Output, language: str) -> bytes:
         fields["uris"] = [keyphrase.uri or None for keyphrase in record.keyphrases]
     if any(codings := [coding_of(keyphrase) or None for keyphrase in record.keyphrases]):
         fields["codings"] = codings
+    if record.metadata:
+        fields["metadata"] = dict(record.metadata)
     if output.scores is not None:
         fields |= {"machine_made": True, "scores": [round(score, 4) for score in output.scores]}
     line = json.dumps(fields, ensure_ascii=False)

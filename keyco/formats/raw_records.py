@@ -7,11 +7,9 @@ from functools import lru_cache
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Table
-from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, composed, tidy
-from keyco.records import Metadata, Record, Source
-from keyco.text.languages import language_code
-
-MAX_URI_LENGTH = 1000
+from keyco.keyphrases import Keyphrase, check_lengths, composed, tidy
+from keyco.records import Metadata, Record, Source, check_counts
+from keyco.text.languages import language_code, stated_language
 
 _URI = re.compile(r"<?((?:https?://|urn:|ark:/|info:)[^\s<>]+)>?")
 
@@ -68,15 +66,17 @@ class RawRecord:
             key, keyphrase = keyed_subject(subject)
             if key:
                 distinct.setdefault(key, keyphrase)
-        return Record(
+        record = Record(
             identifier or Record("", title, abstract).digest,
             title,
             abstract,
-            known_language(self.language),
+            stated_language(self.language),
             tuple(distinct.values()),
             self.source and replace(self.source, subjects=scheme),
             tidied_metadata(self._with_other_schemes(scheme)),
         )
+        check_counts(record)
+        return record
 
     def _with_other_schemes(self, chosen: str) -> Mapping[str, Iterable[str]]:
         """A translation of the chosen scheme, such as `mesh@en`, would give its keyphrases away."""
@@ -105,7 +105,7 @@ def _tidied(value: str) -> str:
 def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:
     """Return each name's distinct values, without the names that have none."""
     tidied = {
-        name: tuple(dict.fromkeys(filter(None, map(_tidied, values))))
+        clean(name): tuple(dict.fromkeys(filter(None, map(_tidied, values))))
         for name, values in metadata.items()
     }
     return {name: values for name, values in tidied.items() if values}
@@ -131,16 +131,18 @@ def clean(text: str) -> str:
     return text.replace("\0", " ")
 
 
+def typed_text(text: str) -> str:
+    """Return a text that was typed, or sent to the API, as a text file would give it."""
+    return clean(text).replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
 @lru_cache(maxsize=2**16)
 def keyed(label: str, uri: str) -> tuple[str, Keyphrase]:
     """Return a subject's identity and its keyphrase. A label that is a URI is taken as one."""
     label, uri = tidy(clean(label)), clean(uri).strip().removeprefix("<").removesuffix(">")
     if label == uri or (not uri and (uri := as_uri(label))):
         label = ""
-    if len(label) > MAX_LABEL_LENGTH:
-        raise KeycoError(f"the keyphrase {label[:40]}… is over {MAX_LABEL_LENGTH} characters long")
-    if len(uri) > MAX_URI_LENGTH:
-        raise KeycoError(f"the URI {uri[:40]}… is over {MAX_URI_LENGTH} characters long")
+    check_lengths(label, uri)
     keyphrase = Keyphrase(label, uri)
     return keyphrase.key, keyphrase
 

@@ -13,6 +13,7 @@ from keyco.formats.registry import RECORD_FORMATS, Format, named
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 from keyco.suggestions import Ranking
+from keyco.text.identification import identify_language
 
 
 def format_for(
@@ -86,7 +87,8 @@ def _suggested(record: Record, ranking: Ranking) -> Output:
         replace(each.keyphrase or Keyphrase(), label=each.label) for each in ranking.suggestions
     )
     scores = tuple(each.score for each in ranking.suggestions)
-    return Output(replace(record, keyphrases=keyphrases), scores)
+    language = record.language or identify_language(record.text)
+    return Output(replace(record, keyphrases=keyphrases, language=language), scores)
 
 
 def _write(outputs: Iterable[Output], target: Target) -> list[Refusal]:

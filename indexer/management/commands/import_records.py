@@ -13,6 +13,15 @@ class Command(ImportCommand):
         parser.add_argument(
             "--pending", action="store_true", help="queue every new record, ignoring its keyphrases"
         )
+        parser.add_argument(
+            "--replace", action="store_true", help="take a different work's text under a known id"
+        )
+        parser.add_argument(
+            "--id-prefix",
+            default="",
+            metavar="TEXT",
+            help="put this before each id, for files with their own numbering",
+        )
         add_read_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -21,7 +30,13 @@ class Command(ImportCommand):
             options["paths"],
             read_options(options, options["language"]),
             pending=options["pending"],
+            replace=options["replace"],
+            id_prefix=options["id_prefix"],
             dry_run=options["dry_run"],
             stages=self.progress,
         )
+        if report.number:
+            self.say(
+                f"To take this import back: keyco undo_import {options['domain']} {report.number}"
+            )
         self.show(report, options["dry_run"])

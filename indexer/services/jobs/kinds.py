@@ -19,6 +19,7 @@ class JobKind:
 
 JOB_KINDS = {
     "import_records": JobKind("transfer.import_jobs.run_import_records", _("Import of records")),
+    "undo_import": JobKind("transfer.import_jobs.run_undo_import", _("Undoing an import")),
     "import_vocabulary": JobKind(
         "transfer.import_jobs.run_import_vocabulary", _("Import of a vocabulary")
     ),

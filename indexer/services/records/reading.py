@@ -10,9 +10,9 @@ from indexer.models import (
     Indexing,
     LabelKind,
     StoredRecord,
-    StoredSource,
 )
 from indexer.services.db.bulk import batches
+from indexer.services.records.contents import sources_of
 from indexer.services.vocabulary.keyphrases import labels_by_keyphrase
 from keyco.keyphrases import Keyphrase
 from keyco.progress import Progress, silent
@@ -35,21 +35,10 @@ def stored_records(
         for record, pk, label, uri in uses:
             # By its former labels, a writer knows the field that a keyphrase came from.
             keyphrases[record].append(Keyphrase(label, uri, tuple(former[pk])))
-        sources = {
-            row.record_id: row.as_value() for row in StoredSource.objects.filter(pk__in=batch)
-        }
-        texts = StoredRecord.objects.filter(pk__in=batch).order_by("pk")
-        for pk, identifier, title, abstract, language in texts.values_list(
-            "pk", "identifier", "title", "abstract", "language"
-        ):
-            yield Record(
-                identifier,
-                title,
-                abstract,
-                language or domain.language,
-                tuple(keyphrases[pk]),
-                sources.get(pk),
-            )
+        sources = sources_of(batch)
+        rows = StoredRecord.objects.filter(pk__in=batch).only(*StoredRecord.VALUE_FIELDS)
+        for row in rows.order_by("pk"):
+            yield row.as_value(keyphrases[row.pk], sources.get(row.pk))
         progress(number * _BATCH + len(batch), len(pks))
 
 

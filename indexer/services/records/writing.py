@@ -13,12 +13,12 @@ from indexer.models import (
 )
 from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
+from indexer.services.records.contents import insert_contents
 from indexer.services.vocabulary.choosing import resolve
 from indexer.services.vocabulary.deriving.uses import Use
 from indexer.services.vocabulary.indexing import as_reviewed, respell_after, set_uses, uses_of
 from keyco.errors import KeycoError
-from keyco.keyphrases import fold
-from keyco.records import Record
+from keyco.records import Record, check_counts
 
 
 def add_record(domain: Domain, record: Record) -> StoredRecord:
@@ -27,17 +27,10 @@ def add_record(domain: Domain, record: Record) -> StoredRecord:
     A record that is there already is returned as it is. Its id with another text is refused.
     """
     with locked(domain):
-        row, created = StoredRecord.objects.get_or_create(
-            domain=domain,
-            identifier=record.id,
-            defaults={
-                "title": record.title,
-                "abstract": record.abstract,
-                "language": record.language,
-                "digest": record.digest,
-                "folded": fold(record.text),
-            },
-        )
+        if created := not domain.records.filter(identifier=record.id).exists():
+            check_counts(record)
+            insert_contents(domain, [(record, RecordStatus.PENDING.value)])
+        row = domain.records.get(identifier=record.id)
         if row.digest != record.digest:
             raise KeycoError(_("Another record has the id “%(id)s”.") % {"id": record.id})
         if created and record.keyphrases:

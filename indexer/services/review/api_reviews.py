@@ -11,6 +11,9 @@ from django.contrib.auth.models import User
 from indexer.models import Domain, Draft, StoredRecord
 from indexer.services.db.bulk import batches
 from indexer.services.db.locking import ShortTransactions
+from indexer.services.records.contents import content_of
+from indexer.services.records.editing import correct_record
+from indexer.services.records.recognising import find_record, updated_content
 from indexer.services.records.writing import add_record
 from indexer.services.review.choices import Choice
 from indexer.services.review.finishing import finish
@@ -22,9 +25,8 @@ _PER_TRANSACTION = 5
 
 
 def learn_records(domain: Domain, user: User, records: Sequence[Record]) -> None:
-    """Index the records, which are recognised by their text. A refusal comes before any change."""
-    for record in records:
-        _choosable(domain, record, _stored(domain, record))
+    """Index records, known by their id or else by their text. A refusal comes before any change."""
+    _rehearse(domain, records)
     transactions = ShortTransactions(domain)
     for batch in batches(records, _PER_TRANSACTION):
         with transactions.begin():
@@ -32,8 +34,16 @@ def learn_records(domain: Domain, user: User, records: Sequence[Record]) -> None
                 _learn(domain, user, record)
 
 
-def _stored(domain: Domain, record: Record) -> StoredRecord | None:
-    return StoredRecord.objects.filter(domain=domain, digest=record.digest).order_by("pk").first()
+def _rehearse(domain: Domain, records: Sequence[Record]) -> None:
+    """Raise what storing them, one after the other, would raise."""
+    contents: dict[str, Record] = {}
+    for record in records:
+        row = find_record(domain, record)
+        _choosable(domain, record, row)
+        identifier = row.identifier if row else record.id or record.digest
+        stored = contents.get(identifier, content_of(row) if row else None)
+        content = updated_content(stored, record, domain.language)
+        contents[content.id] = content
 
 
 def _choosable(domain: Domain, record: Record, row: StoredRecord | None) -> list[Keyphrase]:
@@ -44,7 +54,12 @@ def _choosable(domain: Domain, record: Record, row: StoredRecord | None) -> list
 
 
 def _learn(domain: Domain, user: User, record: Record) -> None:
-    row = _stored(domain, record) or add_record(domain, replace(record, keyphrases=()))
+    row = find_record(domain, record)
+    content = updated_content(content_of(row) if row else None, record, domain.language)
+    if row:
+        correct_record(row, content, user.get_username())
+    else:
+        row = add_record(domain, content)
     keyphrases = resolve(domain, _choosable(domain, record, row), proposed=True)
     if {each.pk for each in keyphrases} != set(row.indexing.values_list("keyphrase", flat=True)):
         choices = [asdict(Choice(str(each), each.pk)) for each in dict.fromkeys(keyphrases)]

@@ -5,8 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
+from django.utils.translation import gettext as _
+
 from indexer.models import Draft, StoredKeyphrase, StoredRecord
+from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase, label_key
+from keyco.records import MAX_KEYPHRASES
 
 Verdict = Literal["accepted", "rejected", ""]
 
@@ -71,6 +75,14 @@ def with_choice(choices: Iterable[Choice], new: Choice) -> list[Choice]:
 
 def accepted(choices: Iterable[Choice]) -> list[Choice]:
     return [choice for choice in choices if choice.verdict == "accepted"]
+
+
+def check_room(choices: Iterable[Choice], before: Iterable[Choice]) -> None:
+    """Refuse too many keyphrases. A record that is over the limit may keep or lose those it has."""
+    if len(accepted(choices)) > max(MAX_KEYPHRASES, len(accepted(before))):
+        raise KeycoError(
+            _("A record can have up to %(limit)d keyphrases.") % {"limit": MAX_KEYPHRASES}
+        )
 
 
 def verdicts(choices: Iterable[Choice]) -> dict[str, Verdict]:

@@ -6,12 +6,12 @@ from dataclasses import asdict, replace
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from indexer.models import Draft, RecordStatus, StoredRecord
 from indexer.services.review.choices import (
     Choice,
     accepted,
+    check_room,
     choices_of,
     current_choices,
     redirected_choices,
@@ -20,8 +20,6 @@ from indexer.services.review.choices import (
 from indexer.services.review.claims import claim, release_browsed
 from indexer.services.vocabulary.choosing import find_choosable
 from indexer.services.vocabulary.names import checked_name
-from keyco.errors import KeycoError
-from keyco.records import MAX_KEYPHRASES
 from keyco.suggestions import Suggestion
 
 
@@ -66,10 +64,7 @@ def choose(draft: Draft, choice: Choice) -> None:
     if choice.verdict == "accepted":
         choice = _acceptable(draft.record, choice)
     choices = with_choice(choices, choice)
-    if len(accepted(choices)) > MAX_KEYPHRASES:
-        raise KeycoError(
-            _("A record can have up to %(limit)d keyphrases.") % {"limit": MAX_KEYPHRASES}
-        )
+    check_room(choices, choices_of(draft))
     set_choices(draft, choices)
 
 

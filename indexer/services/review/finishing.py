@@ -13,6 +13,7 @@ from indexer.services.records.writing import set_indexing
 from indexer.services.review.choices import (
     accepted,
     as_history,
+    check_room,
     choice_key,
     choices_of,
     current_choices,
@@ -50,6 +51,7 @@ def _store(draft: Draft) -> Review:
     if not (kept := accepted(choices)):
         raise KeycoError(_("Choose at least one keyphrase, or skip this record."))
     previous, uses_before = current_choices(record), uses_of([record.pk])[record.pk]
+    check_room(kept, previous)
     rows = resolve(record.domain, [choice.as_keyphrase() for choice in kept], proposed=True)
     carried = {choice.keyphrase for choice in previous}
     for row in rows:

@@ -31,7 +31,7 @@ def annotate_on_queue(
     unread: list[Job] = []
 
     def submit(chunk: list[Record]) -> Collect:
-        texts = json.dumps([[record.id, record.title, record.abstract] for record in chunk])
+        texts = json.dumps([record.as_json() for record in chunk])
         files = {"records": io.BytesIO(texts.encode())}
         unread.append(start_job("annotate_chunk", domain, params=asdict(request), files=files))
         return partial(collect, unread[-1])
@@ -55,7 +55,7 @@ def run_annotate_chunk(job: Job, progress: Progress) -> None:
     request = Request(**job.params | {"options": Options(**job.params["options"])})
     texts = json.loads(b"".join(read_file(inputs(job).get())))
     with domain_model(job.domain) as model:
-        rankings = request.answer(model, [Record(*text) for text in texts])
+        rankings = request.answer(model, [Record.from_json(fields) for fields in texts])
     with job_output(job, "rankings") as file:
         file.write(json.dumps([_encoded(ranking) for ranking in rankings]).encode())
 

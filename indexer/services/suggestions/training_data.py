@@ -70,11 +70,11 @@ def indexed_records(domain: Domain, identifiers: Collection[str] | None = None) 
 
 def _records(rows: QuerySet[StoredRecord]) -> Iterator[Record]:
     # The status is read, not asked for: SQLite would scan the status index for a few records.
-    texts = list(rows.order_by("pk").values_list("pk", "status", "identifier", "title", "abstract"))
+    found = list(rows.only("status", *StoredRecord.VALUE_FIELDS).order_by("pk"))
     keyphrases = defaultdict(list)
-    uses = Indexing.objects.filter(record__in=[row[0] for row in texts]).order_by()
+    uses = Indexing.objects.filter(record__in=[row.pk for row in found]).order_by()
     for record, keyphrase in uses.values_list("record", "keyphrase"):
         keyphrases[record].append(Keyphrase(id=keyphrase))
-    for pk, status, identifier, title, abstract in texts:
-        if status == RecordStatus.INDEXED:
-            yield Record(identifier, title, abstract, "", tuple(keyphrases[pk]))
+    for row in found:
+        if row.status == RecordStatus.INDEXED:
+            yield row.as_value(keyphrases[row.pk])

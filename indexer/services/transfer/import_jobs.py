@@ -11,10 +11,14 @@ from typing import Any
 
 from indexer.models import Job
 from indexer.services.jobs.files import input_paths
-from indexer.services.transfer.importing import import_records, import_vocabulary
+from indexer.services.transfer.importing import import_records, import_vocabulary, undo_import
+from indexer.services.transfer.importing.history import find_import
 from indexer.services.transfer.importing.reports import Report
+from indexer.services.transfer.importing.transactions import importing
+from indexer.services.transfer.importing.undoing import can_undo_import
 from keyco.errors import KeycoError
 from keyco.formats import Doubt, Entry, ReadOptions, read
+from keyco.formats.files import File
 from keyco.plain import plain
 from keyco.progress import Progress
 
@@ -41,14 +45,27 @@ def run_import_records(job: Job, progress: Progress) -> object:
             paths,
             lambda: import_records(
                 job.domain.slug,
-                paths,
+                [File(path.name, path) for path in paths],
                 options,
                 pending=params.get("pending", False),
+                replace=params.get("replace", False),
+                id_prefix=params.get("id_prefix", ""),
+                job=job,
                 dry_run=params["dry_run"],
                 stages=_OneBar(progress, 2 if params["dry_run"] else 3),
             ),
-            lambda: _first_records(paths, options),
+            lambda: _first_records(paths, options, params.get("id_prefix", "")),
         )
+
+
+def run_undo_import(job: Job, progress: Progress) -> object:
+    number = job.params["number"]
+    if can_undo_import(find_import(job.domain, number)):
+        undo_import(job.domain, number, _OneBar(progress, 2))
+    else:  # An earlier attempt got as far as the training, or another job came first.
+        with importing(job.domain, _OneBar(progress, 1)):
+            pass
+    return {"report": find_import(job.domain, number).undo_report}
 
 
 def run_import_vocabulary(job: Job, progress: Progress) -> object:
@@ -95,7 +112,7 @@ def _result(
     return json.loads(json.dumps(result).replace(json.dumps(folder)[1:-1], ""))
 
 
-def _first_records(paths: Sequence[Path], options: ReadOptions) -> object:
+def _first_records(paths: Sequence[Path], options: ReadOptions, id_prefix: str) -> object:
     items = []
     # The import itself reports a wrong option; the choices are still wanted here.
     with suppress(KeycoError):
@@ -106,7 +123,7 @@ def _first_records(paths: Sequence[Path], options: ReadOptions) -> object:
     return {
         "records": [
             {
-                "id": entry.record.id,
+                "id": id_prefix + entry.record.id,
                 "title": plain(entry.record.title)[:300],
                 "abstract": plain(entry.record.abstract)[:400],
                 "keyphrases": [each.label or each.uri for each in entry.record.keyphrases],

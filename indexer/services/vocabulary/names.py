@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from indexer.models import Domain, StoredKeyphrase
 from indexer.services.db.bulk import batches, insert_rows
 from keyco.errors import KeycoError
-from keyco.keyphrases import MAX_LABEL_LENGTH, label_key, tidy
+from keyco.keyphrases import MAX_LABEL_LENGTH, check_lengths, label_key, tidy
 
 
 class Name(NamedTuple):
@@ -27,10 +27,11 @@ def checked_name(label: str, uri: str = "") -> Name:
     name = Name(tidy(label.replace("\0", " ")), uri.replace("\0", "").strip())
     if not (name.label or name.uri):
         raise KeycoError(_("A keyphrase cannot be empty."))
-    if max(len(name.label), len(name.uri)) > MAX_LABEL_LENGTH:
+    if len(name.label) > MAX_LABEL_LENGTH:
         raise KeycoError(
             _("A keyphrase can have up to %(limit)d characters.") % {"limit": MAX_LABEL_LENGTH}
         )
+    check_lengths(*name)
     return name
 
 

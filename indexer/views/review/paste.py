@@ -2,29 +2,23 @@
 
 from dataclasses import replace
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
+from indexer.forms.records import TextForm, TypedField
 from indexer.models import Domain, Role
 from indexer.services.records.writing import add_record
 from indexer.services.review.reasons import explain
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 from keyco.methods import DEFAULT_METHOD
-from keyco.records import MAX_ID_LENGTH, MAX_RECORD_LENGTH, Record
+from keyco.records import MAX_ID_LENGTH, Record
 
 
-class PasteForm(forms.Form):
-    title = forms.CharField(
-        label=_("Title"), required=False, widget=forms.TextInput({"autofocus": True})
-    )
-    abstract = forms.CharField(
-        label=_("Abstract"), required=False, widget=forms.Textarea({"rows": 13})
-    )
-    identifier = forms.CharField(
+class PasteForm(TextForm):
+    identifier = TypedField(
         label=_("Id"),
         required=False,
         max_length=MAX_ID_LENGTH,
@@ -32,20 +26,12 @@ class PasteForm(forms.Form):
     )
 
     def record(self) -> Record | None:
-        """Return the pasted record, or add to the form's errors why there is none."""
+        """Return the pasted record, unless the form has errors."""
         if not self.is_valid():
             return None
         title, abstract, identifier = (self.cleaned_data[name] for name in self.fields)
-        abstract = abstract.replace("\r\n", "\n")
-        if not (title or abstract):
-            self.add_error(None, _("Enter a title or an abstract."))
-        elif len(title) + len(abstract) > MAX_RECORD_LENGTH:
-            limit = {"limit": f"{MAX_RECORD_LENGTH:_}".replace("_", "\u202f")}
-            self.add_error(None, _("A record can have up to %(limit)s characters.") % limit)
-        else:
-            record = Record(identifier, title, abstract)
-            return replace(record, id=identifier or f"pasted-{record.digest[:12]}")
-        return None
+        record = Record("", title, abstract)
+        return replace(record, id=identifier or f"pasted-{record.digest[:12]}")
 
 
 @domain_view(Role.INDEXER)

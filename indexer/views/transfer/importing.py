@@ -1,6 +1,7 @@
 """Importing in the browser: upload, preview, confirm. The job's page shows the last two."""
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -9,9 +10,12 @@ from django.views.decorators.http import require_POST
 from indexer.forms.transfer import OPTIONS_FORMS, UploadForm
 from indexer.models import Domain, Job, Role
 from indexer.services.jobs.scheduling import jobs_of, start_job, start_job_from
+from indexer.services.transfer.importing.history import imports_of
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, VOCABULARY_FORMATS
+
+PAGE_LENGTH = 20
 
 
 @domain_view(Role.MANAGER)
@@ -47,6 +51,7 @@ def _page(request: DomainRequest, domain: Domain, sent: dict[str, UploadForm]) -
     context = {
         "domain": domain,
         "forms": {kind: UploadForm(auto_id=f"{kind}_%s") for kind in OPTIONS_FORMS} | sent,
+        "page": Paginator(imports_of(domain), PAGE_LENGTH).get_page(request.GET.get("page")),
         "record_formats": [each.title for each in RECORD_FORMATS.values()],
         "vocabulary_formats": [each.title for each in VOCABULARY_FORMATS.values()],
     }

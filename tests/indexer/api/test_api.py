@@ -9,6 +9,7 @@ from indexer.models import Membership, RecordStatus, Review
 from indexer.services.accounts.tokens import create_token, revoke_tokens
 from indexer.services.quality.acceptance import quality_of
 from indexer.services.review import undoing
+from indexer.services.suggestions import suggesting
 from tests.indexer.factories import make_domain, make_keyphrase, make_record
 
 PROJECT = "/v1/projects/archeo"
@@ -203,7 +204,7 @@ def test_documents_with_nothing_to_teach_are_skipped(api, domain):
 
 @pytest.mark.parametrize(
     ("closed", "uri", "cause"),
-    [(True, "urn:unknown", "closed"), (False, " ", "empty"), (False, "u" * 501, "500")],
+    [(True, "urn:unknown", "closed"), (False, " ", "empty"), (False, "u" * 1001, "1000")],
 )
 def test_one_unusable_subject_refuses_the_whole_request(api, domain, closed, uri, cause):
     domain.closed = closed
@@ -211,3 +212,101 @@ def test_one_unusable_subject_refuses_the_whole_request(api, domain, closed, uri
     good = [document(f"Texte {n}", "urn:keyco:phrase:Gaule") for n in range(9)]
     assert cause in detail(send(api, "learn", [*good, document(FIBULA, uri)]), 400)
     assert domain.records.count() == 6
+
+
+GOLD = "urn:keyco:phrase:Or"
+
+
+def test_an_id_tells_two_editorials_apart_and_without_one_the_text_cannot(api, domain):
+    for identifier in ("e1", "e2"):
+        make_record(domain, identifier, "Editorial", keyphrases=["Gaule"])
+    sent = document("Editorial", GOLD)
+
+    assert "e1, e2: send a document_id" in detail(send(api, "learn", [sent]), 409)
+    send(api, "learn", [sent | {"document_id": name} for name in ("e2", "e3")])
+
+    assert [indexing(domain, name) for name in ("e1", "e2", "e3")] == [["Gaule"], ["Or"], ["Or"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "abstract"),
+    [
+        (
+            "Les fibules. Un bilan",
+            "Les fibules. Un bilan",
+            "Elles ornent des capes. Elles brillent.",
+        ),
+        (
+            "Elles ornent des capes. Elles brillent.",
+            "Les fibules. Un bilan",
+            "Elles ornent des capes. Elles brillent.",
+        ),
+        (
+            "Elles ornent des capes. Elles brillent au soleil.",
+            "Les fibules. Un bilan",
+            "Elles ornent des capes. Elles brillent au soleil.",
+        ),
+        (
+            "Les fibules. Un bilan. Elles ornent des capes.",
+            "Les fibules. Un bilan",
+            "Elles ornent des capes.",
+        ),
+        (
+            "Les fibules : un bilan\nElles ornent des capes.",
+            "Les fibules : un bilan",
+            "Elles ornent des capes.",
+        ),
+    ],
+)
+def test_a_known_id_takes_a_corrected_text_and_blanks_nothing(api, domain, text, title, abstract):
+    record = make_record(
+        domain, "f", "Les fibules. Un bilan", "Elles ornent des capes. Elles brillent."
+    )
+
+    send(api, "learn", [document(text, GOLD) | {"document_id": "f"}])
+
+    record.refresh_from_db()
+    assert (record.title, record.abstract, indexing(domain, "f")) == (title, abstract, ["Or"])
+
+
+@pytest.mark.parametrize("identifier", ["Amphore-Lyon", "new"])
+def test_a_different_work_under_a_known_id_refuses_the_whole_request(api, domain, identifier):
+    good = [document(f"Texte {n}", GOLD) for n in range(9)]
+    good.append(document("Le port", GOLD) | {"document_id": "new"})
+
+    response = send(api, "learn", [*good, document(FIBULA, GOLD) | {"document_id": identifier}])
+
+    assert "looks like a different work" in detail(response, 409)
+    assert (domain.records.count(), Review.objects.count()) == (6, 0)
+
+
+def test_a_learned_text_is_normalised_like_a_files(api, domain):
+    make_record(domain, "queued", "Une épée", "Elle est brisée.")
+
+    send(api, "learn", [document("Une e\u0301pe\u0301e\r\nElle est brise\u0301e.", GOLD)])
+    send(api, "learn", [document(" Un e\u0301tui\r\nEn\0cuir.\r\n", GOLD) | {"document_id": " a "}])
+
+    assert indexing(domain, "queued") == ["Or"]
+    assert domain.records.get(identifier="a").as_value().text == "Un étui\nEn cuir."
+
+
+def test_metadata_is_stored_by_learning_and_added_to(api, domain):
+    for metadata in ({"title": "Or", "year": "2019"}, {"title": "Or", "authors": ["A", "B"]}):
+        send(api, "learn", [document(FIBULA, GOLD) | {"metadata": metadata}])
+
+    record = domain.records.get(title="Or")
+    assert record.metadata == {"year": ["2019"], "authors": ["A", "B"]}
+    too_much = document(FIBULA, GOLD) | {"metadata": {"note": "x" * 500_000}}
+    assert "metadata" in detail(send(api, "learn", [too_much]), 413)
+
+
+def test_metadata_reaches_the_method(api, monkeypatch):
+    seen, real = [], suggesting.suggest
+    monkeypatch.setattr(suggesting, "suggest", lambda d, r, **k: seen.append(r) or real(d, r, **k))
+    form = "text=Or&metadata_title=T&metadata_authors=A&metadata_authors=B"
+
+    api.post(f"{PROJECT}/suggest", form, FORM)
+    metadata = {"title": "T", "authors": ["A", "B"]}
+    send(api, "suggest-batch", {"documents": [{"text": "Or", "metadata": metadata}]})
+
+    assert [(each.text, each.metadata) for each in seen] == [("T\nOr", {"authors": ("A", "B")})] * 2

@@ -81,7 +81,7 @@ def test_undoing_twice_counts_once(anne):
 def test_a_reopened_record_starts_from_its_keyphrases_and_shows_its_history(anne, domain):
     assert chosen(anne.open("i3")) == ["Amphore", "Commerce", "Vin"]
     anne.choose("Vin", "", keyphrase=domain.keyphrases.get(label="Vin").pk)
-    (review,) = anne.index("i3", "Rome").context["history"]
+    ((review, _),) = anne.index("i3", "Rome").context["history"]
     assert review.changes == [
         ("Amphore", "kept"),
         ("Commerce", "kept"),

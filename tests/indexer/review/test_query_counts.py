@@ -9,7 +9,7 @@ QUERIES = {
     "queue": 13,
     "records": 10,
     "search": 12,
-    "record": 15,
+    "record": 16,
     "paste": 6,
     "review": 23,
     "autocomplete": 8,

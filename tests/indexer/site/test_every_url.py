@@ -81,6 +81,7 @@ def people(db):
     job = models.Job.objects.create(
         pk=PK, domain=domain, kind="import_vocabulary", status="done", result={"error": SECRET}
     )
+    models.RecordImport.objects.create(domain=domain, number=PK, files=[SECRET])
     store_file(job, SECRET, io.BytesIO(), attempt=0)
     job.files.update(id=PK)
     return people

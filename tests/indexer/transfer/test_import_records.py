@@ -4,7 +4,7 @@ import os
 import pytest
 
 from indexer.models import Domain, Review, StoredRecord
-from indexer.services.transfer.importing import import_records, records, spool
+from indexer.services.transfer.importing import import_records, records
 from indexer.services.vocabulary import curating
 from tests.indexer.factories import make_domain
 from tests.indexer.state import (
@@ -19,11 +19,6 @@ from tests.indexer.state import (
 )
 
 pytestmark = pytest.mark.usefixtures("untrained")
-
-
-@pytest.fixture
-def small_batches(monkeypatch):
-    monkeypatch.setattr(spool, "_ROWS_PER_BATCH", 1)
 
 
 def statuses():
@@ -82,12 +77,12 @@ def test_a_review_stands_while_its_record_takes_a_corrected_text(keyco, dump):
     Review.objects.create(record=StoredRecord.objects.get(), username="indexer")
     since = revision()
 
-    run = keyco("import_records", "d", dump(a={"title": "Été", "keyphrases": ["Nom"]}))
+    run = keyco("import_records", "d", dump(a={"title": "Notice à", "keyphrases": ["Nom"]}))
 
     assert "Reviewed records that keep their own keyphrases: 1" in run.out
     assert "Records whose text is replaced: 1" in run.out
     assert (indexing(), list(vocabulary())) == ({"a": ["Verbe"]}, ["Verbe"])
-    assert StoredRecord.objects.values_list("title", "folded").get() == ("Été", "ete")
+    assert StoredRecord.objects.values_list("title", "folded").get() == ("Notice à", "notice a")
     assert logged_since(since)[0] == {"a"}
 
 

@@ -13,14 +13,14 @@ from indexer.models import (
     RecordStatus,
     Review,
     StoredRecord,
-    StoredSource,
 )
 from indexer.services.db.bulk import batches
+from indexer.services.records.updates import RecordUpdate
+from indexer.services.transfer.importing.known_ids import CheckedBatch
 from indexer.services.transfer.importing.spool import IncomingRecord
 from indexer.services.vocabulary.keyphrases import Meaning, look_up
 from indexer.services.vocabulary.names import Name
 from keyco.keyphrases import label_key
-from keyco.records import Source
 
 
 class Carried(NamedTuple):
@@ -33,13 +33,10 @@ class KnownRecord(NamedTuple):
     """A record that the domain holds already."""
 
     pk: int
-    title: str
-    digest: str
     indexed: bool
     keyphrases: Mapping[str, Carried]
     """Those that it shows, by key."""
     reviewed: bool
-    source: Source | None
 
 
 class Step(NamedTuple):
@@ -49,19 +46,27 @@ class Step(NamedTuple):
     stored: KnownRecord | None
     uses: Sequence[Name]
     """Its new indexing. If empty, it keeps what it has."""
-    new_text: bool
-    new_source: bool
+    update: RecordUpdate | None = None
+    """Given, like `stored`, if the domain knows its id."""
     overruled: bool = False
     """Its keyphrases differ from those of a review, which stands."""
+    emptied: bool = False
+    """It loses the keyphrases of the work that it replaces, and brings none."""
+
+    @property
+    def reindexed(self) -> bool:
+        return bool(self.uses) or self.emptied
 
     @property
     def changes(self) -> bool:
-        return bool(self.uses) or self.new_text or self.new_source
+        update = self.update
+        return self.reindexed or not update or update.new_content or update.new_source
 
     @property
     def teaches(self) -> bool:
         """Whether it changes the training data."""
-        return bool(self.uses or (self.new_text and self.stored and self.stored.indexed))
+        updated = self.update and self.update.new_content
+        return self.reindexed or bool(updated and self.stored and self.stored.indexed)
 
 
 @dataclass(slots=True)
@@ -73,18 +78,18 @@ class Plan:
     """New keyphrases that a manager may want to merge with another."""
 
 
-def plan_batch(domain: Domain, batch: Sequence[IncomingRecord]) -> Plan:
+def plan_batch(domain: Domain, checked: CheckedBatch) -> Plan:
+    batch = checked.accepted
     meanings = look_up(domain, {name for each in batch for name in each.names})
-    known = _stored(domain, [incoming.id for incoming in batch])
+    known = _stored(domain, checked.updates)
     plan = Plan()
     for incoming in batch:
         if stored := known.get(incoming.id):
             named = dict(_among_carried(stored, name, meanings[name]) for name in incoming.names)
             meanings |= named
-            plan.steps.append(_revision(incoming, stored, named))
+            plan.steps.append(_step(incoming, stored, named, checked.updates[incoming.id]))
         else:
-            source = incoming.source is not None
-            plan.steps.append(Step(incoming, None, incoming.names, True, source))
+            plan.steps.append(Step(incoming, None, incoming.names))
     plan.meanings = {name: meanings[name] for step in plan.steps for name in step.uses}
     plan.offers = _with_rivals(domain, {m.key for m in plan.meanings.values() if not m.present})
     return plan
@@ -105,20 +110,22 @@ def _with_rivals(domain: Domain, keys: Collection[str]) -> set[str]:
     return {key for batch in batches(keys) for key, of in pairs.filter(key__in=batch) if key != of}
 
 
-def _revision(incoming: IncomingRecord, stored: KnownRecord, named: Mapping[Name, Meaning]) -> Step:
-    # A list of titles, such as many catalogues export, is no reason to drop the abstracts.
-    abridged = not incoming.abstract and incoming.title == stored.title
-    new_text = incoming.digest != stored.digest and not abridged
-    new_source = incoming.source is not None and incoming.source != stored.source
+def _step(
+    incoming: IncomingRecord,
+    stored: KnownRecord,
+    named: Mapping[Name, Meaning],
+    update: RecordUpdate,
+) -> Step:
     differs = bool(named) and {each.key for each in named.values()} != stored.keyphrases.keys()
     labels_a_uri = any(name.label and not each.label for name, each in named.items())
     taken = tuple(named) if (differs or labels_a_uri) and not stored.reviewed else ()
-    return Step(incoming, stored, taken, new_text, new_source, differs and stored.reviewed)
+    emptied = update.afresh and stored.indexed and not named
+    return Step(incoming, stored, taken, update, differs and stored.reviewed, emptied)
 
 
 def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, KnownRecord]:
     rows = StoredRecord.objects.filter(domain_id=domain.pk, identifier__in=identifiers)
-    texts = list(rows.values_list("identifier", "pk", "title", "digest", "status"))
+    texts = list(rows.values_list("identifier", "pk", "status"))
     pks = [text[1] for text in texts]
     keyphrases: dict[int, dict[str, Carried]] = defaultdict(dict)
     indexing = Indexing.objects.filter(record__in=pks)
@@ -128,19 +135,7 @@ def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, KnownReco
         keyphrases[pk][key] = Carried(*carried)
     reviews = Review.objects.standing().filter(record__in=pks)
     reviewed = set(reviews.values_list("record", flat=True))
-    sources = {
-        row.record_id: row.as_value()
-        for row in StoredSource.objects.filter(record__in=pks).iterator()
-    }
     return {
-        identifier: KnownRecord(
-            pk,
-            title,
-            digest,
-            status == RecordStatus.INDEXED,
-            keyphrases[pk],
-            pk in reviewed,
-            sources.get(pk),
-        )
-        for identifier, pk, title, digest, status in texts
+        identifier: KnownRecord(pk, status == RecordStatus.INDEXED, keyphrases[pk], pk in reviewed)
+        for identifier, pk, status in texts
     }

@@ -2,79 +2,62 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.db.models import F
-
-from indexer.models import (
-    Domain,
-    RecordStatus,
-    StoredRecord,
-    StoredSource,
-    StoredSuggestions,
-)
-from indexer.services.db.bulk import insert_rows, update_rows
+from indexer.models import Domain, RecordImport, RecordStatus, StoredRecord
+from indexer.services.db.bulk import update_rows
 from indexer.services.db.changes import log_changes
+from indexer.services.records.contents import (
+    insert_contents,
+    raise_versions,
+    set_sources,
+    update_contents,
+)
+from indexer.services.records.snapshots import log_edits, take_snapshots
 from indexer.services.transfer.importing.record_plan import Plan, Step
 from indexer.services.vocabulary.deriving.uses import Use
 from indexer.services.vocabulary.indexing import set_uses
 from indexer.services.vocabulary.keyphrases import add_names
 
-PENDING, INDEXED = RecordStatus.values
-_TEXT = ["title", "abstract", "language", "digest", "folded"]
 
-
-def write_batch(domain: Domain, plan: Plan, folded: Mapping[str, str]) -> None:
-    """Carry out a plan. `folded` holds each record's text for searching, by its id."""
+def write_batch(domain: Domain, plan: Plan, record_import: RecordImport) -> None:
+    """Carry out a plan, and keep what an undo needs."""
     if not (steps := [step for step in plan.steps if step.changes]):
         return
-    pks = _write_texts(domain, steps, folded)
-    _write_sources([step for step in steps if step.new_source], pks)
+    pks = _write_known(steps, record_import)
+    pks |= _write_new(domain, [step for step in steps if not step.stored], record_import)
     _write_indexing(domain, plan, pks)
     if learned := [step.incoming.id for step in steps if step.teaches]:
         log_changes(domain, records=learned)
 
 
-def _write_texts(
-    domain: Domain, steps: Sequence[Step], folded: Mapping[str, str]
+def _write_known(steps: Sequence[Step], record_import: RecordImport) -> dict[str, int]:
+    """Write all but their keyphrases. Return the rows' ids, by identifier."""
+    known = {step.stored.pk: step for step in steps if step.stored}
+    updates = {pk: step.update for pk, step in known.items() if step.update}
+    reindexed = {pk: _status(step) for pk, step in known.items() if step.reindexed}
+    log_edits(take_snapshots(updates, reindexed), record_import)
+    update_contents({pk: each.new for pk, each in updates.items() if each.new_content})
+    set_sources({pk: each.new.source for pk, each in updates.items() if each.new_source})
+    update_rows(StoredRecord, ["status"], [(status, pk) for pk, status in reindexed.items()])
+    raise_versions([pk for pk, each in updates.items() if each.new_text or pk in reindexed])
+    return {step.incoming.id: pk for pk, step in known.items()}
+
+
+def _write_new(
+    domain: Domain, steps: Sequence[Step], record_import: RecordImport
 ) -> dict[str, int]:
-    """Return the rows' ids, by identifier."""
-    new, edited = [], []
-    for incoming, stored, uses, new_text, *_ in steps:
-        text = (incoming.title, incoming.abstract, incoming.language, incoming.digest)
-        if stored is None:
-            status = INDEXED if uses else PENDING
-            new.append((domain.pk, incoming.id, status, *text, folded[incoming.id]))
-        elif new_text:
-            edited.append((*text, folded[incoming.id], None, stored.pk))
-    insert_rows(StoredRecord, ["domain_id", "identifier", "status", *_TEXT], new)
-    update_rows(StoredRecord, [*_TEXT, "expected_f1"], edited)
-    StoredSuggestions.objects.filter(record__in=[row[-1] for row in edited]).delete()
-    revised = [step.stored.pk for step in steps if step.stored and (step.uses or step.new_text)]
-    StoredRecord.objects.filter(pk__in=revised).update(version=F("version") + 1)
-    rows = StoredRecord.objects.filter(
-        domain=domain, identifier__in=[step.incoming.id for step in steps]
-    )
-    return dict(rows.values_list("identifier", "pk"))
+    new = [(step.incoming.record, _status(step)) for step in steps]
+    pks = insert_contents(domain, new)
+    set_sources({pks[record.id]: record.source for record, _ in new if record.source})
+    log_edits({pks[record.id]: None for record, _ in new}, record_import)
+    return pks
 
 
-def _write_sources(steps: Sequence[Step], pks: Mapping[str, int]) -> None:
-    StoredSource.objects.filter(
-        record__in=[step.stored.pk for step in steps if step.stored]
-    ).delete()
-    insert_rows(
-        StoredSource,
-        ["record_id", "format", "subjects", "data"],
-        [
-            (pks[step.incoming.id], source.format, source.subjects, source.data)
-            for step in steps
-            if (source := step.incoming.source)
-        ],
-    )
+def _status(step: Step) -> str:
+    return (RecordStatus.INDEXED if step.uses else RecordStatus.PENDING).value
 
 
 def _write_indexing(domain: Domain, plan: Plan, pks: Mapping[str, int]) -> None:
-    steps = [step for step in plan.steps if step.uses]
+    steps = [step for step in plan.steps if step.reindexed]
     ids = add_names(domain, plan.meanings, proposed=domain.closed)
     uses = {name: Use(ids[name.key], name.label, not name.uri) for name in plan.meanings}
     set_uses({pks[step.incoming.id]: [uses[name] for name in step.uses] for step in steps})
-    known = [step.stored.pk for step in steps if step.stored]
-    StoredRecord.objects.filter(pk__in=known).update(status=INDEXED)

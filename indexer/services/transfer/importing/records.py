@@ -5,13 +5,15 @@ batch is then compared with the domain and written in one transaction, so a reru
 import that was broken off.
 """
 
+import dataclasses
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
-from indexer.models import Domain
+from indexer.models import Domain, Job, RecordImport
 from indexer.services.db.locking import ShortTransactions
+from indexer.services.transfer.importing.history import begin_import, check_not_undone
+from indexer.services.transfer.importing.known_ids import check_batch
 from indexer.services.transfer.importing.record_plan import plan_batch
 from indexer.services.transfer.importing.record_writing import write_batch
 from indexer.services.transfer.importing.report_counts import ChangeCounts, FileCounts
@@ -23,30 +25,41 @@ from indexer.services.transfer.importing.transactions import importing
 from indexer.services.vocabulary.spelling import respell_all
 from keyco.errors import KeycoError
 from keyco.formats import Entry, Paths, ReadOptions, read, rereadable
-from keyco.keyphrases import fold
-from keyco.records import Record
+from keyco.formats.files import File
+from keyco.formats.raw_records import clean
 
 
 def import_records(
     slug: str,
-    paths: Sequence[Path],
+    paths: Sequence[Path | File],
     options: ReadOptions | None = None,
     *,
     pending: bool = False,
+    replace: bool = False,
+    id_prefix: str = "",
     dry_run: bool = False,
     stages: Stages = unreported,
+    job: Job | None = None,
 ) -> RecordReport:
-    """Import files, folders or archives into a domain, created if new, and leave it trained."""
-    options = replace(options or ReadOptions(), needs_keyphrases=not pending)
+    """Import files, folders or archives into a domain, created if new, and leave it trained.
+
+    `replace` takes a different work's text under a known id.
+    """
+    options = dataclasses.replace(options or ReadOptions(), needs_keyphrases=not pending)
     domain = target_domain(slug, options.language)
-    with closing(Spool()) as spool:
+    with closing(Spool(clean(id_prefix).lstrip())) as spool:
         with rereadable(paths) as files:
             report = _read(domain, files, options, spool, pending, stages)
         if dry_run:
-            _compare(domain, spool, report, stages)
+            _compare(domain, spool, report, replace, stages)
             return report
-        with importing(stored(domain), stages) as transactions:
-            _write(transactions, spool, report, stages)
+        domain = stored(domain)
+        record_import = begin_import(domain, [file.name for file in files], job)
+        report.number = record_import.number
+        with importing(domain, stages) as transactions:
+            _write(transactions, record_import, spool, report, replace, stages)
+            record_import.finished, record_import.report = True, dataclasses.asdict(report)
+            record_import.save(update_fields=["finished", "report"])
     return report
 
 
@@ -61,10 +74,10 @@ def _read(
     """Fill the spool, and give a new domain its language."""
     found = FileCounts()
     with stages("Reading", unit="bytes") as progress:
-        for item in read(paths, replace(options, language=domain.language), progress):
+        for item in read(paths, dataclasses.replace(options, language=domain.language), progress):
             found.add(item)
             if isinstance(item, Entry):
-                record = replace(item.record, keyphrases=()) if pending else item.record
+                record = dataclasses.replace(item.record, keyphrases=()) if pending else item.record
                 spool.add(record, item.place)
     report = found.report(pending=pending)
     report.refusals += spool.refusals()
@@ -87,25 +100,34 @@ def _nothing_usable(refusals: Sequence[str]) -> str:
     return refusals[0] + (f" (no record is usable: {more} more refused)" if more else "")
 
 
-def _compare(domain: Domain, spool: Spool, report: RecordReport, stages: Stages) -> None:
+def _compare(
+    domain: Domain, spool: Spool, report: RecordReport, replace: bool, stages: Stages
+) -> None:
     counts = ChangeCounts(domain, report)
     with stages("Comparing", unit="records") as progress:
         for batch in spool.batches():
-            counts.add(plan_batch(domain, batch))
+            checked = check_batch(domain, batch, replace=replace)
+            counts.add(checked, plan_batch(domain, checked))
             progress(counts.records, len(spool))
 
 
 def _write(
-    transactions: ShortTransactions, spool: Spool, report: RecordReport, stages: Stages
+    transactions: ShortTransactions,
+    record_import: RecordImport,
+    spool: Spool,
+    report: RecordReport,
+    replace: bool,
+    stages: Stages,
 ) -> None:
     domain = transactions.domain
     counts = ChangeCounts(domain, report)
     with stages("Importing", unit="records") as progress:
         for batch in spool.batches():
-            folded = {each.id: fold(Record("", each.title, each.abstract).text) for each in batch}
             with transactions.begin():
-                plan = plan_batch(domain, batch)
-                write_batch(domain, plan, folded)
-            counts.add(plan)
+                check_not_undone(record_import)
+                checked = check_batch(domain, batch, replace=replace)
+                plan = plan_batch(domain, checked)
+                write_batch(domain, plan, record_import)
+            counts.add(checked, plan)
             progress(counts.records, len(spool))
         respell_all(transactions)

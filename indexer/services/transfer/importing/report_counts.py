@@ -3,6 +3,7 @@
 from collections import Counter
 
 from indexer.models import Domain
+from indexer.services.transfer.importing.known_ids import CheckedBatch
 from indexer.services.transfer.importing.record_plan import Plan, Step
 from indexer.services.transfer.importing.reports import RecordReport
 from indexer.services.transfer.importing.table_report import table_facts
@@ -73,9 +74,11 @@ class ChangeCounts:
         self._labelled: set[str] = set()
         self._unlabelled: set[str] = set()
 
-    def add(self, plan: Plan) -> None:
+    def add(self, checked: CheckedBatch, plan: Plan) -> None:
         report = self._report
-        self.records += len(plan.steps)
+        report.refusals += checked.refusals
+        report.other_works += checked.other_works
+        self.records += len(plan.steps) + len(checked.refusals)
         for step in plan.steps:
             self._add_step(step)
         keys = {each.key for each in plan.meanings.values()}
@@ -103,6 +106,9 @@ class ChangeCounts:
             report.reindexed += 1
         elif step.uses:
             report.indexed += 1
-        report.rewritten += known is not None and step.new_text
+        report.queued += step.emptied
+        if (update := step.update) and update.new_text:
+            report.rewritten += 1
+            (report.replaced if update.other_work else report.corrected).append(str(update))
         report.overruled += step.overruled
-        report.foreign += step.incoming.language not in ("", self._domain.language)
+        report.foreign += step.incoming.record.language not in ("", self._domain.language)

@@ -15,6 +15,8 @@ Count = tuple[str, int]
 class RecordReport:
     """Only plain values, because a job stores it as JSON."""
 
+    number: int = 0
+    """By which it can be undone. A dry run has none."""
     added: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -34,6 +36,10 @@ class RecordReport:
     queued: int = 0
     reindexed: int = 0
     rewritten: int = 0
+    corrected: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    """These two name each record whose text changes: as a correction, or to another work's."""
+    other_works: int = 0
     overruled: int = 0
     repeats: int = 0
     foreign: int = 0
@@ -64,6 +70,7 @@ class RecordReport:
             (_("Records that join the queue"), self.queued),
             (_("Records whose keyphrases are replaced"), self.reindexed),
             (_("Records whose text is replaced"), self.rewritten),
+            (_("Different works under ids that the domain knows, refused"), self.other_works),
             (_("Reviewed records that keep their own keyphrases"), self.overruled),
             (_("Repeats of a record, counted once"), self.repeats),
             (_("Records in another language than the domain’s"), self.foreign),
@@ -74,7 +81,9 @@ class RecordReport:
         )
 
     def changes(self) -> list[tuple[str, str]]:
-        return []
+        """Name each record whose text changes."""
+        groups = [(_("Corrected"), self.corrected), (_("Replaced by another work"), self.replaced)]
+        return [(what, record) for what, records in groups for record in records]
 
     def _harvest(self) -> str:
         if not self.pages:
@@ -84,6 +93,36 @@ class RecordReport:
             return _("%(pages)s of a longer list") % {"pages": pages}
         total = number_format(self.list_length, force_grouping=True)
         return _("%(pages)s of a list of %(total)s records") % {"pages": pages, "total": total}
+
+
+@dataclass(slots=True, kw_only=True)
+class UndoReport:
+    """Only plain values, because it is stored as JSON."""
+
+    number: int
+    files: list[str]
+    removed: int = 0
+    restored: int = 0
+    reviewed: list[str] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+    reimported: list[str] = field(default_factory=list)
+
+    def counts(self) -> list[Count]:
+        kept = len(self.reviewed) + len(self.corrected) + len(self.reimported)
+        return [(_("removed"), self.removed), (_("restored"), self.restored), (_("kept"), kept)]
+
+    def facts(self) -> list[tuple[str, str]]:
+        files = ", ".join(self.files[:3]) + ("…" if self.files[3:] else "")
+        return _stated((_("Import number"), self.number), (_("Files"), files))
+
+    def changes(self) -> list[tuple[str, str]]:
+        """Name each record that stays as it is."""
+        groups = [
+            (_("Kept, as it was reviewed since"), self.reviewed),
+            (_("Kept, as it was corrected since"), self.corrected),
+            (_("Kept until a later import that changed it is undone"), self.reimported),
+        ]
+        return [(what, record) for what, records in groups for record in records]
 
 
 @dataclass(slots=True, kw_only=True)
@@ -146,7 +185,7 @@ class VocabularyReport:
 Report = RecordReport | VocabularyReport
 
 
-def report_lines(report: Report) -> list[str]:
+def report_lines(report: Report | UndoReport) -> list[str]:
     counts = ", ".join(f"{count} {what}" for what, count in report.counts())
     return [counts, *(f"{what}: {value}" for what, value in report.facts() + report.changes())]
 

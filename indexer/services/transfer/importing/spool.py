@@ -3,11 +3,13 @@
 import pickle
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from indexer.services.vocabulary.names import Name
+from keyco.errors import KeycoError
 from keyco.formats import Place, Refusal
-from keyco.records import Record, Source
+from keyco.records import Record, check_counts
 
 _ROWS_PER_BATCH = 4000
 _BYTES_PER_ROW = 2000
@@ -16,45 +18,52 @@ _BYTES_PER_ROW = 2000
 class IncomingRecord(NamedTuple):
     """A record on its way into a domain."""
 
-    id: str
-    title: str
-    abstract: str
-    language: str
-    digest: str
+    record: Record
+    """Without its keyphrases."""
     names: tuple[Name, ...]
-    source: Source | None
+    place: Place
+
+    @property
+    def id(self) -> str:
+        return self.record.id
 
 
 class Spool:
     """Records by id, in order of arrival.
 
-    An id that comes twice with one text is one record, with the keyphrases of both. With two
-    texts neither is kept, because nothing says which is right.
+    An id that comes twice with one text is one record, with the keyphrases and metadata of both,
+    if one record can hold them. With two texts neither is kept: nothing says which is right.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, id_prefix: str = "") -> None:
+        self._id_prefix = id_prefix
         # The empty name gives a private file, which goes when it is closed or its process dies.
         self._file = sqlite3.connect("")
-        self._file.execute("CREATE TABLE spooled (id TEXT UNIQUE, file, position, arrival)")
+        self._file.execute("CREATE TABLE spooled (id TEXT UNIQUE, arrival)")
         self._count = self.repeats = 0
         self._clashes: dict[str, list[Place]] = {}
+        self._overfull: dict[str, Refusal] = {}
+        self._overlong: list[Refusal] = []
 
     def clear(self) -> None:
         self._file.execute("DELETE FROM spooled")
         self._count = self.repeats = 0
         self._clashes.clear()
+        self._overfull.clear()
+        self._overlong.clear()
 
     def close(self) -> None:
         self._file.close()
 
     def __len__(self) -> int:
-        return self._count - len(self._clashes)
+        return self._count - len(self._clashes.keys() | self._overfull.keys())
 
     def refusals(self) -> Iterator[str]:
         for identifier, places in self._clashes.items():
             for place in places:
                 other = places[place is places[0]]
                 yield str(Refusal(place, f"the id {identifier} has another text at {other}"))
+        yield from map(str, (*self._overfull.values(), *self._overlong))
 
     def batches(self) -> Iterator[list[IncomingRecord]]:
         """Yield as many records at a time as a short transaction can write."""
@@ -63,7 +72,7 @@ class Spool:
         for identifier, data in self._file.execute(
             "SELECT id, arrival FROM spooled ORDER BY rowid"
         ):
-            if identifier not in self._clashes:
+            if identifier not in self._clashes and identifier not in self._overfull:
                 batch.append(incoming := pickle.loads(data))
                 work += 1 + len(incoming.names) + len(data) // _BYTES_PER_ROW
             if work >= _ROWS_PER_BATCH:
@@ -74,29 +83,44 @@ class Spool:
 
     def add(self, record: Record, place: Place) -> None:
         names = tuple(Name(each.label, each.uri) for each in record.keyphrases)
-        incoming = IncomingRecord(
-            record.id,
-            record.title,
-            record.abstract,
-            record.language,
-            record.digest,
-            names,
-            record.source,
-        )
-        row = (record.id, place.file, place.position, pickle.dumps(incoming))
-        if self._file.execute("INSERT OR IGNORE INTO spooled VALUES (?, ?, ?, ?)", row).rowcount:
+        try:
+            record = replace(record, id=self._id_prefix + record.id, keyphrases=())
+        except KeycoError as error:
+            self._overlong.append(Refusal(place, str(error)))
+            return
+        incoming = IncomingRecord(record, names, place)
+        row = (record.id, pickle.dumps(incoming))
+        if self._file.execute("INSERT OR IGNORE INTO spooled VALUES (?, ?)", row).rowcount:
             self._count += 1
         else:
-            self._add_again(incoming, place)
+            self._add_again(incoming)
 
-    def _add_again(self, incoming: IncomingRecord, place: Place) -> None:
-        query = "SELECT file, position, arrival FROM spooled WHERE id = ?"
-        file, position, data = self._file.execute(query, [incoming.id]).fetchone()
-        first: IncomingRecord = pickle.loads(data)
-        if first.digest != incoming.digest or incoming.id in self._clashes:
-            self._clashes.setdefault(incoming.id, [Place(file, position)]).append(place)
+    def _add_again(self, again: IncomingRecord) -> None:
+        query = "SELECT arrival FROM spooled WHERE id = ?"
+        first: IncomingRecord = pickle.loads(self._file.execute(query, [again.id]).fetchone()[0])
+        if first.record.digest != again.record.digest or again.id in self._clashes:
+            self._clashes.setdefault(again.id, [first.place]).append(again.place)
             return
         self.repeats += 1
-        names = tuple(dict.fromkeys(first.names + incoming.names))
-        data = pickle.dumps(first._replace(names=names, source=first.source or incoming.source))
-        self._file.execute("UPDATE spooled SET arrival = ? WHERE id = ?", [data, incoming.id])
+        try:
+            data = pickle.dumps(_joined(first, again))
+            self._file.execute("UPDATE spooled SET arrival = ? WHERE id = ?", [data, again.id])
+        except KeycoError as error:
+            reason = f"together with its repeats from {first.place} on, {error}"
+            self._overfull.setdefault(again.id, Refusal(again.place, reason))
+
+
+def _joined(first: IncomingRecord, again: IncomingRecord) -> IncomingRecord:
+    one, other = first.record, again.record
+    names = tuple(dict.fromkeys(first.names + again.names))
+    record = replace(
+        one,
+        language=one.language or other.language,
+        source=one.source or other.source,
+        metadata={
+            name: tuple(dict.fromkeys(one.metadata.get(name, ()) + other.metadata.get(name, ())))
+            for name in {**one.metadata, **other.metadata}
+        },
+    )
+    check_counts(record, len({name.key for name in names}))
+    return IncomingRecord(record, names, first.place)
