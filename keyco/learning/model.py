@@ -152,4 +152,6 @@ class DomainModel(ArrayState):
             )
 
     def keyphraseness_keys(self, row: int) -> Ints:
-        return record_keys(self.records.stems[row], self.records.keyphrases[row], self.vocabulary)
+        records = self.records
+        stems, wordings = records.stems[row], records.wordings[row]
+        return record_keys(stems, wordings, records.keyphrases[row], self.vocabulary)

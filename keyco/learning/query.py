@@ -8,19 +8,22 @@ from itertools import chain
 
 import numpy as np
 
-from keyco.arrays import Flags, Floats, Ints
+from keyco.arrays import Flags, Floats, Ints, expand_ranges, offsets
 from keyco.graphs.domain import Snapshot
 from keyco.graphs.edges import Edges
 from keyco.graphs.topics import Topics, find_topics, shared_sentences
 from keyco.graphs.unified import UnifiedGraph, unify
-from keyco.learning.index.keyphraseness import read_counts
+from keyco.learning.index.keyphraseness import Usage, read_counts
 from keyco.learning.index.matches import Matches, find_matches, longest
+from keyco.learning.index.wordings import chosen_hashes, wording_hashes, wordings_of
 from keyco.learning.model import DomainModel
 from keyco.records import Record
 from keyco.suggestions import Span
-from keyco.tables import CountTable
+from keyco.tables import CountTable, Postings
 from keyco.text.analysis import Analysis, analyse
-from keyco.text.terms import checksum
+from keyco.text.terms import checksum, pair_hashes
+
+_PASSES, _LEAST_RATE = 5, 0.05
 
 
 class Query:
@@ -87,9 +90,48 @@ class Query:
 
     @cached_property
     def matches(self) -> Matches:
-        """Where the text holds a label of a keyphrase, even of one that may not be suggested."""
+        """Where the text has the stems of a label, even of one that may not be suggested."""
         matches = find_matches(self.analysis, self.model.vocabulary)
         return matches.where(self.exists(matches.keyphrases))
+
+    @cached_property
+    def exactness(self) -> dict[str, Flags]:
+        return self.matches.exactness(self.analysis, self.model.vocabulary)
+
+    @cached_property
+    def wording_counts(self) -> tuple[Ints, Ints]:
+        """How many records word each match so, and how many of those carry its keyphrase.
+
+        Both have shape (2, matches): the wording alone, then with the stop words before it.
+        Several words are in at most as many records as their rarest pair.
+        """
+        terms, (starts, lengths) = self.analysis.terms, self.matches.runs
+        stems = terms["stem"].astype(np.uint32)
+        pairs = pair_hashes(stems, np.roll(stems, -1))
+        words = wording_hashes(stems.take(starts), wordings_of(terms.take(starts)))
+        wordings = np.where(lengths == 1, words, pairs.take(starts))
+        identities = self.model.vocabulary.identities(self.matches.keyphrases)
+        pair_counts = np.maximum(lengths - 1, 1)
+        asked = [words.ravel(), chosen_hashes(identities, wordings).ravel()]
+        asked.append(pairs.take(expand_ranges(starts, pair_counts)[1]))
+        counts = self.keyphraseness(np.concatenate(asked))
+        of_words, together, of_pairs = np.split(counts, [words.size, 2 * words.size], axis=1)
+        rarest = np.minimum.reduceat(of_pairs[Usage.IN_TEXT], offsets(pair_counts))
+        texts = np.where(lengths == 1, of_words[Usage.WORDING].reshape(2, -1), rarest)
+        return texts, together[Usage.WORDING_CHOSEN].reshape(2, -1)
+
+    @cached_property
+    def held(self) -> Flags:
+        """Mark the matches where the text *holds* the keyphrase, as an indexer would say.
+
+        The words are the label's or inflections of them, they are whole, and indexers do not keep
+        passing that wording over.
+        """
+        texts, chosen = self.wording_counts
+        passed_over = ((texts - chosen >= _PASSES) & (chosen < _LEAST_RATE * texts)).any(axis=0)
+        exact = self.exactness
+        held: Flags = exact["inflection"] & exact["whole_words"] & exact["not_a_verb"]
+        return held & ~passed_over
 
     @cached_property
     def topics(self) -> Topics:
@@ -102,10 +144,31 @@ class Query:
     def keyphrase_spans(self) -> dict[int, tuple[Span, ...]]:
         """Where the text holds each keyphrase. Of two labels at one place, the longer counts."""
         ends: defaultdict[int, dict[int, int]] = defaultdict(dict)
-        spans = self.analysis.spans(self.matches.runs)
-        for keyphrase, (start, end) in zip(self.matches.keyphrases.tolist(), spans, strict=True):
+        matches = self.matches.where(self.held)
+        spans = self.analysis.spans(matches.runs)
+        for keyphrase, (start, end) in zip(matches.keyphrases.tolist(), spans, strict=True):
             ends[keyphrase][start] = end
         return {keyphrase: tuple(found.items()) for keyphrase, found in ends.items()}
+
+    def repeated(self, ranked: Ints) -> Flags:
+        """Mark each keyphrase that rests only on words which are a better one's label or synonym.
+
+        One of the two must have them as its label, and the other as a synonym. Two that an indexer
+        has given to one record are not the same finding.
+        """
+        repeated, matches = np.zeros(len(ranked), np.bool_), self.matches.where(self.held)
+        by_synonym = self.model.vocabulary.label_forms(matches.labels).synonym
+        places = matches.runs.starts * len(self.analysis.terms) + matches.runs.lengths
+        synonyms, labels = matches.keyphrases[by_synonym], matches.keyphrases[~by_synonym]
+        by_place = Postings(places.dtype, np.intp)
+        by_place.add(places[~by_synonym], labels)
+        segments, others = by_place.find(places[by_synonym])
+        for pair in set(zip(synonyms.take(segments).tolist(), others.tolist(), strict=True)):
+            ranks = np.isin(ranked, pair).nonzero()[0]
+            if len(ranks) == 2 and not self.shared_records(ranked[ranks]).any():
+                better, worse = (set(self.keyphrase_spans[each]) for each in ranked[ranks].tolist())
+                repeated[ranks[1]] |= worse <= better
+        return repeated
 
     @cached_property
     def links(self) -> tuple[Ints, Matches]:

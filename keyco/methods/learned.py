@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from keyco.arrays import Floats, Ints
 from keyco.learning.features import ranker_inputs
 from keyco.learning.query import Query
@@ -26,7 +28,12 @@ class Ranked:
 
     @cached_property
     def order(self) -> Ints:
-        return (-self.probabilities).argsort(kind="stable")
+        """The items, best first, but for a keyphrase that repeats a better one's finding."""
+        order = (-self.probabilities).argsort(kind="stable")
+        keyphrases = self.shortlist.keyphrases
+        places = (order < len(keyphrases)).nonzero()[0]
+        repeated = self.shortlist.query.repeated(keyphrases.take(order.take(places)))
+        return np.delete(order, places[repeated])
 
     def suggestion(self, item: int) -> Suggestion:
         query, keyphrases = self.shortlist.query, self.shortlist.keyphrases

@@ -69,7 +69,9 @@ def best_topics(query: Query, scores: VertexScores) -> Iterator[Suggestion]:
 def best_keyphrases(query: Query, scores: VertexScores) -> Iterator[Suggestion]:
     eligible = scores.keyphrases.nonzero()[0]
     eligible = eligible[query.suggestible(eligible)]
-    ordered = eligible[(-scores.keyphrases[eligible]).argsort()]
+    identities = query.model.vocabulary.identities(eligible)
+    ordered = eligible[np.lexsort((identities, -scores.keyphrases[eligible]))]
+    ordered = ordered[~query.repeated(ordered)]
     for value, tied in groupby(ordered, lambda each: float(scores.keyphrases[each])):
         yield from sorted((assigned(query, each, value) for each in tied), key=_place)
 

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Ints, expand_ranges
+from keyco.arrays import Entries, Flags, Ints, expand_ranges, find, firsts
 from keyco.keyphrases import tidy
 from keyco.plain import plain, plain_form
 from keyco.records import Record
 from keyco.suggestions import Span
 from keyco.text.boilerplate import boilerplate
 from keyco.text.tagging import Tag, tagger_for
-from keyco.text.terms import lexicon, phrase_hashes
+from keyco.text.terms import LetterCase, lexicon, phrase_hashes, without_stop_words
 from keyco.text.tokens import BREAK, number_sentences, tokenize, tokenize_with_offsets
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Raise it when a text gets other terms, tags or n-grams: stored trainings are then redone."""
 
 MAX_CANDIDATE_TOKENS = 12
@@ -68,14 +68,31 @@ class Analysis:
         return nominal & (self.tags <= Tag.ADJECTIVE) & (self.ends - self.starts <= MAX_WORD_LENGTH)
 
     @cached_property
+    def acronyms(self) -> Flags:
+        """Which terms are written as an acronym may be: `UNESCO`, or `Unesco` within a sentence.
+
+        In a sentence that is all capitals, they say nothing of a word that is also written small.
+        """
+        terms, tokens = self.terms, self.term_tokens
+        upper, sentences = terms["case"] == LetterCase.UPPER, self.sentences.take(tokens)
+        small = (terms["case"] <= LetterCase.CAPITALISED) & (terms["letters"] > 1)
+        in_capitals = ~find(sentences[small], sentences)[1]
+        also_small = find(np.sort(terms["stem"][small]), terms["stem"])[1]
+        is_name = (self.tags.take(tokens) == Tag.PROPER_NOUN) & (terms["letters"] > 3)
+        is_name &= (terms["case"] == LetterCase.CAPITALISED) & ~firsts(self.sentences).take(tokens)
+        is_name[: self.title_terms] = False
+        acronyms: Flags = (upper & ~(in_capitals & also_small)) | is_name
+        return acronyms
+
+    @cached_property
     def candidates(self) -> Runs:
         """The longest runs of nouns and adjectives."""
         nominal = np.concatenate([[False], self.nominal, [False]])
         edges = (nominal[1:] != nominal[:-1]).nonzero()[0]
-        firsts, afters = edges[::2], edges[1::2]
+        openings, afters = edges[::2], edges[1::2]
         # Anything longer is a list without punctuation, not a phrase.
-        afters = np.minimum(afters, firsts + MAX_CANDIDATE_TOKENS)
-        starts = self.term_tokens.searchsorted(firsts)
+        afters = np.minimum(afters, openings + MAX_CANDIDATE_TOKENS)
+        starts = self.term_tokens.searchsorted(openings)
         return Runs(starts, self.term_tokens.searchsorted(afters) - starts)
 
     @cached_property
@@ -115,8 +132,8 @@ def analyse(record: Record, language: str) -> Analysis:
     tagger = tagger_for(language)
     tags = tagger.tag(tokens) if tagger else np.full(len(tokens), Tag.NOUN)
     tags[term_tokens[terms["stem"] == 0]] = Tag.PUNCTUATION
-    kept = (terms["stop"] == 0).nonzero()[0]
-    term_tokens = term_tokens.take(kept)
+    terms, kept = without_stop_words(terms)
+    term_tokens = term_tokens[kept]
     return Analysis(
         text=record.text,
         language=language,
@@ -125,7 +142,7 @@ def analyse(record: Record, language: str) -> Analysis:
         ends=ends,
         sentences=number_sentences(tokens, language),
         tags=tags,
-        terms=terms.take(kept),
+        terms=terms,
         term_tokens=term_tokens,
         title_terms=int(term_tokens.searchsorted(starts.searchsorted(len(plain(record.title))))),
     )
@@ -135,9 +152,9 @@ def content_terms(record: Record, language: str) -> tuple[Entries, int]:
     """Return an analysis's `terms` and `title_terms` alone, which need no tagging."""
     tokens = tokenize(_readable(record), language)
     terms = lexicon(language).terms(tokens)
-    kept = (terms["stop"] == 0).nonzero()[0]
     title_end = terms["opens"].nonzero()[0][tokens.index(BREAK)]
-    return terms.take(kept), int(kept.searchsorted(title_end))
+    terms, kept = without_stop_words(terms)
+    return terms, int(np.count_nonzero(kept[:title_end]))
 
 
 def _readable(record: Record) -> str:

@@ -15,33 +15,49 @@ from zlib import crc32
 import numpy as np
 from Stemmer import Stemmer
 
-from keyco.arrays import Entries, Ints, expand_ranges, offsets
+from keyco.arrays import Entries, Flags, Ints, expand_ranges, offsets
 from keyco.errors import KeycoError
 from keyco.keyphrases import fold, label_key
+from keyco.text.inflection import (
+    adjective_root,
+    has_inflection_rules,
+    noun_lemmas,
+    regular,
+    unaccented,
+)
 from keyco.text.languages import LANGUAGES
-from keyco.text.plurals import regular, without_ending
 from keyco.text.resources import homographs, stop_words
 
 TERM = np.dtype(
     [
         ("stem", "<u8"),  # zero for punctuation
-        ("singular", "<u4"),  # without accents or a plural ending
         ("form", "<u4"),  # as written, but for its case
+        ("lemmas", "<u4", 3),  # itself without accents, then what it may inflect as a noun
+        ("root", "<u4"),  # as an adjective, without its ending
         ("prefix", "<u4"),
         ("suffix", "<u4"),  # where a compound has its head
         ("letters", "<u2"),
         ("case", "u1"),
         ("homograph", "u1"),  # of a stop word
-        ("stop", "<u2"),
-        ("opens", "<u2"),  # the first term of its token: `web-based` has two
+        ("stop", "u1"),
+        ("opens", "u1"),  # the first term of its token: `web-based` has two
+        ("acronym", "?"),
+        ("numeral", "?"),  # or a lone capital, as in `vitamin C`
+        ("hyphen_before", "?"),
+        ("hyphen_after", "?"),
+        ("stops_before", "u1", 2),  # a hash of each stop word next to it, nearest first, or zero
+        ("stop_after", "u1"),
+        ("padding", "V3"),
         ("spelling", "S20"),  # its first letters, without accents
         ("df", "<i4"),  # its document frequency; only a vocabulary fills this in
     ]
 )
 
-_PACK = struct.Struct("<Q4IH2B2H20s4x").pack
-_PUNCTUATION = _PACK(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, b"")
-_JOINTS = re.compile(r"[-/](?:[dlDL]')?")
+_PACK = struct.Struct("<Q7IH8B6x20s4x").pack
+_PUNCTUATION = _PACK(*[0] * 12, 1, 0, 0, 0, 0, b"")
+_JOINTS = re.compile(r"([-/])(?:[dlDL]')?")
+_NUMERAL = re.compile(r"\d+|[IVX]+|[A-Z]")
+MAX_ACRONYM_LETTERS = 5
 _SHORTEST_PART, _LONGEST_PART = 4, 16
 _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(64, dtype=np.uint64)
 
@@ -93,6 +109,23 @@ def letter_case(word: str) -> LetterCase:
     return LetterCase.CAPITALISED if word[0].isupper() else LetterCase.LOWER
 
 
+def without_stop_words(terms: Entries) -> tuple[Entries, Flags]:
+    """Return the other terms, each with the stop words next to it, and mark which were kept.
+
+    A lone capital after a word is no stop word: `World War I`, `vitamin A`.
+    """
+    stop = terms["stop"] > 0
+    is_word = ~stop & (terms["stem"] > 0) & (terms["case"] != LetterCase.UPPER)
+    stop[1:] &= ~(terms["numeral"][1:] & is_word[:-1])
+    marks = np.zeros(len(terms) + 3, np.uint8)
+    marks[2:-1] = stop * (terms["form"] % 255 + 1)
+    at = (~stop).nonzero()[0]
+    kept, nearest = terms.take(at), marks.take(at + 1)
+    kept["stops_before"][:, 0], kept["stops_before"][:, 1] = nearest, marks.take(at) * (nearest > 0)
+    kept["stop_after"] = marks.take(at + 3)
+    return kept, ~stop
+
+
 def phrase_hashes(values: Ints, starts: Ints, lengths: Ints) -> Ints:
     """Return one number for each run of values. That of a single value is the value."""
     segments, positions = expand_ranges(starts, lengths)
@@ -139,28 +172,47 @@ class Lexicon:
 
     def _pack_terms(self, token: str) -> bytes:
         if token.isalnum():
-            return self._pack_term(token, True)
+            return self._pack_term(token, True, "", "")
         if not token[0].isalnum() and token != "&":
             return _PUNCTUATION
-        words = filter(None, _JOINTS.split(token))
-        return b"".join(self._pack_term(word, at == 0) for at, word in enumerate(words))
+        pieces = ["", *_JOINTS.split(token), ""]
+        return b"".join(
+            self._pack_term(pieces[at], at == 1, pieces[at - 1], pieces[at + 1])
+            for at in range(1, len(pieces), 2)
+            if pieces[at]
+        )
 
-    def _pack_term(self, word: str, opens: bool) -> bytes:
+    def _pack_term(self, word: str, opens: bool, joint_before: str, joint_after: str) -> bytes:
         form = form_of(word)
         stem, folded = self._stems[form], form if form.isascii() else fold(form)
+        case, is_numeral = letter_case(word), bool(_NUMERAL.fullmatch(word))
+        is_short = len(word) <= MAX_ACRONYM_LETTERS and word.isalpha()
         return _PACK(
             checksum(stem) or 1,
-            crc32(without_ending(folded, self._language).encode()),
             crc32(form.encode()),
+            *map(crc32, map(str.encode, self._lemmas_and_root(form, stem))),
             crc32(f"{folded[:5]}*".encode()),
             crc32(f"*{stem[-5:]}".encode()),
             min(len(word), 100),
-            letter_case(word),
+            case,
             form in self._homographs,
             form in self._stop_words,
             opens,
+            case == LetterCase.UPPER and is_short and not is_numeral,
+            is_numeral,
+            joint_before == "-",
+            joint_after == "-",
             folded.encode(),
         )
+
+    def _lemmas_and_root(self, form: str, stem: str) -> list[str]:
+        """In a language without rules of inflection, the stem is the best guess at all four."""
+        if not has_inflection_rules(self._language):
+            return [stem] * 4
+        word = regular(form, self._language)
+        own = unaccented(word)
+        lemmas = [own, *noun_lemmas(word, self._language), own, own]
+        return [*lemmas[:3], adjective_root(form, self._language)]
 
     def _pack_parts(self, token: str) -> bytes:
         if len(token) < _SHORTEST_PART + 3:

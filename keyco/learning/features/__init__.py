@@ -14,7 +14,7 @@ from keyco.arrays import Columns
 from keyco.learning.features.graph import graph
 from keyco.learning.features.keyphraseness import keyphraseness
 from keyco.learning.features.records import centroids, neighbours, regression
-from keyco.learning.features.text import grammar, occurrence
+from keyco.learning.features.text import grammar, occurrence, wording
 from keyco.learning.features.words import label_words, word_votes
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
@@ -32,6 +32,7 @@ SOURCES: tuple[Callable[[Shortlist], Columns], ...] = (
     graph,
     keyphraseness,
     occurrence,
+    wording,
     grammar,
 )
 

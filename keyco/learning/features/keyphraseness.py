@@ -66,7 +66,7 @@ def _of_its_words(counts: Ints, shortlist: Shortlist) -> Columns:
     size, items = shortlist.size, shortlist.words.items
     first, last = firsts(items), lasts(items)
     share = 1 / shortlist.lengths.take(items)
-    in_text, chosen, as_first, as_last, as_only, _ = counts
+    in_text, chosen, as_first, as_last, as_only = counts[: Usage.KEYPHRASE_CHOSEN]
     rates = _log_rate(chosen, in_text)
     by_word = {
         "mean_word_rate": rates * share,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keyco.arrays import Columns, firsts, maxima, sums
+from keyco.arrays import Columns, distinct, find, firsts, maxima, sums
 from keyco.learning.retrieval.phrases import pos_penalties
 from keyco.learning.retrieval.shortlist import Shortlist
 from keyco.text.tagging import Tag
@@ -25,9 +25,9 @@ def occurrence(shortlist: Shortlist) -> Columns:
     items, runs = shortlist.occurrences
     places = runs.starts / len(analysis.terms)
     first, last = maxima(items, 1 - places, size), maxima(items, places, size)
-    matches = shortlist.query.matches
-    matched = shortlist.positions.take(matches.keyphrases)
-    exactness = matches.exactness(analysis, shortlist.query.model.vocabulary)
+    query = shortlist.query
+    matched = shortlist.positions.take(query.matches.keyphrases)
+    exactness = query.exactness
     return {
         "in_text": counts > 0,
         "frequency": np.log1p(counts),
@@ -37,6 +37,30 @@ def occurrence(shortlist: Shortlist) -> Columns:
         "in_title": sums(items, runs.starts < analysis.title_terms, size) > 0,
         "text_length": np.full(size, np.log(len(analysis.terms) + 1)),
         **{name: sums(matched, exact, size + 1)[:size] > 0 for name, exact in exactness.items()},
+    }
+
+
+def wording(shortlist: Shortlist) -> Columns:
+    """How often the text holds each keyphrase, and how indexers take the wordings of its matches.
+
+    A wording's rate is (records that have it and the keyphrase + 0.3) / (records that have it + 2).
+    The last column marks a label with a numeral that the text lacks: `Type 1` beside `type 2`.
+    """
+    query, size = shortlist.query, shortlist.size
+    matched = shortlist.positions.take(query.matches.keyphrases)
+    texts, chosen = query.wording_counts
+    rates = np.minimum((chosen + 0.3) / (texts + 2), 1)
+    places = distinct((matched * len(query.analysis.terms) + query.matches.runs.starts)[query.held])
+    held = np.bincount(places // len(query.analysis.terms), minlength=size + 1)[:size]
+    best_rate, best_in_context = (maxima(matched, each, size + 1)[:size] for each in rates)
+    items, words = shortlist.words
+    absent = words["numeral"] & ~find(np.sort(query.analysis.terms["stem"]), words["stem"])[1]
+    return {
+        "held": held > 0,
+        "times_held": np.log1p(held),
+        "best_rate": np.log(np.where(best_rate > 0, best_rate, 0.15) / 0.15),
+        "best_rate_in_context": np.log(np.where(best_in_context > 0, best_in_context, 0.15) / 0.15),
+        "absent_numeral": sums(items, absent, size) > 0,
     }
 
 

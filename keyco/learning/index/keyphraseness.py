@@ -8,8 +8,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from keyco.arrays import Ints, distinct, find, grouped, sums
+from keyco.arrays import Entries, Ints, distinct, find, grouped, sums
 from keyco.learning.index.vocabulary import VocabularyIndex
+from keyco.learning.index.wordings import chosen_hashes, wording_hashes
 from keyco.tables import CountTable
 from keyco.text.terms import bigrams
 
@@ -29,6 +30,10 @@ class Usage(IntEnum):
     """The word is all of such a keyphrase."""
     KEYPHRASE_CHOSEN = 5
     """The keyphrase is on the record, and the text holds it."""
+    WORDING = 6
+    """The text has a word in this wording."""
+    WORDING_CHOSEN = 7
+    """The keyphrase is on the record, and the text has one of its labels in this wording."""
 
 
 ANY_KEYPHRASE = np.array([8], np.uint32)
@@ -46,12 +51,16 @@ def read_counts(table: CountTable, hashes: Ints) -> Ints:
     return counts.take(asked, axis=1).astype(np.intp)
 
 
-def record_keys(stems: Ints, keyphrases: Ints, vocabulary: VocabularyIndex) -> Ints:
+def record_keys(
+    stems: Ints, wordings: Entries, keyphrases: Ints, vocabulary: VocabularyIndex
+) -> Ints:
     """Return the keys that one record counts for."""
     in_text = distinct(_keys(Usage.IN_TEXT, np.concatenate([stems, bigrams(stems)])))
     text, labelled = stems.tobytes(), []
     chosen: set[int] = set()
     edges: set[tuple[int, int]] = set()
+    worded = wording_hashes(stems, wordings)
+    chosen_wordings: list[tuple[int, int]] = []
     segments, labels = vocabulary.labels_of(keyphrases)
     for position, label in zip(segments.tolist(), labels.tolist(), strict=True):
         words = vocabulary.stems_of(label).astype(np.uint32)
@@ -61,15 +70,21 @@ def record_keys(stems: Ints, keyphrases: Ints, vocabulary: VocabularyIndex) -> I
             chosen.add(position)
             edges |= {(first, Usage.FIRST_WORD), (last, Usage.LAST_WORD)}
             edges |= {(first, Usage.ONLY_WORD)} if len(words) == 1 else set()
+            found = worded[:, stems == first].ravel() if len(words) == 1 else bigrams(words)[:1]
+            chosen_wordings += [(position, each) for each in found.tolist()]
     words = np.array(labelled, np.uint32)
     in_labels = distinct(_keys(Usage.IN_TEXT, np.concatenate([words, bigrams(words)])))
     identities = vocabulary.identities(keyphrases[list(chosen)])
+    positions, found = np.array(chosen_wordings, np.intp).reshape(-1, 2).T
+    together = chosen_hashes(vocabulary.identities(keyphrases.take(positions)), found)
     return np.concatenate(
         [
             in_text,
             _keys(Usage.CHOSEN, in_labels[find(in_text, in_labels)[1]]),
             _keys(Usage.KEYPHRASE_CHOSEN, np.append(identities, ANY_KEYPHRASE.repeat(len(chosen)))),
             np.array([stem & ~int(_USAGE) | usage for stem, usage in edges], np.uint32),
+            distinct(_keys(Usage.WORDING, worded[:, stems > 0].ravel())),
+            distinct(_keys(Usage.WORDING_CHOSEN, together)),
         ]
     )
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Ints
+from keyco.arrays import Entries, Ints
 from keyco.keyphrases import Keyphrase
 from keyco.learning.index.idf import NGRAM, IdfTable, NgramCounts, count_ngrams
+from keyco.learning.index.wordings import WORDING, wordings_of
 from keyco.records import Record
 from keyco.tables import ArrayState, Column, Postings, Rows, Strings
 from keyco.text.analysis import content_terms
@@ -22,6 +23,7 @@ class CountedRecord(NamedTuple):
     id: str
     digest: str
     stems: Ints
+    wordings: Entries
     ngrams: NgramCounts
     keyphrases: tuple[Keyphrase, ...]
 
@@ -29,7 +31,9 @@ class CountedRecord(NamedTuple):
 def count(record: Record, language: str) -> CountedRecord:
     terms, title_terms = content_terms(record, language)
     stems, ngrams = terms["stem"].astype(np.uint32), count_ngrams(terms, title_terms)
-    return CountedRecord(record.id, record.digest, stems, ngrams, record.keyphrases)
+    return CountedRecord(
+        record.id, record.digest, stems, wordings_of(terms), ngrams, record.keyphrases
+    )
 
 
 class RecordIndex(ArrayState):
@@ -37,7 +41,7 @@ class RecordIndex(ArrayState):
 
     STATE = (
         *("ids", "identities", "digests", "present"),
-        *("stems", "vectors", "keyphrases", "by_id", "by_ngram", "by_keyphrase"),
+        *("stems", "wordings", "vectors", "keyphrases", "by_id", "by_ngram", "by_keyphrase"),
     )
 
     def __init__(self, idf_table: IdfTable) -> None:
@@ -47,6 +51,7 @@ class RecordIndex(ArrayState):
         self.digests = Column(np.uint64)
         self.present = Column(np.bool_)
         self.stems = Rows(np.uint32)
+        self.wordings = Rows(WORDING)
         self.vectors = Rows(NGRAM)
         self.keyphrases = Rows(np.int32)
         self.by_id = Postings(np.uint64, np.int32)
@@ -74,6 +79,7 @@ class RecordIndex(ArrayState):
         self.digests.extend(checksums(record.digest for record in records))
         self.present.extend(np.ones(len(records), np.bool_))
         self.stems.append([record.stems for record in records])
+        self.wordings.append([record.wordings for record in records])
         self.keyphrases.append(indexings)
         segments, keyphrases = self.keyphrases.gather(rows)
         self.by_keyphrase.add(keyphrases, rows[segments])

@@ -1,9 +1,8 @@
 """A domain's keyphrases, numbered, with the indexes that find their labels in a text."""
 
 import json
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
@@ -11,14 +10,23 @@ import numpy as np
 
 from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, offsets, sums
 from keyco.codings import CODING_FIELDS, coding_of, with_coding
-from keyco.keyphrases import Keyphrase, fold, label_key
+from keyco.keyphrases import Keyphrase, label_key
 from keyco.learning.index.idf import IdfTable, stem_keys
+from keyco.learning.index.names import names_of
 from keyco.matching import LabelMatch
 from keyco.plain import plain
 from keyco.succession import last_successors
 from keyco.tables import ArrayState, Column, Postings, Rows, Strings
-from keyco.text.terms import TERM, checksums, lexicon, phrase_hashes
-from keyco.text.tokens import tokenize
+from keyco.text.terms import (
+    MAX_ACRONYM_LETTERS,
+    TERM,
+    LetterCase,
+    checksums,
+    lexicon,
+    phrase_hashes,
+    without_stop_words,
+)
+from keyco.text.tokens import BREAK, tokenize
 
 _KEYPHRASE = np.dtype(
     [
@@ -38,29 +46,33 @@ _KEYPHRASE = np.dtype(
 _LABEL = np.dtype(
     [
         ("phrase", "<u8"),
-        ("singular", "<u8"),
         ("form", "<u8"),
         ("keyphrase", "<i4"),
         ("stop_words", "<i2"),
         ("shortened", "?"),
+        ("synonym", "?"),
+        ("has_acronym", "?"),
+        ("capitals", "i1"),  # 1 if a word too long for an acronym is in capitals, -1 if none is
+        ("numeral", "<u4"),  # the stem of its last numeral, if it has one
         ("current", "?"),
     ]
 )
 _SHARE = np.dtype([("label", "<i4"), ("share", "<f4")])
-_QUALIFIER = re.compile(r"\s*[(\[<].*")
 _PREFIX_SHARE = 0.4
 _PLAIN_FIELDS = [name for name in Keyphrase.__slots__ if name not in CODING_FIELDS]
 
 
 class LabelForms(NamedTuple):
-    """How some labels are written. The first three are hashes, as `phrase_hashes` makes them."""
+    """How some labels are written. The first two are hashes, as `phrase_hashes` makes them."""
 
     stems: Ints
-    singular: Ints
     form: Ints
     stop_words: Ints
     shortened: Flags
     """Whether a qualifier was left off."""
+    synonym: Flags
+    has_acronym: Flags
+    numeral: Ints
 
 
 class VocabularyIndex(ArrayState):
@@ -81,6 +93,7 @@ class VocabularyIndex(ArrayState):
         self._by_phrase = Postings(np.uint64, np.int32)
         self._by_word = Postings(np.uint32, _SHARE)
         self._decoded: dict[int, Keyphrase] = {}
+        self._in_capitals: bool | None = None
 
     def __len__(self) -> int:
         return len(self._keyphrases)
@@ -199,7 +212,9 @@ class VocabularyIndex(ArrayState):
     def label_forms(self, labels: Ints) -> LabelForms:
         rows = self._labels.values.take(labels)
         return LabelForms(
-            rows["phrase"], rows["singular"], rows["form"], rows["stop_words"], rows["shortened"]
+            *(rows[name] for name in ("phrase", "form", "stop_words", "shortened", "synonym")),
+            has_acronym=rows["has_acronym"] & (not self._is_in_capitals()),
+            numeral=rows["numeral"],
         )
 
     def terms_of(self, labels: Ints) -> tuple[Ints, Entries]:
@@ -208,6 +223,13 @@ class VocabularyIndex(ArrayState):
 
     def stems_of(self, label: int) -> Ints:
         return self._words[label]["stem"]
+
+    def _is_in_capitals(self) -> bool:
+        """Whether most labels are written in capitals, which then mark no acronym."""
+        if self._in_capitals is None:
+            labels = self._labels.values
+            self._in_capitals = bool(labels["capitals"][labels["current"]].sum() > 0)
+        return self._in_capitals
 
     def _current(self, labels: Ints) -> tuple[Ints, Ints]:
         """Drop the labels that `put` has replaced. Return the others, and their keyphrases."""
@@ -225,24 +247,27 @@ class VocabularyIndex(ArrayState):
 
     def _put_labels(self, keyphrases: Sequence[Keyphrase], numbers: Ints) -> None:
         named = [
-            (at, *name)
+            (at, name)
             for at, each in enumerate(keyphrases)
-            for name in _names(each, self._language)
+            for name in names_of(each, self._language)
         ]
-        words, lengths, stop_words = label_terms([name for _, name, _ in named], self._language)
+        words, lengths, stop_words = label_terms([name.text for _, name in named], self._language)
         kept = lengths > 0
-        segments = np.array([at for at, _, _ in named], np.intp)[kept]
+        segments = np.array([at for at, _ in named], np.intp)[kept]
         lengths, first = lengths[kept], len(self._labels)
         counts = np.bincount(segments, minlength=len(numbers))
         self._keyphrases.values["labels"][numbers] = counts
         self._keyphrases.values["first_label"][numbers] = first + offsets(counts)
         labels = np.zeros(len(segments), _LABEL)
         labels["keyphrase"], labels["current"] = numbers[segments], True
-        labels["shortened"] = np.array([shortened for _, _, shortened in named], bool)[kept]
+        labels["shortened"] = np.array([name.shortened for _, name in named], bool)[kept]
+        labels["synonym"] = np.array([name.synonym for _, name in named], bool)[kept]
         labels["stop_words"] = stop_words[kept]
-        for field, column in ("phrase", "stem"), ("singular", "singular"), ("form", "form"):
+        for field, column in ("phrase", "stem"), ("form", "form"):
             labels[field] = phrase_hashes(words[column], offsets(lengths), lengths)
+        _note_capitals_and_numerals(labels, words, lengths)
         self._labels.extend(labels)
+        self._in_capitals = None
         words["df"] = self._idf_table.document_frequencies(stem_keys(words["stem"]))
         self._words.extend(words, lengths)
         self._by_phrase.add(labels["phrase"], first + np.arange(len(labels)))
@@ -262,33 +287,25 @@ class VocabularyIndex(ArrayState):
 
 def label_terms(labels: Sequence[str], language: str) -> tuple[Entries, Ints, Ints]:
     """Return all the labels' content words, how many each label has, and its stop words."""
-    tokens = [tokenize(plain(label), language) for label in labels]
+    tokens = [[*tokenize(plain(label), language), BREAK] for label in labels]
     terms = lexicon(language).terms(chain.from_iterable(tokens))
     of_token = np.arange(len(labels)).repeat(np.array([len(each) for each in tokens], np.intp))
     segments = of_token[terms["opens"].cumsum(dtype=np.intp) - 1]
-    stop = terms["stop"] > 0
-    content = ~stop & (terms["stem"] > 0)
-    lengths = np.bincount(segments[content], minlength=len(labels))
-    return terms[content], lengths, np.bincount(segments[stop], minlength=len(labels))
+    terms, kept = without_stop_words(terms)
+    content = terms["stem"] > 0
+    lengths = np.bincount(segments[kept][content], minlength=len(labels))
+    return terms[content], lengths, np.bincount(segments[~kept], minlength=len(labels))
 
 
-def _names(keyphrase: Keyphrase, language: str) -> Iterator[tuple[str, bool]]:
-    """Yield the ways that a text may write it, and whether a qualifier was left off.
-
-    A text has `Fer`, not `Fer (métal)`; and a title in capitals has `ANTIQUITE`, whose stem is
-    not that of `Antiquité`.
-    """
-    labels = list(dict.fromkeys([keyphrase.label, *sorted(keyphrase.synonyms, key=label_key)]))
-    names = [(label, False) for label in labels]
-    names += [(short, True) for full in labels if (short := _QUALIFIER.sub("", full)) != full]
-    yield from names
-    for name, shortened in names:
-        if not name.isascii() and _stems(name, language) != _stems(fold(name), language):
-            yield fold(name), shortened
-
-
-def _stems(label: str, language: str) -> bytes:
-    return lexicon(language).terms(tokenize(plain(label), language))["stem"].tobytes()
+def _note_capitals_and_numerals(labels: Entries, words: Entries, lengths: Ints) -> None:
+    """In a label of several words that are all in capitals, none is taken for an acronym."""
+    segments, count = np.arange(len(labels)).repeat(lengths), len(labels)
+    upper, long = words["case"] == LetterCase.UPPER, words["letters"] > MAX_ACRONYM_LETTERS
+    has_small_letters = sums(segments, ~upper & ~words["numeral"], count) > 0
+    words["acronym"] &= (has_small_letters | (lengths == 1)).take(segments)
+    labels["has_acronym"] = sums(segments, words["acronym"], count) > 0
+    labels["capitals"] = (sums(segments, long, count) > 0) * np.where(has_small_letters, -1, 1)
+    labels["numeral"][segments[words["numeral"]]] = words["stem"][words["numeral"]]
 
 
 def _is_usable(keyphrase: Keyphrase) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from keyco.arrays import Floats, Ints, best, find, grouped, maxima
 from keyco.text.analysis import Analysis, Runs
+from keyco.text.tagging import Tag
 
 # How much a token counts against a phrase, by `Tag`: inside it, and on top of that at either end.
 _INSIDE = np.array([0, 0, 0, 0.5, 0.5, 1.2, 1.0, 0.3, 2.0, 9, 1.5])
@@ -21,7 +22,8 @@ def pos_penalties(analysis: Analysis, runs: Runs) -> Floats:
     """Return each run's part-of-speech penalty, which is 0 for a whole, short candidate.
 
     It adds up its tags' penalties, `_CUT` for each end that cuts a candidate, 0.4 for each term
-    past the third, and 9 if it splits a token or has no noun or adjective.
+    past the third, and 9 if it splits a token, has no noun or adjective, or opens or ends with a
+    stop word's homograph that is no noun there, or is all that it has.
     """
     tags, nominal = analysis.tags, np.append(analysis.nominal, False)
     afters = runs.starts + runs.lengths
@@ -31,6 +33,10 @@ def pos_penalties(analysis: Analysis, runs: Runs) -> Floats:
     opens = np.append(analysis.terms["opens"] > 0, True)
     impossible = ~(opens.take(runs.starts) & opens.take(afters))
     impossible |= nominals.take(last + 1) == nominals.take(first)
+    homographs = (analysis.terms["homograph"] > 0) & ~analysis.terms["acronym"]
+    stop_words = homographs & (tags.take(analysis.term_tokens) > Tag.PROPER_NOUN)
+    impossible |= stop_words.take(runs.starts) | stop_words.take(afters - 1)
+    impossible |= homographs.take(runs.starts) & (runs.lengths == 1)
     penalties: Floats = inside.take(last + 1) - inside.take(first) + 9 * impossible
     penalties += _FIRST.take(tags.take(first)) + _LAST.take(tags.take(last))
     penalties += _CUT * nominal.take(first - 1) + _CUT * nominal.take(last + 1)

@@ -76,7 +76,8 @@ class RetrievalScores:
         """The labels that share words with the text, their keyphrases, and their coverage.
 
         A word counts 1 − 0.2 / its frequency, in which the title counts three times; or 0.65, if
-        the text only has it inside a compound.
+        the text only has it inside a compound. A label counts for nothing without its numeral or
+        its acronym, since those are what tell it from its neighbours.
         """
         vocabulary, terms = self.query.model.vocabulary, self.query.analysis.terms
         keys = np.concatenate([terms["stem"].astype(np.uint32), terms["prefix"]])
@@ -84,7 +85,14 @@ class RetrievalScores:
         unique, key = grouped(np.concatenate([keys, self.parts]))
         counts = sums(key[: len(keys)], 1 + 2.0 * in_title, len(unique))
         strengths = np.where(counts > 0, 1 - 0.2 / np.maximum(counts, 1), 0.65)
-        return vocabulary.covered_labels(unique, strengths, _MIN_COVERAGE)
+        labels, keyphrases, coverage = vocabulary.covered_labels(unique, strengths, _MIN_COVERAGE)
+        forms = vocabulary.label_forms(labels)
+        kept = (forms.numeral == 0) | find(unique, forms.numeral)[1]
+        abbreviated = forms.has_acronym.nonzero()[0]
+        segments, words = vocabulary.terms_of(labels.take(abbreviated))
+        written = np.sort(terms["stem"][self.query.analysis.acronyms])
+        kept[abbreviated[segments[words["acronym"] & ~find(written, words["stem"])[1]]]] = False
+        return labels[kept], keyphrases[kept], coverage[kept]
 
     @cached_property
     def coverage(self) -> Floats:

@@ -1,0 +1,51 @@
+"""The ways that a text may write a keyphrase."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from keyco.keyphrases import Keyphrase, fold, label_key
+from keyco.plain import plain
+from keyco.text.terms import lexicon
+from keyco.text.tokens import tokenize
+
+_QUALIFIER = re.compile(r"\s*[(\[<].*")
+
+
+class Name(NamedTuple):
+    text: str
+    synonym: bool
+    shortened: bool = False
+    """Whether a qualifier was left off."""
+
+
+def names_of(keyphrase: Keyphrase, language: str) -> Iterator[Name]:
+    """Yield its preferred label first.
+
+    A text has `Fer`, not `Fer (métal)`, and `experimental neoplasms`, not the inverted heading
+    `Neoplasms, Experimental`. A title in capitals has `ANTIQUITE`, whose stem is not that of
+    `Antiquité`.
+    """
+    labels = dict.fromkeys(
+        map(plain, [keyphrase.label, *sorted(keyphrase.synonyms, key=label_key)])
+    )
+    names = [Name(label, synonym=at > 0) for at, label in enumerate(labels)]
+    names += [
+        Name(short, name.synonym, shortened=True)
+        for name in names
+        if (short := _QUALIFIER.sub("", name.text)) != name.text
+    ]
+    names += [
+        name._replace(text=" ".join(reversed(name.text.split(", "))))
+        for name in names
+        if ", " in name.text and not _QUALIFIER.search(name.text)
+    ]
+    yield from names
+    for name in names:
+        text = name.text
+        if not text.isascii() and _stems(text, language) != _stems(fold(text), language):
+            yield name._replace(text=fold(text))
+
+
+def _stems(label: str, language: str) -> bytes:
+    return lexicon(language).terms(tokenize(label, language))["stem"].tobytes()
