@@ -9,7 +9,7 @@ from tests.keyco.learning.features.worked import check, features, untrained
 
 
 def test_occurrence_says_where_and_how_exactly_the_text_holds_a_label():
-    labels = ["Cat", "Dogs (animals)", "Saw", "Fox hunting", "Walking", "Owl"]
+    labels = ["Cat", "Dogs (animals)", "Saw", "Fox hunting", "Walking on", "Owl"]
     model = untrained(("one", "Owl"), vocabulary=labels)
     # Ten terms, from 0: cats ¶ dog saw fox hunt . cat walked .
     text = Record("new", "Cats", "The dog saw a fox in the hunt. A cat walked.")
@@ -22,11 +22,39 @@ def test_occurrence_says_where_and_how_exactly_the_text_holds_a_label():
         "in_title": [1, 0, 0, 0, 0, 0],
         "text_length": [log(11)] * 6,
         "same_form": [1, 0, 1, 0, 0, 0],
-        "same_singular": [1, 1, 1, 0, 0, 0],
+        "inflection": [1, 1, 1, 0, 0, 0],
+        "whole_words": [1, 1, 1, 1, 0, 0],
+        "not_a_verb": [1, 1, 0, 1, 0, 0],
         "no_extra_stop_word": [1, 1, 1, 0, 1, 0],
         "whole_label": [1, 0, 1, 1, 1, 0],
     }
     check("occurrence", features(model, text, labels), expected)
+
+
+def test_wording_says_how_indexers_take_the_words_of_a_match():
+    model = untrained(
+        ("red wine", "Red wine"),
+        ("red wine", "Trade"),
+        ("the jar", "Jar"),
+        ("a jar", "Trade"),
+        ("a jar", "Type 1 jar"),
+        ("the jars", "Jar"),
+        vocabulary=["Importation"],
+    )
+    labels = ["Red wine", "Jar", "Importation", "Type 1 jar"]
+    text = Record("new", "Red wine in the jar", "The jar is important.")
+    # Records      with the wording  and the keyphrase
+    # red wine     2                 1
+    # jar          3                 1
+    # the jar      1                 1
+    expected = {
+        "held": [1, 1, 0, 0],
+        "times_held": [log(2), log(3), 0, 0],
+        "best_rate": [log(1.3 / 4 / 0.15), log(1.3 / 5 / 0.15), 0, 0],
+        "best_rate_in_context": [log(1.3 / 4 / 0.15), log(1.3 / 3 / 0.15), 0, 0],
+        "absent_numeral": [0, 0, 0, 1],
+    }
+    check("wording", features(model, text, labels), expected)
 
 
 TAGS = {
