@@ -12,7 +12,7 @@ from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, offsets, s
 from keyco.codings import CODING_FIELDS, coding_of, with_coding
 from keyco.keyphrases import Keyphrase, label_key
 from keyco.learning.index.idf import IdfTable, stem_keys
-from keyco.learning.index.names import names_of
+from keyco.learning.index.variants import variants_of
 from keyco.matching import LabelMatch
 from keyco.plain import plain
 from keyco.succession import last_successors
@@ -249,7 +249,7 @@ class VocabularyIndex(ArrayState):
         named = [
             (at, name)
             for at, each in enumerate(keyphrases)
-            for name in names_of(each, self._language)
+            for name in variants_of(each, self._language)
         ]
         words, lengths, stop_words = label_terms([name.text for _, name in named], self._language)
         kept = lengths > 0

@@ -107,7 +107,7 @@ def test_a_training_keeps_its_ranker_unless_the_features_differ(
     assert answers(fine_tuned(), TEXTS) != answers(pottery(), TEXTS)
 
 
-def test_a_training_of_release_1_suggests_as_it_did_until_it_is_redone():
+def test_a_training_of_release_1_keeps_its_idf_table_until_it_is_redone():
     model, file = fine_tuned(), io.BytesIO()
     table = model.idf_table
     idf = {
@@ -120,4 +120,4 @@ def test_a_training_of_release_1_suggests_as_it_did_until_it_is_redone():
     trained = read_training(file)
 
     assert trained.outdated
-    assert answers(with_parameters(trained), TEXTS) == answers(model, TEXTS)
+    assert answers(with_parameters(trained), TEXTS) == answers(pottery(), TEXTS)

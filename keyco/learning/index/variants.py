@@ -12,14 +12,14 @@ from keyco.text.tokens import tokenize
 _QUALIFIER = re.compile(r"\s*[(\[<].*")
 
 
-class Name(NamedTuple):
+class LabelVariant(NamedTuple):
     text: str
     synonym: bool
     shortened: bool = False
     """Whether a qualifier was left off."""
 
 
-def names_of(keyphrase: Keyphrase, language: str) -> Iterator[Name]:
+def variants_of(keyphrase: Keyphrase, language: str) -> Iterator[LabelVariant]:
     """Yield its preferred label first.
 
     A text has `Fer`, not `Fer (métal)`, and `experimental neoplasms`, not the inverted heading
@@ -29,9 +29,9 @@ def names_of(keyphrase: Keyphrase, language: str) -> Iterator[Name]:
     labels = dict.fromkeys(
         map(plain, [keyphrase.label, *sorted(keyphrase.synonyms, key=label_key)])
     )
-    names = [Name(label, synonym=at > 0) for at, label in enumerate(labels)]
+    names = [LabelVariant(label, synonym=at > 0) for at, label in enumerate(labels)]
     names += [
-        Name(short, name.synonym, shortened=True)
+        LabelVariant(short, name.synonym, shortened=True)
         for name in names
         if (short := _QUALIFIER.sub("", name.text)) != name.text
     ]
