@@ -12,13 +12,14 @@ from urllib.parse import quote, urlsplit
 from django.db.models import F
 
 from keyco.keyphrases import fold, label_key
+from keyco.matching import LabelMatch, match_label
 from keyco.succession import last_successors
 
 _TYPE = ("rdf:type", "http://www.w3.org/2004/02/skos/core#Concept", "")
 _DEPRECATED = ("owl:deprecated", "true", "^http://www.w3.org/2001/XMLSchema#boolean")
 _COLUMNS = (
     *("key", "spelling", "proposed", "listed", "thesaurus_id"),
-    *("homonyms", "successors", "successor_id"),
+    *("matches", "homonyms", "successors", "successor_id"),
 )
 
 
@@ -86,7 +87,9 @@ class _Conversion:
             row.renamed &= not added
         if row.renamed or row.stated_label not in ("", row.label):
             old = row.stated_label or next(reversed(former), row.label)
-            if not row.uri and self.by_key.setdefault(label_key(old), row) is row:
+            # Unless another keyphrase has that label by now, and would be taken for this one.
+            free = not (row.uri or self.labelled[label_key(old), "preferred"])
+            if free and self.by_key.setdefault(label_key(old), row) is row:
                 if label_key(old) != row.key:
                     del self.by_key[row.key]
                 row.key, row.spelling = label_key(old), old
@@ -206,9 +209,19 @@ class _Conversion:
             unspelled.update(spelling=self.rows[pk].spelling)
         for row in self.rows.values():
             if not (row.uri or row.redirect_id):
-                concepts = (each for each in self.labelled[row.key, "preferred"] if each.uri)
-                keys = sorted(each.key for each in concepts if each.stated_label)
-                row.homonyms = [self.by_key[key].pk for key in keys]
+                self.note_homonyms(row)
+
+    def note_homonyms(self, row: Any) -> None:
+        """From now on an exact spelling decides among them, but not for the records it has."""
+        found = (each for each in self.labelled[row.key, "preferred"] if each.uri)
+        concepts = sorted((each for each in found if each.stated_label), key=lambda each: each.key)
+        claims = [LabelMatch(c.key, c.label, deprecated=c.stated_deprecated) for c in concepts]
+        row.homonyms = [each.pk for each in concepts]
+        if len(concepts) > 1 and not (row.kept_apart or match_label("", claims)):
+            exact = {each.label: match_label(each.label, claims) for each in concepts}
+            row.matches = {text: [self.by_key[key].pk] * 2 for text, key in exact.items() if key}
+            uses = self.table("Indexing").filter(keyphrase=row.pk, spelling__in=row.matches)
+            uses.update(spelling="")
 
     def convert_reviews(self) -> None:
         reviews = self.table("Review").filter(record__domain=self.domain)
@@ -224,7 +237,9 @@ class _Conversion:
             or self.proposal(each["label"])
             for each in entries
         )
-        return list(dict.fromkeys((row.pk, row.spelling, False) for row in rows))
+        return list(
+            dict.fromkeys((row.pk, "" if row.matches else row.spelling, False) for row in rows)
+        )
 
     def find(self, name: str) -> Any:
         key = label_key(name)

@@ -53,10 +53,12 @@ def relations_of(description: Description) -> Iterator[tuple[str, str]]:
     return ((_RELATIONS[predicate], other) for predicate, other in links if predicate in _RELATIONS)
 
 
-def store_entries(domain: Domain, entries: Mapping[str, ThesaurusEntry]) -> set[int]:
-    """Write entries and their links. Return the keyphrases at either end of any link, old or new.
+def store_entries(
+    domain: Domain, entries: Mapping[str, ThesaurusEntry]
+) -> tuple[set[str], set[int]]:
+    """Write entries and their links. The caller then derives again, in the same transaction.
 
-    The caller then derives the entries' keyphrases again, in the same transaction.
+    Return the keys to derive, and the keyphrases at either end of a link that came or went.
     """
     StoredDescription.objects.filter(domain=domain, key__in=entries).delete()
     insert_rows(
@@ -75,6 +77,7 @@ def store_entries(domain: Domain, entries: Mapping[str, ThesaurusEntry]) -> set[
             links.add((key, kind, key_of(other)))
             names.setdefault(key, name_of(description.subject))
             names.setdefault(key_of(other), name_of(other))
+    unknown = names.keys() - ids_by_key(domain, names).keys()
     ids = add_rows(domain, names)
     stored = Relation.objects.filter(source__in=ids_by_key(domain, entries).values())
     old = {row[:3]: row[3] for row in stored.values_list("source", "kind", "target", "pk")}
@@ -82,4 +85,5 @@ def store_entries(domain: Domain, entries: Mapping[str, ThesaurusEntry]) -> set[
     for batch in batches(old[link] for link in old.keys() - new):
         Relation.objects.filter(pk__in=batch).delete()
     insert_rows(Relation, ["source_id", "kind", "target_id"], sorted(new - old.keys()))
-    return {end for source, _, target in new ^ old.keys() for end in (source, target)}
+    relinked = {end for source, _, target in new ^ old.keys() for end in (source, target)}
+    return unknown | entries.keys(), relinked

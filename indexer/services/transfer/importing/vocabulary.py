@@ -22,6 +22,7 @@ from indexer.services.vocabulary.deriving.storing import derive_again
 from indexer.services.vocabulary.descriptions import entries_of, relations_of, store_entries
 from indexer.services.vocabulary.indexing import pin
 from indexer.services.vocabulary.names import ids_by_key
+from indexer.services.vocabulary.spelling import respell_all
 from keyco.errors import KeycoError
 from keyco.formats import VOCABULARY_FORMATS, ParsedVocabulary, ReadOptions, read_vocabulary
 from keyco.progress import Progress
@@ -105,7 +106,9 @@ def _write(
     for number, keys in enumerate(batches((each.key for each in changes), _BATCH)):
         with transactions.begin():
             entries = {each.key: each.new for each in edition.changes(keys)}
-            derive_again(domain, entries, relinked=store_entries(domain, entries))
+            changed, relinked = store_entries(domain, entries)
+            derive_again(domain, changed, relinked=relinked)
         progress(number * _BATCH + len(keys), len(changes))
+    respell_all(transactions)
     with transactions.begin():
         domain.thesauri.filter(named=False, descriptions=None).delete()
