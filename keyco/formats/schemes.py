@@ -41,7 +41,7 @@ _NAMESPACES = {
 @lru_cache(maxsize=256)
 def scheme_code(name: str) -> str:
     """Return the one code for a scheme's names: `rameau` for `RAMEAU`, and for MARC 21's `ram`."""
-    code = "-".join(fold(name).split())
+    code = "-".join(word for word in fold(name).split() if word not in "-–:")
     return _ALIASES.get(code, code)
 
 
