@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from keyco.errors import KeycoError
@@ -38,20 +39,43 @@ def with_coding(keyphrase: Keyphrase, coding: Mapping[str, Any]) -> Keyphrase:
         raise KeycoError(f"{json.dumps(coding)[:60]} is not a keyphrase's coding") from None
 
 
+@lru_cache(maxsize=2**16)
+def as_text(keyphrase: Keyphrase) -> str:
+    """Return its coding as one string, for a database. It is empty if nothing is known."""
+    coding = coding_of(keyphrase)
+    return json.dumps(coding, ensure_ascii=False, separators=(",", ":")) if coding else ""
+
+
+@lru_cache(maxsize=2**16)
+def from_text(coding: str) -> Keyphrase:
+    """Return a keyphrase without a name, with the coding that `as_text` gave."""
+    return with_coding(Keyphrase(), json.loads(coding or "{}"))
+
+
+def commonest_coding(counts: Mapping[str, int]) -> str:
+    """Choose among codings as text. One with a scheme, then one with parts, wins however rare."""
+
+    def rank(coding: str) -> tuple[bool, bool, int, int, str]:
+        carried = from_text(coding)
+        is_heading = bool(carried.parts)
+        return not carried.scheme, not is_heading, -counts[coding], -len(coding), coding
+
+    return min(filter(None, counts), key=rank, default="")
+
+
 def _part(role: str, text: object, authority: object = "") -> Part:
     return Part(KeyphraseType(role), _text(text), _text(authority))
 
 
 def _field(dialect: object, tag: object, indicators: object, subfields: list[Any]) -> MarcField:
     pairs = tuple((_text(code), _text(value)) for code, value in subfields)
-    field = MarcField(_text(dialect), _text(tag), _text(indicators), pairs)
-    if len(field.indicators) != 2:
+    if len(_text(indicators)) < 2:
         raise ValueError
-    return field
+    return MarcField(_text(dialect), _text(tag), _text(indicators), pairs)
 
 
 def _text(value: object) -> str:
     """Return text that a database can store. Half a surrogate pair does not encode."""
-    if not isinstance(value, str) or b"\0" in value.encode():
-        raise ValueError
-    return value
+    if not isinstance(value, str):
+        raise TypeError
+    return value.encode().replace(b"\0", b" ").decode()

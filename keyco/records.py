@@ -26,6 +26,8 @@ class Source:
     data: bytes
     subjects: str = ""
     """The scheme or field of `data` that its keyphrases were read from."""
+    read_as: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """For a subject that an earlier release read otherwise: the label that it took, if any."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -86,6 +86,15 @@ class TransferCommand(KeycoCommand):
         where = "standard output" if name == "-" else name
         self.say(f"Wrote {count:,} {noun}{'' if count == 1 else 's'} to {where}.")
 
+    def say_created(self, count: int) -> None:
+        """Warn against loading records that keyco made over a catalogue's own."""
+        if count:
+            self.stderr.write(
+                f"New MARC records: {count:,}. They did not come in this format, so they are not "
+                "the originals: they hold the text, the keyphrases, the authors and the imprint.",
+                style_func=str,
+            )
+
     def refuse(self, refusals: Sequence[object]) -> None:
         """List what was refused, and let the exit status tell."""
         for refusal in refusals:

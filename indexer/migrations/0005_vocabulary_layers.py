@@ -4,6 +4,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+from indexer.migrations._release_1_keys import rekey_subdivided
 from indexer.migrations._release_1_vocabulary import into_layers
 
 
@@ -13,6 +14,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RunPython(rekey_subdivided),
         migrations.AddField(
             model_name="indexing",
             name="chosen",

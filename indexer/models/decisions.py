@@ -20,6 +20,7 @@ class DecisionKind(models.TextChoices):
     NO_SYNONYM = "no_synonym"
     MERGE = "merge"
     NO_MERGE = "no_merge"
+    TYPE = "type"
     # That an earlier decision stands in spite of a conflict.
     CONFIRMATION = "confirmation"
 
@@ -30,7 +31,7 @@ class Decision(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="decisions")
     keyphrase = models.ForeignKey(StoredKeyphrase, models.CASCADE, related_name="decisions")
     kind = models.CharField(max_length=16, choices=DecisionKind)
-    # The label that is given, or a synonym; for a confirmation, the conflict's `cause`.
+    # The label that is given, a synonym or a type; for a confirmation, the conflict's `cause`.
     text = models.TextField(blank=True)
     # What it is merged into, or deprecated for.
     other = models.ForeignKey(StoredKeyphrase, models.CASCADE, null=True, related_name="+")

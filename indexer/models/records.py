@@ -99,6 +99,8 @@ class Indexing(models.Model):
     # As the file or the indexer gave it. No merge and no thesaurus changes that.
     chosen = models.ForeignKey(StoredKeyphrase, models.RESTRICT, related_name="+")
     spelling = models.TextField(blank=True)
+    # What the file said of it besides, as `keyco.codings.as_text` writes that.
+    coding = models.TextField(blank=True)
     # A file gave it as a bare label, and no indexer has reviewed it.
     by_label = models.BooleanField(default=False)
     position = models.PositiveIntegerField()
@@ -125,6 +127,7 @@ class StoredSource(models.Model):
     format = models.CharField(max_length=32)
     subjects = models.TextField(blank=True)
     data = models.BinaryField()
+    read_as = models.JSONField(default=dict)
 
     class Meta:
         db_table = "indexer_source"
@@ -133,4 +136,4 @@ class StoredSource(models.Model):
         return f"{self.record} as {self.format}"
 
     def as_value(self) -> Source:
-        return Source(self.format, bytes(self.data), self.subjects)
+        return Source(self.format, bytes(self.data), self.subjects, self.read_as)

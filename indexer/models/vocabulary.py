@@ -2,11 +2,32 @@
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from indexer.models.domains import Domain
 from indexer.models.thesauri import Thesaurus
+from keyco.keyphrases import KeyphraseType
 
-__all__ = ["KeyphraseStatus", "Label", "LabelKind", "Relation", "RelationKind", "StoredKeyphrase"]
+__all__ = [
+    "KEYPHRASE_TYPES",
+    "KeyphraseStatus",
+    "Label",
+    "LabelKind",
+    "Relation",
+    "RelationKind",
+    "StoredKeyphrase",
+]
+
+KEYPHRASE_TYPES = {
+    KeyphraseType.TOPIC.value: pgettext_lazy("type of keyphrase", "topic"),
+    KeyphraseType.PLACE.value: pgettext_lazy("type of keyphrase", "place"),
+    KeyphraseType.PERIOD.value: pgettext_lazy("type of keyphrase", "period"),
+    KeyphraseType.PERSON.value: pgettext_lazy("type of keyphrase", "person"),
+    KeyphraseType.ORGANISATION.value: pgettext_lazy("type of keyphrase", "organisation"),
+    KeyphraseType.EVENT.value: pgettext_lazy("type of keyphrase", "event"),
+    KeyphraseType.WORK.value: pgettext_lazy("type of keyphrase", "work"),
+    KeyphraseType.FORM.value: pgettext_lazy("type of keyphrase", "form"),
+}
 
 
 class KeyphraseStatus(models.TextChoices):
@@ -26,6 +47,8 @@ class StoredKeyphrase(models.Model):
     uri = models.TextField(blank=True)
     # The label as most of its records spell it.
     spelling = models.TextField(blank=True)
+    # The commonest `Indexing.coding` among them.
+    coding = models.TextField(blank=True)
     # No import into an open domain has brought it, so it waits for a thesaurus or a manager.
     proposed = models.BooleanField(default=False)
 
@@ -35,6 +58,10 @@ class StoredKeyphrase(models.Model):
     label = models.TextField(blank=True)
     note = models.TextField(blank=True)
     notation = models.TextField(blank=True)
+    scheme = models.TextField(blank=True)
+    type = models.CharField(max_length=16, choices=KEYPHRASE_TYPES, blank=True)
+    # Its `coding`, or else that of the label that stands for it.
+    heading = models.TextField(blank=True)
     status = models.CharField(
         max_length=16, choices=KeyphraseStatus, default=KeyphraseStatus.APPROVED
     )

@@ -62,6 +62,7 @@ class Command(TransferCommand):
             raise KeycoError(f"{name} is an input, or inside one: write the output elsewhere")
         self.refusals: list[Refusal] = []
         self.annotated, unwritten = 0, []
+        created: list[str] = []
         with (
             self.progress("Annotating") as progress,
             output_file(name) as file,
@@ -71,9 +72,15 @@ class Command(TransferCommand):
                 _write_lines(annotated, file, name)
             else:
                 unwritten = write_suggestions(
-                    annotated, file, format, filename=name, language=domain.language
+                    annotated,
+                    file,
+                    format,
+                    filename=name,
+                    language=domain.language,
+                    on_created=created.append,
                 )
         self.say_written(self.annotated - len(unwritten), "record", name)
+        self.say_created(len(created))
         self.refuse(self.refusals + unwritten)
 
     def _annotated(

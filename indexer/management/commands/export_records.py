@@ -24,9 +24,17 @@ class Command(ExportCommand):
         domain, name = find_domain(options["domain"]), options["output"]
         format = self.format_of(name, options["format"])
         count = records_with_status(domain, options["status"]).count()
+        created: list[str] = []
         with output_file(name) as file, self.progress("Exporting") as progress:
             refusals = export_records(
-                domain, file, format, filename=name, status=options["status"], progress=progress
+                domain,
+                file,
+                format,
+                filename=name,
+                status=options["status"],
+                progress=progress,
+                on_created=created.append,
             )
         self.say_written(count - len(refusals), "record", name)
+        self.say_created(len(created))
         self.refuse(refusals)

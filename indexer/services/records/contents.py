@@ -49,8 +49,8 @@ def set_sources(sources: Mapping[int, Source | None]) -> None:
     StoredSource.objects.filter(record__in=sources).delete()
     insert_rows(
         StoredSource,
-        ["record_id", "format", "subjects", "data"],
-        [(pk, each.format, each.subjects, each.data) for pk, each in sources.items() if each],
+        ["record_id", "format", "subjects", "data", "read_as"],
+        [(pk, each.format, each.subjects, each.data, json.dumps(dict(each.read_as))) for pk, each in sources.items() if each],
     )
 
 

@@ -8,12 +8,11 @@ from django.db.models import QuerySet
 from indexer.models import (
     Domain,
     Indexing,
-    LabelKind,
     StoredRecord,
 )
 from indexer.services.db.bulk import batches
 from indexer.services.records.contents import sources_of
-from indexer.services.vocabulary.keyphrases import labels_by_keyphrase
+from indexer.services.vocabulary.values import exported_keyphrases
 from keyco.keyphrases import Keyphrase
 from keyco.progress import Progress, silent
 from keyco.records import Record
@@ -26,15 +25,13 @@ def stored_records(
 ) -> Iterator[Record]:
     """Stream records in order of arrival, with their keyphrases and sources."""
     pks = list(records_with_status(domain, status).order_by("pk").values_list("pk", flat=True))
-    former = labels_by_keyphrase(domain, LabelKind.FORMER)
+    known: dict[int, Keyphrase] = {}
     for number, batch in enumerate(batches(pks, _BATCH)):
         keyphrases = defaultdict(list)
-        uses = Indexing.objects.filter(record__in=batch).values_list(
-            "record", "keyphrase", "keyphrase__label", "keyphrase__uri"
-        )
-        for record, pk, label, uri in uses:
-            # By its former labels, a writer knows the field that a keyphrase came from.
-            keyphrases[record].append(Keyphrase(label, uri, tuple(former[pk])))
+        uses = list(Indexing.objects.filter(record__in=batch).values_list("record", "keyphrase"))
+        known |= exported_keyphrases({pk for _, pk in uses} - known.keys())
+        for record, pk in uses:
+            keyphrases[record].append(known[pk])
         sources = sources_of(batch)
         rows = StoredRecord.objects.filter(pk__in=batch).only(*StoredRecord.VALUE_FIELDS)
         for row in rows.order_by("pk"):

@@ -85,9 +85,11 @@ def restore_snapshots(domain: Domain, snapshots: Mapping[int, Snapshot]) -> None
         log_changes(domain, records=taught)
 
 
-def _encoded(source: Source | None) -> list[str] | None:
-    return [source.format, b64encode(source.data).decode(), source.subjects] if source else None
+def _encoded(source: Source | None) -> list[Any] | None:
+    if source is None:
+        return None
+    return [source.format, b64encode(source.data).decode(), source.subjects, dict(source.read_as)]
 
 
-def _decoded(fields: list[str] | None) -> Source | None:
-    return Source(fields[0], b64decode(fields[1]), fields[2]) if fields else None
+def _decoded(fields: list[Any] | None) -> Source | None:
+    return Source(fields[0], b64decode(fields[1]), *fields[2:]) if fields else None

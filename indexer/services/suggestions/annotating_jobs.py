@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from indexer.models import Domain, Job
@@ -12,7 +12,7 @@ from indexer.services.jobs.files import inputs, job_output, outputs, read_file
 from indexer.services.jobs.scheduling import start_job, wait_for
 from indexer.services.suggestions.annotating import Annotated, Collect, Request, in_order
 from indexer.services.suggestions.live_models import domain_model
-from keyco.keyphrases import Keyphrase
+from keyco.codings import as_text, from_text
 from keyco.methods import Options
 from keyco.progress import Progress
 from keyco.records import Record
@@ -61,13 +61,19 @@ def run_annotate_chunk(job: Job, progress: Progress) -> None:
 
 
 def _encoded(ranking: Ranking) -> object:
-    rows = [(s.label, s.score, s.kind == "assigned", s.uri) for s in ranking.suggestions]
+    rows = [
+        (s.label, s.score, s.uri, s.keyphrase and as_text(s.keyphrase)) for s in ranking.suggestions
+    ]
     return rows, ranking.expected_f1
 
 
-def _decoded(rows: list[tuple[str, float, bool, str]], expected_f1: float | None) -> Ranking:
+def _decoded(rows: list[tuple[str, float, str, str | None]], expected_f1: float | None) -> Ranking:
     suggestions = (
-        Suggestion(label, score, Keyphrase(label, uri) if is_assigned else None)
-        for label, score, is_assigned, uri in rows
+        Suggestion(
+            label,
+            score,
+            None if coding is None else replace(from_text(coding), label=label, uri=uri),
+        )
+        for label, score, uri, coding in rows
     )
     return Ranking(tuple(suggestions), expected_f1)

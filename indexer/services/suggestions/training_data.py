@@ -16,6 +16,7 @@ from indexer.models import (
     StoredRecord,
 )
 from indexer.services.db.bulk import batches
+from indexer.services.vocabulary.deriving.codings import CODED, coded
 from indexer.services.vocabulary.relations import relatives
 from keyco.keyphrases import Keyphrase, handle_of
 from keyco.records import Record
@@ -36,14 +37,13 @@ def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
     labels = Label.objects.filter(keyphrase__in=ids).exclude(kind=LabelKind.PREFERRED)
     for pk, text in labels.order_by("pk").values_list("keyphrase", "text"):
         synonyms[pk].append(text)
-    fields = "pk", "label", "uri", "notation", "status", "successor", "listed", "redirect"
+    fields = "pk", "label", "uri", "status", "successor", "listed", "redirect", *CODED
     rows = StoredKeyphrase.objects.filter(pk__in=ids).values_list(*fields)
-    for pk, label, uri, notation, status, successor, listed, redirect in rows:
+    for pk, label, uri, status, successor, listed, redirect, *coding in rows:
         value = Keyphrase(
             label,
             uri,
             synonyms=tuple(synonyms.get(pk, ())),
-            notation=notation,
             broader=tuple(map(handle_of, sorted(links[pk].broader))),
             related=tuple(map(handle_of, sorted(links[pk].related))),
             deprecated=status == KeyphraseStatus.DEPRECATED,
@@ -54,7 +54,7 @@ def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
             id=pk,
         )
         if not redirect:
-            yield pk, value
+            yield pk, coded(value, *coding)
 
 
 def indexed_records(domain: Domain, identifiers: Collection[str] | None = None) -> Iterator[Record]:

@@ -9,6 +9,7 @@ from keyco.progress import Progress
 
 def run_export(job: Job, progress: Progress) -> object:
     domain, format = job.domain, job.params["format"]
+    created: list[str] = []
     if job.params["what"] == "vocabulary":
         name = f"{domain.slug}-vocabulary{VOCABULARY_FORMATS[format].extensions[0]}"
         with job_output(job, name) as file:
@@ -18,6 +19,12 @@ def run_export(job: Job, progress: Progress) -> object:
         status = job.params["status"]
         with job_output(job, name) as file:
             refusals = export_records(
-                domain, file, format, filename=name, status=status, progress=progress
+                domain,
+                file,
+                format,
+                filename=name,
+                status=status,
+                progress=progress,
+                on_created=created.append,
             )
-    return {"refusals": [str(refusal) for refusal in refusals]}
+    return {"refusals": [str(refusal) for refusal in refusals], "created": len(created)}

@@ -1,5 +1,6 @@
 """A domain's records and vocabulary, written to files."""
 
+from collections.abc import Callable
 from typing import IO
 
 from indexer.models import (
@@ -7,9 +8,11 @@ from indexer.models import (
     RecordStatus,
 )
 from indexer.services.records.reading import records_with_status, stored_records
+from indexer.services.transfer.own_schemes import own_schemes
 from indexer.services.vocabulary.skos import descriptions_of
 from keyco.errors import KeycoError
 from keyco.formats import Refusal, write_records, write_vocabulary
+from keyco.formats.outputs import ignore
 from keyco.progress import Progress, silent
 
 
@@ -21,6 +24,7 @@ def export_records(
     filename: str = "",
     status: str = "",
     progress: Progress = silent,
+    on_created: Callable[[str], object] = ignore,
 ) -> list[Refusal]:
     """Write the records, or those of one status. Return those that the format cannot hold.
 
@@ -35,6 +39,8 @@ def export_records(
         filename=filename,
         language=domain.language,
         emptied=set(bare.values_list("identifier", flat=True)),
+        schemes=own_schemes(domain),
+        on_created=on_created,
     )
     if refusals and len(refusals) >= rows.count():
         raise KeycoError(f"no record can be written: {refusals[0]}")

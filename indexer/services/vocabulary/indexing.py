@@ -38,12 +38,17 @@ def set_uses(uses: Mapping[int, Sequence[Use]]) -> None:
 
 
 def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use]) -> None:
-    """Count the spellings again where one record's change can tip them."""
+    """Count the spellings and codings again where one record's change can tip them."""
     rows = StoredKeyphrase.objects.filter(pk__in={use.chosen for use in (*before, *after)})
-    current = set(rows.values_list("pk", "spelling"))
-    old, new = ({(use.chosen, use.spelling) for use in uses} for uses in (before, after))
+    current = {
+        (pk, text) for pk, *texts in rows.values_list("pk", "spelling", "coding") for text in texts
+    }
+    old, new = (
+        {(use.chosen, text) for use in uses for text in (use.spelling, use.coding)}
+        for uses in (before, after)
+    )
     tipping = (old - new) & current | (new - old) - current
-    respell(domain, {pk for pk, spelling in tipping if spelling})
+    respell(domain, {pk for pk, text in tipping if text})
 
 
 def shown(uses: Sequence[Use]) -> list[int]:
@@ -60,16 +65,16 @@ def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) ->
     for use in stored:
         concept = meanings.matched(use)
         kept[meanings.shown(use)].append(
-            Use(concept, use.spelling if concept == use.chosen else "")
+            Use(concept, use.spelling if concept == use.chosen else "", coding=use.coding)
         )
     return [
         use
         for row in dict.fromkeys(keyphrases)
-        for use in dict.fromkeys(kept[row.pk]) or [Use(row.pk, row.spelling)]
+        for use in dict.fromkeys(kept[row.pk]) or [Use(row.pk, row.spelling, coding=row.heading)]
     ]
 
 
-def pin(concepts: Collection[int]) -> None:
+def pin(domain: Domain, concepts: Collection[int]) -> None:
     """Tie to these concepts the records that gave their labels, which are about to change."""
     rows = StoredKeyphrase.objects.filter(pk__in=concepts).values_list("pk", "redirect")
     labels = Indexing.with_duplicates.filter(
@@ -83,6 +88,8 @@ def pin(concepts: Collection[int]) -> None:
         ["chosen_id", "by_label", "spelling"],
         [row for row in matched if row[0] in concepts],
     )
+    coded = [use for use in uses.values() if use.coding]
+    respell(domain, {pk for use in coded for pk in (use.chosen, meanings.matched(use))})
 
 
 def count_of_uses(keyphrase: str = "pk") -> Subquery:

@@ -1,6 +1,5 @@
 """Finding a domain's keyphrases, and adding those that records and indexers bring."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -108,11 +107,3 @@ def add_names(
         update_rows(StoredKeyphrase, ["proposed"], [(False, ids[key]) for key in fresh])
     derive_again(domain, fresh)
     return ids
-
-
-def labels_by_keyphrase(domain: Domain, *kinds: str) -> defaultdict[int, list[str]]:
-    found = defaultdict(list)
-    labels = Label.objects.filter(domain=domain, kind__in=kinds).order_by("pk")
-    for pk, text in labels.values_list("keyphrase", "text"):
-        found[pk].append(text)
-    return found

@@ -16,6 +16,8 @@ class Name(NamedTuple):
 
     label: str
     uri: str
+    coding: str = ""
+    """What a file said of it besides, as `keyco.codings.as_text` writes that."""
 
     @property
     def key(self) -> str:

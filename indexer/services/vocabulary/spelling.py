@@ -1,6 +1,6 @@
-"""How most records spell each keyphrase, which is its label if nobody else gives it one."""
+"""How most records spell and code each keyphrase, which holds if nobody else says otherwise."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from django.db.models import Count, QuerySet
@@ -9,6 +9,7 @@ from indexer.models import Domain, Indexing, StoredKeyphrase
 from indexer.services.db.bulk import batches, update_rows
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.vocabulary.deriving.storing import derive_again
+from keyco.codings import commonest_coding
 from keyco.matching import commonest
 
 
@@ -22,21 +23,27 @@ def respell_all(transactions: ShortTransactions) -> None:
 
 def respell(domain: Domain, ids: Collection[int]) -> None:
     corrections = _corrections(StoredKeyphrase.objects.filter(pk__in=ids)) if ids else {}
-    update_rows(
-        StoredKeyphrase, ["spelling"], [(text, pk) for pk, (_, text) in corrections.items()]
-    )
-    derive_again(domain, [key for key, _ in corrections.values()])
+    rows = [(spelling, coding, pk) for pk, (_, spelling, coding) in corrections.items()]
+    update_rows(StoredKeyphrase, ["spelling", "coding"], rows)
+    derive_again(domain, [key for key, *_ in corrections.values()])
 
 
-def _corrections(rows: QuerySet[StoredKeyphrase]) -> dict[int, tuple[str, str]]:
-    """Return the key and the right spelling of each that is wrong. Unused labels keep theirs."""
+def _corrections(rows: QuerySet[StoredKeyphrase]) -> dict[int, tuple[str, str, str]]:
+    """Return the key, spelling and coding of each that is wrong. An unused label stays."""
     uses = Indexing.with_duplicates.filter(chosen__in=rows).order_by()
-    votes: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    for pk, spelling, count in uses.values_list("chosen", "spelling").annotate(Count("pk")):
-        votes[pk] |= {spelling: count} if spelling else {}
-    stored = rows.order_by("pk").values_list("pk", "key", "uri", "spelling")
-    return {
-        pk: (key, best)
-        for pk, key, uri, spelling in stored
-        if pk in votes and (best := commonest(votes[pk])) != spelling and (best or uri)
-    }
+    spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    codings: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    votes = uses.values_list("chosen", "spelling", "coding").annotate(Count("pk"))
+    for pk, spelling, coding, count in votes:
+        spellings[pk].update({spelling: count} if spelling else {})
+        if coding:
+            codings[pk][coding] += count
+    corrections = {}
+    for pk, key, uri, *old in rows.order_by("pk").values_list(
+        "pk", "key", "uri", "spelling", "coding"
+    ):
+        best = commonest(spellings[pk]) if pk in spellings else old[0]
+        new = [best if best or uri else old[0], commonest_coding(codings.get(pk, {}))]
+        if new != old:
+            corrections[pk] = (key, new[0], new[1])
+    return corrections

@@ -5,12 +5,14 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from indexer.forms.vocabulary import VocabularySearchForm
-from indexer.models import Domain, KeyphraseStatus, LabelKind, Role
+from indexer.models import KEYPHRASE_TYPES, Domain, KeyphraseStatus, LabelKind, Role
 from indexer.services.vocabulary import browsing
 from indexer.services.vocabulary.conflicts import conflicts_of, described
 from indexer.services.vocabulary.decisions import history_of, sentence_for
+from indexer.services.vocabulary.deriving.codings import CODED, coded
 from indexer.services.vocabulary.keyphrases import vocabulary_of
 from indexer.views.site.access import DomainRequest, domain_view
+from keyco.keyphrases import Keyphrase
 
 PAGE_SIZE = 50
 RECORDS_SHOWN = 8
@@ -45,9 +47,12 @@ def keyphrase(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     if row.redirect_id:
         return redirect("keyphrase", domain.slug, row.redirect_id)
     labels = list(row.labels.order_by("folded", "pk"))
+    heading = coded(Keyphrase(), *(getattr(row, column) for column in CODED))
     context = {
         "domain": domain,
         "keyphrase": row,
+        "parts": [(part.text, KEYPHRASE_TYPES[part.role]) for part in heading.parts],
+        "field": heading.marc_field,
         "synonyms": [label for label in labels if label.kind == LabelKind.SYNONYM],
         "former": [label for label in labels if label.kind == LabelKind.FORMER],
         "translations": browsing.translations(row),

@@ -86,7 +86,7 @@ def _own_field(keyphrase: Keyphrase) -> MarcField | None:
     dialect = field and DIALECTS.get(field.dialect)
     if field is None or dialect is None or field.tag not in (*dialect.TYPES, dialect.KEYWORDS):
         return None
-    if dialect.scheme_of(field) != scheme_code(keyphrase.scheme):
+    if len(field.indicators) != 2 or dialect.scheme_of(field) != scheme_code(keyphrase.scheme):
         return None
     label, before = writable(keyphrase.label), label_as_coded(keyphrase)
     if field.tag == dialect.KEYWORDS:

@@ -1,6 +1,7 @@
 """What changes in a record when it is indexed or given suggestions: subjects, and nothing else."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from pymarc import Field, Subfield
 
@@ -14,7 +15,7 @@ from keyco.formats.marc.subjects import catalogued
 from keyco.formats.raw_records import keyed_subject
 from keyco.formats.schemes import scheme_code
 from keyco.formats.xml import writable
-from keyco.keyphrases import Keyphrase, label_key
+from keyco.keyphrases import Keyphrase, label_key, tidy
 
 
 def with_suggestions(marc: Marc, scored: Iterable[tuple[Keyphrase, float]]) -> Edit:
@@ -27,11 +28,17 @@ def with_suggestions(marc: Marc, scored: Iterable[tuple[Keyphrase, float]]) -> E
     return _with_fields(marc, edit, dialect.suggested(rest, fields))
 
 
-def with_indexing(marc: Marc, keyphrases: Sequence[Keyphrase], schemes: Collection[str]) -> Edit:
+def with_indexing(
+    marc: Marc,
+    keyphrases: Sequence[Keyphrase],
+    schemes: Collection[str],
+    read_as: Mapping[str, str],
+) -> Edit:
     """Give the record the keyphrases, in the place of its headings in those schemes."""
     dialect = DIALECTS[marc.dialect]
     generated = dialect.machine_made(marc)
     own = [heading for heading in catalogued(marc, generated) if _is_in(heading, schemes)]
+    own = list(_as_read(own, read_as))
     labels, new = _new_labels(own, keyphrases)
     changes = _rewritten(marc, labels)
     if keyphrases and not (changes or new):
@@ -74,6 +81,16 @@ def _is_in(heading: Heading, schemes: Collection[str]) -> bool:
     return scheme_code(heading.scheme) in schemes or (
         field is not None and scheme_name(field) in schemes
     )
+
+
+def _as_read(headings: Iterable[Heading], read_as: Mapping[str, str]) -> Iterator[Heading]:
+    """One that was never read is none that an indexer has dropped."""
+    for heading in headings:
+        label = read_as.get(tidy(heading.keyphrase.label))
+        if label is None:
+            yield heading
+        elif label:
+            yield heading._replace(keyphrase=replace(heading.keyphrase, label=label))
 
 
 def _new_labels(

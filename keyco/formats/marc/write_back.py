@@ -68,5 +68,6 @@ def _edit(marc: Marc, output: Output, schemes: Collection[str]) -> Edit:
     if output.scores is not None:
         return with_suggestions(marc, zip(keyphrases, output.scores, strict=True))
     if output.indexed:
-        return with_indexing(marc, keyphrases, schemes)
+        source = output.record.source
+        return with_indexing(marc, keyphrases, schemes, source.read_as if source else {})
     return list(range(len(marc.fields)))

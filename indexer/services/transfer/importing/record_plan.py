@@ -27,6 +27,7 @@ class Carried(NamedTuple):
     uri: str
     label: str
     spelling: str
+    coding: str
 
 
 class KnownRecord(NamedTuple):
@@ -98,9 +99,9 @@ def plan_batch(domain: Domain, checked: CheckedBatch) -> Plan:
 def _among_carried(stored: KnownRecord, name: Name, meaning: Meaning) -> tuple[Name, Meaning]:
     """A bare label means the concept that the record carries under it, even among homonyms."""
     if not name.uri and meaning.key not in stored.keyphrases:
-        for key, (uri, label, spelling) in stored.keyphrases.items():
+        for key, (uri, label, spelling, _) in stored.keyphrases.items():
             if uri and name.key in (label_key(label), label_key(spelling)):
-                return Name(name.label, uri), Meaning(key, None, label, True)
+                return name._replace(uri=uri), Meaning(key, None, label, True)
     return name, meaning
 
 
@@ -118,7 +119,10 @@ def _step(
 ) -> Step:
     differs = bool(named) and {each.key for each in named.values()} != stored.keyphrases.keys()
     labels_a_uri = any(name.label and not each.label for name, each in named.items())
-    taken = tuple(named) if (differs or labels_a_uri) and not stored.reviewed else ()
+    # The same keyphrases may have come from a table before, which could not code them.
+    codings = {each.coding for each in stored.keyphrases.values()}
+    recoded = update.new_source and {name.coding for name in named} != codings
+    taken = tuple(named) if (differs or labels_a_uri or recoded) and not stored.reviewed else ()
     emptied = update.afresh and stored.indexed and not named
     return Step(incoming, stored, taken, update, differs and stored.reviewed, emptied)
 
@@ -130,7 +134,7 @@ def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, KnownReco
     keyphrases: dict[int, dict[str, Carried]] = defaultdict(dict)
     indexing = Indexing.objects.filter(record__in=pks)
     for pk, key, *carried in indexing.values_list(
-        "record", "keyphrase__key", "keyphrase__uri", "keyphrase__label", "spelling"
+        "record", "keyphrase__key", "keyphrase__uri", "keyphrase__label", "spelling", "coding"
     ):
         keyphrases[pk][key] = Carried(*carried)
     reviews = Review.objects.standing().filter(record__in=pks)

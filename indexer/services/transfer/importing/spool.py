@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from indexer.services.vocabulary.names import Name
+from keyco.codings import as_text
 from keyco.errors import KeycoError
 from keyco.formats import Place, Refusal
 from keyco.records import Record, check_counts
@@ -82,7 +83,7 @@ class Spool:
             yield batch
 
     def add(self, record: Record, place: Place) -> None:
-        names = tuple(Name(each.label, each.uri) for each in record.keyphrases)
+        names = tuple(Name(each.label, each.uri, as_text(each)) for each in record.keyphrases)
         try:
             record = replace(record, id=self._id_prefix + record.id, keyphrases=())
         except KeycoError as error:

@@ -59,7 +59,7 @@ def import_vocabulary(
     if not dry_run:
         with importing(stored(domain), stages) as transactions:
             with transactions.begin():
-                _save(target, transactions.domain)
+                renamed = _save(target, transactions.domain)
             with stages("Importing", unit="changes") as progress:
                 _write(
                     transactions,
@@ -67,6 +67,8 @@ def import_vocabulary(
                     changes,
                     progress,
                 )
+            if renamed:
+                _derive_concepts(transactions, target)
             del read, edition, changes  # Training needs the memory.
     return report
 
@@ -85,11 +87,21 @@ def _report(
     return report
 
 
-def _save(thesaurus: Thesaurus, domain: Domain) -> None:
-    """Another import may have brought the same new thesaurus meanwhile."""
+def _save(thesaurus: Thesaurus, domain: Domain) -> bool:
+    """Return whether its name changes. Another import may have brought it meanwhile."""
     same = domain.thesauri.filter(name=thesaurus.name).values_list("pk", flat=True)
     thesaurus.domain, thesaurus.pk = domain, thesaurus.pk or same.first()
+    before = domain.thesauri.filter(pk=thesaurus.pk)
+    renamed = before.exclude(name=thesaurus.name, named=thesaurus.named).exists()
     thesaurus.save()
+    return renamed
+
+
+def _derive_concepts(transactions: ShortTransactions, thesaurus: Thesaurus) -> None:
+    """A thesaurus's name is its concepts' scheme."""
+    for keys in batches(list(thesaurus.descriptions.values_list("key", flat=True)), _BATCH):
+        with transactions.begin():
+            derive_again(transactions.domain, keys)
 
 
 def _write(
@@ -102,7 +114,7 @@ def _write(
     # Before any label changes, since two concepts may swap theirs.
     for renamed in batches((each.key for each in changes if each.renames), _BATCH):
         with transactions.begin():
-            pin(set(ids_by_key(domain, renamed).values()))
+            pin(domain, set(ids_by_key(domain, renamed).values()))
     for number, keys in enumerate(batches((each.key for each in changes), _BATCH)):
         with transactions.begin():
             entries = {each.key: each.new for each in edition.changes(keys)}

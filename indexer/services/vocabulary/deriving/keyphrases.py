@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from indexer.models import DecisionKind, KeyphraseStatus, LabelKind
+from indexer.services.vocabulary.deriving.codings import ThesaurusName, scheme_of
 from indexer.services.vocabulary.deriving.layers import Layers, latest
 from indexer.services.vocabulary.deriving.redirects import Group, Redirects
 from indexer.services.vocabulary.deriving.statuses import Disagreement, Statuses
+from keyco.codings import from_text
 from keyco.keyphrases import label_key
 from keyco.succession import last_successors
 
@@ -19,6 +21,9 @@ class Derived:
     redirect: str = ""
     note: str = ""
     notation: str = ""
+    scheme: str = ""
+    type: str = ""
+    heading: str = ""
     status: str = KeyphraseStatus.APPROVED
     thesaurus: int | None = None
     listed: bool = False
@@ -43,7 +48,7 @@ def derive(layers: Mapping[str, Layers]) -> dict[str, Derived]:
     for key, row in layers.items():
         head = redirects.head(key)
         if head == key:
-            derived[key] = _of_group(groups[key], statuses)
+            derived[key] = _of_group(groups[key], statuses, redirects)
             concepts = redirects.concepts_labelled(key)
             derived[key].homonyms = sorted({redirects.head(each.key) for each in concepts} - {key})
         else:
@@ -57,16 +62,23 @@ def derive(layers: Mapping[str, Layers]) -> dict[str, Derived]:
     return derived
 
 
-def _of_group(group: Group, statuses: Statuses) -> Derived:
+def _of_group(group: Group, statuses: Statuses, redirects: Redirects) -> Derived:
     renamed = latest(group.decisions, DecisionKind.RENAME)
     label = renamed.text if renamed else next(group.head.labels(), "")
     status, successors = statuses.of(group)
     disagreements = list(statuses.disagreements(group))
-    stated = group.head.stated
+    stated, typed = group.head.stated, latest(group.decisions, DecisionKind.TYPE)
+    heading = _heading(label, group, redirects)
+    carried = from_text(heading)
     return Derived(
         label,
         note=stated.concept.note if stated else "",
-        notation=stated.concept.notation if stated else "",
+        notation=(stated.concept.notation if stated else "") or carried.notation,
+        scheme=scheme_of(
+            carried, group.head.uri, stated.thesaurus_name if stated else ThesaurusName()
+        ),
+        type=typed.text if typed else str(carried.type or ""),
+        heading=heading,
         status=status,
         listed=statuses.is_vouched_for(group),
         kept_apart=latest(group.head.decisions, DecisionKind.NO_MERGE) is not None,
@@ -75,6 +87,25 @@ def _of_group(group: Group, statuses: Statuses) -> Derived:
         disagreements=disagreements,
         conflicts=[each for each in disagreements if statuses.is_conflict(each)],
     )
+
+
+def _heading(label: str, group: Group, redirects: Redirects) -> str:
+    """Return how records code the keyphrase. What was merged into it is another heading."""
+
+    def is_same(row: Layers) -> bool:
+        matches = redirects.matches.get(row.key, {})
+        return group.head.key in (row.key, matches.get(row.spelling) or matches.get(""))
+
+    rows = [row for row in group.members if row.coding and is_same(row)]
+    # A heading that has the present label needs no rewording.
+    rows.sort(
+        key=lambda r: (
+            label_key(r.spelling or label) != label_key(label),
+            r is not group.head,
+            r.key,
+        )
+    )
+    return rows[0].coding if rows else ""
 
 
 def _labels(label: str, group: Group) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.models import DecisionKind
+from indexer.services.vocabulary.deriving.codings import ThesaurusName
 from keyco.keyphrases import label_key
 from keyco.thesauri.concepts import Concept
 
@@ -17,6 +18,7 @@ class Stated(NamedTuple):
     former_labels: tuple[str, ...]
     deprecated: bool
     """In so many words, or by leaving it out of a complete edition."""
+    thesaurus_name: ThesaurusName = ThesaurusName()
 
 
 class Decided(NamedTuple):
@@ -37,6 +39,7 @@ class Layers:
     spelling: str = ""
     proposed: bool = False
     id: int | None = None
+    coding: str = ""
     stated: Stated | None = None
     successors: set[str] = field(default_factory=set)
     """Those that a thesaurus names, at either end of the link."""

@@ -1,6 +1,7 @@
 """Reading the layers of some keyphrases, and of all that bear on them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from django.db.models import QuerySet
 
@@ -12,8 +13,10 @@ from indexer.models import (
     Relation,
     RelationKind,
     StoredKeyphrase,
+    Thesaurus,
 )
 from indexer.services.db.bulk import batches
+from indexer.services.vocabulary.deriving.codings import ThesaurusName
 from indexer.services.vocabulary.deriving.layers import Decided, Layers, Stated
 from indexer.services.vocabulary.descriptions import ThesaurusEntry, entries_of, name_of
 from indexer.services.vocabulary.names import Name
@@ -53,14 +56,21 @@ class _Loader:
         self.layers: dict[str, Layers] = {}
         self.successions: list[tuple[str, str]] = []
 
+    @cached_property
+    def _thesauri(self) -> dict[int | None, ThesaurusName]:
+        rows = Thesaurus.objects.filter(domain_id=self._domain.pk).values_list(
+            "pk", "name", "named"
+        )
+        return {pk: ThesaurusName(name, named) for pk, name, named in rows}
+
     def load(self, keys: list[str]) -> Iterator[str]:
         """Read these keys' layers, and yield the keys that they lead to."""
         rows = StoredKeyphrase.objects.filter(domain_id=self._domain.pk, key__in=keys)
         found, redirects = {}, []
-        for key, uri, spelling, proposed, pk, redirect in rows.values_list(
-            "key", "uri", "spelling", "proposed", "pk", "redirect"
+        for key, uri, spelling, proposed, pk, coding, redirect in rows.values_list(
+            "key", "uri", "spelling", "proposed", "pk", "coding", "redirect"
         ):
-            found[key] = Layers(key, uri, spelling, proposed, pk)
+            found[key] = Layers(key, uri, spelling, proposed, pk, coding)
             redirects.append(redirect)
         for key in keys:
             if key not in found and (name := self.unstored.get(key)):
@@ -88,7 +98,9 @@ class _Loader:
         for key, (description, thesaurus, former, missing) in entries.items():
             if is_concept(description.statements):
                 concept = concept_of(description, self._domain.language)
-                rows[key].stated = Stated(concept, thesaurus, former, concept.deprecated or missing)
+                name = self._thesauri.get(thesaurus, ThesaurusName())
+                deprecated = concept.deprecated or missing
+                rows[key].stated = Stated(concept, thesaurus, former, deprecated, name)
             for predicate, subject in links_of(description):
                 if predicate in (skos.REPLACED_BY, skos.REPLACES):
                     self.unstored.setdefault(other := key_of(subject), name_of(subject))

@@ -8,6 +8,7 @@ from typing import Any
 from indexer.models import Conflict, Domain, Indexing, Label, StoredKeyphrase
 from indexer.services.db.bulk import batches, insert_rows, update_rows
 from indexer.services.db.changes import log_changes
+from indexer.services.vocabulary.deriving.codings import CODED
 from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
 from indexer.services.vocabulary.deriving.loading import load_layers
 from indexer.services.vocabulary.deriving.uses import show_uses_again
@@ -15,7 +16,7 @@ from indexer.services.vocabulary.names import redirected
 from indexer.services.vocabulary.relations import relatives
 from keyco.keyphrases import fold, label_key
 
-_PLAIN = ("label", "note", "notation", "status", "listed", "kept_apart", "thesaurus_id")
+_PLAIN = ("label", "note", *CODED, "status", "listed", "kept_apart", "thesaurus_id")
 _JSON = ("matches", "homonyms", "successors")
 _COLUMNS = (*_PLAIN, "redirect_id", "successor_id", *_JSON)
 

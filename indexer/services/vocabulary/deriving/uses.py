@@ -14,6 +14,7 @@ class Use(NamedTuple):
     chosen: int
     spelling: str = ""
     by_label: bool = False
+    coding: str = ""
 
 
 class Meanings:
