@@ -8,10 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from pymarc import Subfield
+
 from indexer.services.vocabulary.deriving.codings import ThesaurusName, scheme_of
 from keyco.codings import as_text, commonest_coding, from_text
+from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, ReadOptions
 from keyco.formats.files import File
+from keyco.formats.marc import iso2709
 from keyco.formats.raw_records import keyed_subject
 from keyco.keyphrases import Keyphrase, label_key
 from keyco.scratch import scratch_folder
@@ -79,14 +83,19 @@ class _Filling:
         chosen = {key: pk for pk, spelling in names for key in self.keys(pk, spelling)}
         codings: dict[int, str] = {}
         read_as = {}
-        for subject in self.subjects(source):
-            pk = chosen.get(subject.uri) or chosen.get(label_key(subject.label))
+        data = bytes(source.data)
+        now = self.subjects(source, data)
+        mended = _decoded_twice(data) if source.format in ("marc21", "unimarc") else None
+        for subject, then in zip(
+            now, self.subjects(source, mended) if mended else now, strict=False
+        ):
+            pk = chosen.get(then.uri) or chosen.get(label_key(then.label))
             if pk is not None:
-                codings.setdefault(pk, as_text(subject))
-            elif label_key(label := _decoded_twice(subject.label)) in chosen:
-                read_as[subject.label] = label
-            elif _was_passed_over(subject, bytes(source.data)):
+                codings.setdefault(pk, as_text(then))
+            if pk is None and _was_passed_over(then, data):
                 read_as[subject.label] = ""
+            elif then.label != subject.label:
+                read_as[subject.label] = then.label
         if read_as:
             self.table("StoredSource").filter(pk=source.pk).update(read_as=read_as)
         return codings
@@ -99,9 +108,9 @@ class _Filling:
             None, (row.key, label_key(row.spelling), "" if merged else label_key(spelling))
         )
 
-    def subjects(self, source: Any) -> list[Keyphrase]:
+    def subjects(self, source: Any, data: bytes) -> list[Keyphrase]:
         file = File("source", self.folder / "source")
-        file.path.write_bytes(source.data)
+        file.path.write_bytes(data)
         options = ReadOptions(language=self.domain.language)
         try:
             (raw,) = RECORD_FORMATS[source.format].module.read(file, options)
@@ -137,11 +146,18 @@ class _Filling:
         self.table("StoredKeyphrase").bulk_update(changed, columns, 100)
 
 
-def _decoded_twice(label: str) -> str:
-    """Return a label as release 1 read it in a record that was encoded as UTF-8 twice."""
-    with suppress(UnicodeError):
-        return label.encode("latin-1").decode()
-    return label
+def _decoded_twice(data: bytes) -> bytes | None:
+    """Return a record as release 1 read it, if that took it for UTF-8 that was encoded twice."""
+    with suppress(UnicodeError, KeycoError):
+        if not data.isascii() and data.decode().encode("latin-1").decode():
+            marc = iso2709.parse(data)
+            for field in marc.fields:
+                pairs = (
+                    (code, value.encode("latin-1").decode()) for code, value in field.subfields
+                )
+                field.subfields = [Subfield(*pair) for pair in pairs]
+            return iso2709.serialised(marc)
+    return None
 
 
 def _was_passed_over(subject: Keyphrase, data: bytes) -> bool:

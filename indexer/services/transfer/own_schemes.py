@@ -23,7 +23,7 @@ def own_schemes(domain: Domain) -> set[str]:
 def _uses(domain: Domain) -> set[tuple[str | None, str, bool]]:
     """Return what records carry or, before a review, carried: each after its source's scheme."""
     uses = Indexing.with_duplicates.filter(record__domain=domain)
-    found = set(
+    found: set[tuple[str | None, str, bool]] = set(
         uses.order_by().values_list("record__source__subjects", "coding", "by_label").distinct()
     )
     reviews = Review.objects.standing_in(domain).filter(record__source__isnull=False)

@@ -61,7 +61,7 @@ def upgraded(frozen, tmp_path_factory):
         labels = ("Jazz -- 1951-1960", "War -- France", "War--France", "Été")
         jazz, war, unspaced, summer = map(tables.keyphrase, labels)
         tables.record("a", [JAZZ, WAR, FORM, *DOUBTED], jazz, war)
-        tables.record("b", [], jazz, unspaced)
+        tables.record("b", [], jazz, unspaced, summer)
         tables.record("c", [TWICE], summer)
     with Installation(home) as installation:
         yield installation
@@ -76,7 +76,7 @@ def exported(installation, format):
 def test_stored_sources_code_their_headings_and_lose_none(upgraded):
     assert marc.lines(exported(upgraded, "marc21"), "6", "8") == {
         "a": [JAZZ, WAR, FORM, *DOUBTED],
-        "b": [JAZZ, WAR],
+        "b": [JAZZ, WAR, "650  0$aÉté."],
         "c": [TWICE],
     }
 
@@ -84,5 +84,5 @@ def test_stored_sources_code_their_headings_and_lose_none(upgraded):
 def test_labels_that_differ_by_the_spaces_at_their_dashes_are_joined(upgraded):
     a, b, _ = map(json.loads, exported(upgraded, "jsonl").splitlines())
 
-    assert a["keyphrases"] == b["keyphrases"] == ["Jazz--1951-1960", "War -- France"]
-    assert a["uris"] == b["uris"] == ["http://e.org/jazz", None]
+    assert a["keyphrases"] == b["keyphrases"][:2] == ["Jazz--1951-1960", "War -- France"]
+    assert a["uris"] == b["uris"][:2] == ["http://e.org/jazz", None]
