@@ -89,10 +89,9 @@ class TransferCommand(KeycoCommand):
     def say_created(self, count: int) -> None:
         """Warn against loading records that keyco made over a catalogue's own."""
         if count:
-            self.stderr.write(
+            self.say(
                 f"New MARC records: {count:,}. They did not come in this format, so they are not "
-                "the originals: they hold the text, the keyphrases, the authors and the imprint.",
-                style_func=str,
+                "the originals: they hold the text, the keyphrases, the authors and the imprint."
             )
 
     def refuse(self, refusals: Sequence[object]) -> None:

@@ -1,9 +1,11 @@
 """Through the commands and the review, headings go out as they came in."""
 
+import io
 import json
 from itertools import count, permutations
 
 import pytest
+from django.core.management import call_command
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -308,11 +310,12 @@ def test_a_class_code_keeps_its_notation(load, keyco, write):
 
 def test_an_export_says_which_records_are_not_the_originals(keyco, tmp_path, domain, finish):
     keyco("import_records", "d", CASES / "indexed.mrc", CASES / "unimarc-oeuvres.mrc")
+    said = io.StringIO()
 
-    run = keyco("export_records", "d", "--format", "marc21", "--output", tmp_path / "out.mrc")
+    call_command("export_records", "d", format="marc21", output=str(tmp_path / "out"), stderr=said)
     page = finish(url("export_records"), format="marc21")
 
-    assert run.err.startswith("New MARC records: 1. ")
+    assert "New MARC records: 1. " in said.getvalue()
     assert "1 record did not come in this format" in page
 
 
