@@ -3,19 +3,15 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pymarc import Subfield
-
 from indexer.services.vocabulary.deriving.codings import ThesaurusName, scheme_of
 from keyco.codings import as_text, commonest_coding, from_text
-from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, ReadOptions
+from keyco.formats.changes import same_in_ascii
 from keyco.formats.files import File
-from keyco.formats.marc import iso2709
 from keyco.formats.raw_records import keyed_subject
 from keyco.keyphrases import Keyphrase, label_key
 from keyco.scratch import scratch_folder
@@ -82,20 +78,24 @@ class _Filling:
         """
         chosen = {key: pk for pk, spelling in names for key in self.keys(pk, spelling)}
         codings: dict[int, str] = {}
+        unmatched = []
+        for subject in self.subjects(source):
+            pk = chosen.get(subject.uri) or chosen.get(label_key(subject.label))
+            if pk is None:
+                unmatched.append(subject)
+            else:
+                codings.setdefault(pk, as_text(subject))
         read_as = {}
-        data = bytes(source.data)
-        now = self.subjects(source, data)
-        mended = _decoded_twice(data) if source.format in ("marc21", "unimarc") else None
-        for subject, then in zip(
-            now, self.subjects(source, mended) if mended else now, strict=False
-        ):
-            pk = chosen.get(then.uri) or chosen.get(label_key(then.label))
+        for subject in unmatched if source.format != "tei" else ():
+            # Release 1 guessed at character sets, and so may have spelled it otherwise.
+            misread = not (subject.label.isascii() or _is_form(subject))
+            taken = codings.keys() | self.merged_into
+            left = ((pk, text) for pk, text in names if misread and pk not in taken)
+            pk, spelling = next((n for n in left if same_in_ascii(subject.label, n[1])), (None, ""))
             if pk is not None:
-                codings.setdefault(pk, as_text(then))
-            if pk is None and _was_passed_over(then, data):
-                read_as[subject.label] = ""
-            elif then.label != subject.label:
-                read_as[subject.label] = then.label
+                codings[pk] = as_text(subject)
+            if pk is not None or _was_passed_over(subject, bytes(source.data)):
+                read_as[subject.label] = spelling
         if read_as:
             self.table("StoredSource").filter(pk=source.pk).update(read_as=read_as)
         return codings
@@ -108,9 +108,9 @@ class _Filling:
             None, (row.key, label_key(row.spelling), "" if merged else label_key(spelling))
         )
 
-    def subjects(self, source: Any, data: bytes) -> list[Keyphrase]:
+    def subjects(self, source: Any) -> list[Keyphrase]:
         file = File("source", self.folder / "source")
-        file.path.write_bytes(data)
+        file.path.write_bytes(source.data)
         options = ReadOptions(language=self.domain.language)
         try:
             (raw,) = RECORD_FORMATS[source.format].module.read(file, options)
@@ -146,21 +146,11 @@ class _Filling:
         self.table("StoredKeyphrase").bulk_update(changed, columns, 100)
 
 
-def _decoded_twice(data: bytes) -> bytes | None:
-    """Return a record as release 1 read it, if that took it for UTF-8 that was encoded twice."""
-    with suppress(UnicodeError, KeycoError):
-        if not data.isascii() and data.decode().encode("latin-1").decode():
-            marc = iso2709.parse(data)
-            for field in marc.fields:
-                pairs = (
-                    (code, value.encode("latin-1").decode()) for code, value in field.subfields
-                )
-                field.subfields = [Subfield(*pair) for pair in pairs]
-            return iso2709.serialised(marc)
-    return None
-
-
 def _was_passed_over(subject: Keyphrase, data: bytes) -> bool:
     """Release 1 read no form heading, and took any with a field 883 for machine-made."""
+    return _is_form(subject) or b"\\p" in data
+
+
+def _is_form(subject: Keyphrase) -> bool:
     field = subject.marc_field
-    return field is not None and ((field.dialect, field.tag) in _FORM_TAGS or b"\\p" in data)
+    return field is not None and (field.dialect, field.tag) in _FORM_TAGS

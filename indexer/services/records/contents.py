@@ -50,7 +50,11 @@ def set_sources(sources: Mapping[int, Source | None]) -> None:
     insert_rows(
         StoredSource,
         ["record_id", "format", "subjects", "data", "read_as"],
-        [(pk, each.format, each.subjects, each.data, json.dumps(dict(each.read_as))) for pk, each in sources.items() if each],
+        [
+            (pk, each.format, each.subjects, each.data, json.dumps(dict(each.read_as)))
+            for pk, each in sources.items()
+            if each
+        ],
     )
 
 

@@ -33,7 +33,7 @@ def checked_name(label: str, uri: str = "") -> Name:
         raise KeycoError(
             _("A keyphrase can have up to %(limit)d characters.") % {"limit": MAX_LABEL_LENGTH}
         )
-    check_lengths(*name)
+    check_lengths(name.label, name.uri)
     return name
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from indexer.models import StoredRecord
 from indexer.services.records.writing import set_indexing
 from indexer.services.vocabulary import curating
-from indexer.services.vocabulary.indexing import set_uses
+from indexer.services.vocabulary.indexing import set_uses, uses_of
 from keyco.formats import RECORD_FORMATS, VOCABULARY_FORMATS
 from tests.indexer.factories import make_keyphrase, make_record
 from tests.indexer.state import EXAMPLE, content, indexing, keyphrase, skos, vocabulary
@@ -223,6 +223,8 @@ def test_the_vocabulary_comes_back_from_skos(keyco, dump, thesaurus, tmp_path, f
 def test_a_review_that_chose_nothing_removes_the_subjects_that_came_in(keyco, dump, tmp_path):
     keyco("import_records", "plain", dump(a=["Vase"]))
     marc = export_and_import(keyco, tmp_path, "plain", "marc21")
-    set_uses({StoredRecord.objects.get(domain__slug=marc).pk: []})
+    record = StoredRecord.objects.get(domain__slug=marc)
+    record.reviews.create(uses_before=uses_of([record.pk])[record.pk])
+    set_uses({record.pk: []})
 
     assert indexing(export_and_import(keyco, tmp_path, marc, "marc21")) == {"a": []}

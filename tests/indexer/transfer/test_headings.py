@@ -288,6 +288,17 @@ def test_the_commonest_coding_counts_whatever_the_order_of_imports(load, saved, 
         assert (keyphrase("Paris", slug).type, keyphrase("Paris", slug).scheme) == ("place", "lcsh")
 
 
+def test_undoing_an_import_takes_its_codings_back(load, keyco, dump):
+    load(dump(x=["Jazz"]))
+    before = keyco("export_records", "d").out
+    load(CASES / "authority-number.mrc")
+    assert keyphrase("Jazz").scheme == "fast"
+
+    keyco("undo_import", "d")
+
+    assert keyco("export_records", "d").out == before
+
+
 def test_codings_go_through_json_lines_to_another_domain(load, keyco, exported, tmp_path):
     load(CASES / "indexed.mrc")
     keyco("export_records", "d", "--output", tmp_path / "out.jsonl")

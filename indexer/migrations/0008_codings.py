@@ -7,7 +7,7 @@ from indexer.migrations._release_1_codings import fill_codings
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("indexer", "0005_vocabulary_layers"),
+        ("indexer", "0007_languages_and_metadata"),
     ]
 
     operations = [
