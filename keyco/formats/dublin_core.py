@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from keyco.formats import xml
 from keyco.formats.entries import ReadOptions
@@ -42,11 +43,15 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
         yield _raw_record(record, options.language)
 
 
+@lru_cache(maxsize=256)
+def _term_name(tag: object) -> str:
+    """Return the name of the term that a tag stands for, if it does."""
+    name = str(tag).rpartition("}")[2] if str(tag).startswith(_NAMESPACES) else ""
+    return "" if name in ("dc", "qualifieddc") else name
+
+
 def _is_term(element: Element) -> bool:
-    return str(element.tag).startswith(_NAMESPACES) and xml.name(element) not in (
-        "dc",
-        "qualifieddc",
-    )
+    return bool(_term_name(element.tag))
 
 
 def _is_record(element: Element) -> bool:
@@ -61,8 +66,9 @@ def _is_record(element: Element) -> bool:
 
 def _raw_record(record: Element, wanted: str) -> RawRecord:
     terms: dict[str, list[Element]] = {}
-    for term in filter(_is_term, record):
-        terms.setdefault(xml.name(term), []).append(term)
+    for term in record:
+        if name := _term_name(term.tag):
+            terms.setdefault(name, []).append(term)
     descriptions = _versions(terms.get("abstract") or terms.get("description", []))
     titles = _versions(terms.get("title", []) + terms.get("alternative", []))
     title, abstract, language = describe(

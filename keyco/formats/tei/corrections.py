@@ -108,8 +108,11 @@ def _correct_abstract(document: Element, old: BibliographicDescription, abstract
 
 
 def _paragraphs(document: Element, description: BibliographicDescription) -> list[Element]:
-    lines = description.abstract.split("\n") if description.abstract else []
-    return [block for block in description.blocks(document) if xml.text(block) in lines]
+    # A paragraph has several lines if a word is broken in it.
+    texts = ((block, xml.text(block)) for block in description.blocks(document))
+    return [
+        block for block, text in texts if text and f"\n{text}\n" in f"\n{description.abstract}\n"
+    ]
 
 
 def _correct_language(old: BibliographicDescription, code: str) -> None:

@@ -19,7 +19,7 @@ OWN_ID_TYPE = "keyco"
 TYPOLOGIES = ("halTypology", "halOldTypology", "halTreeTypology", "typology")
 """The schemes of the class codes that give a document's type."""
 
-_ID_HOLDERS = ("publicationStmt", "biblStruct", "analytic")
+_ID_HOLDERS = ("{*}publicationStmt", "{*}biblStruct", "{*}analytic")
 _ID_TYPES = ("inistIdentifier", "halId", "ppnSudoc", "nnt", "istex", "ark", "pubmed", "doi")
 
 
@@ -42,18 +42,15 @@ class BibliographicDescription:
     @cached_property
     def identifiers(self) -> list[Element]:
         """Its own `idno`s: not those of `monogr`, which are the journal's or the book's."""
-        found = [(_holder(idno), idno) for idno in self.holder.iter("{*}idno")]
-        return [idno for holder in _ID_HOLDERS for name, idno in found if name == holder]
+        holders = (each for tag in _ID_HOLDERS for each in self.holder.iter(tag))
+        return [idno for holder in holders for idno in holder.iterchildren("{*}idno")]
 
     @property
     def identifier(self) -> str:
-        typed = {idno.get("type", "").lower(): xml.text(idno) for idno in self.identifiers[::-1]}
-        known = (typed.get(kind.lower(), "") for kind in (OWN_ID_TYPE, *_ID_TYPES))
-        others = (
-            xml.text(idno)
-            for idno in self.identifiers
-            if _holder(idno) == "publicationStmt" and "ssn" not in idno.get("type", "").lower()
-        )
+        typed = {idno.get("type", "").lower(): idno for idno in reversed(self.identifiers)}
+        known = (xml.text(typed.get(kind.lower())) for kind in (OWN_ID_TYPE, *_ID_TYPES))
+        published = self.holder.iterfind(".//{*}publicationStmt/{*}idno")
+        others = (xml.text(idno) for idno in published if "ssn" not in idno.get("type", "").lower())
         return next(filter(None, (*known, *others)), "")
 
     def _titles(self) -> Versions:
@@ -88,10 +85,6 @@ class BibliographicDescription:
                 scheme = code.get("scheme", "").lstrip("#")
                 if scheme and scheme not in TYPOLOGIES and not names_a_machine(_marks(code)):
                     yield scheme, "", code
-
-
-def _holder(idno: Element) -> str:
-    return xml.name(next(idno.iterancestors()))
 
 
 def _listed(keywords: Element) -> Iterator[tuple[str, str, Element]]:

@@ -54,7 +54,7 @@ def _refilled(
     waiting.seek(0)
     for position, size in listed:
         data = waiting.read(size)
-        document = deepcopy(shell)
+        document = deepcopy(shell) if len(listed) > 1 else shell
         (placeholder,) = document.findall(LISTED)
         record = xml.parse(data)
         placeholder.addprevious(record)
@@ -76,7 +76,7 @@ def _detached_back_matter(shell: Element) -> dict[bytes, tuple[int, bytes]]:
 
 def _pointed_to(data: bytes, entries: dict[bytes, tuple[int, bytes]]) -> list[tuple[int, bytes]]:
     found: dict[bytes, tuple[int, bytes]] = {}
-    pointers = _POINTER.findall(data)
+    pointers = _POINTER.findall(data) if entries else []
     for pointer in pointers:
         if pointer in entries and pointer not in found:
             found[pointer] = entries[pointer]

@@ -80,6 +80,15 @@ def test_an_untouched_or_pending_record_goes_back_byte_for_byte(load):
     assert written([indexed(record)], "tei", language="fr").decode() == INIST
 
 
+def test_a_corrected_abstract_replaces_one_with_a_broken_word(load):
+    (record,) = load("f.xml", INIST.replace("Un.", "Cali-\n  brage."), language="fr").records
+
+    data = written([replace(record, abstract="Autre.")], "tei", language="fr")
+
+    assert record.text.startswith("Amphores\nCalibrage.")
+    assert load("g.xml", data, language="fr").records[0].abstract == "Autre."
+
+
 def test_only_the_subjects_that_were_read_change(load):
     (record,) = load("f.xml", INIST, language="fr").records
     renamed = Keyphrase("Âge du Fer", synonyms=("fer",))
