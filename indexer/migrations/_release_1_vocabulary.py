@@ -14,12 +14,13 @@ from django.db.models import F
 from keyco.keyphrases import fold, label_key
 from keyco.matching import LabelMatch, match_label
 from keyco.succession import last_successors
+from keyco.thesauri.concepts import plain_note
 
 _TYPE = ("rdf:type", "http://www.w3.org/2004/02/skos/core#Concept", "")
 _DEPRECATED = ("owl:deprecated", "true", "^http://www.w3.org/2001/XMLSchema#boolean")
 _COLUMNS = (
     *("key", "spelling", "proposed", "listed", "thesaurus_id"),
-    *("matches", "homonyms", "successors", "successor_id"),
+    *("matches", "homonyms", "successors", "successor_id", "note"),
 )
 
 
@@ -64,6 +65,7 @@ class _Conversion:
         self.convert_reviews()
         self.table("Label").filter(domain=self.domain, kind="former_uri").delete()
         for row in rows:
+            row.note = plain_note(row.note)
             values = {column: getattr(row, column) for column in _COLUMNS}
             self.table("StoredKeyphrase").filter(pk=row.pk).update(**values)
 

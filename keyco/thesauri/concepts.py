@@ -20,7 +20,8 @@ MAY_BE_RESOURCES = (*_SKOS_XL, skos.SCOPE_NOTE, skos.DEFINITION)
 """The predicates whose value can be a resource that holds the text."""
 
 _MARKED_UP = tuple(f"^{NAMESPACES['rdf']}{name}" for name in ("XMLLiteral", "HTML"))
-_HTML = re.compile(r"^<p>|</(p|span|div|a|b|i|em|strong|sup|sub)>|<br ?/?>")
+_HTML = re.compile(r"^<p>|</(p|span|div|a|b|i|em|strong|sup|sub)>|</?br ?/?>|&#?\w+;")
+_TAG = re.compile(r"<[A-Za-z/!?][^<>]*>")
 _OF_CONTAINERS = (skos.MEMBER, "skos:memberList", "skos:hasTopConcept")
 _NOT_CONCEPTS = (
     *("ConceptScheme", "Collection", "ThesaurusArray", "ConceptGroup"),
@@ -91,7 +92,7 @@ def concept_of(description: Description, language: str) -> Concept:
 
     label = tidy(preferred.text.replace("\0", " ")) if preferred else ""
     synonyms = _other_labels(values(skos.PREFERRED, skos.SYNONYM), [label])
-    notes = (_plain_note(note) for note in values(skos.SCOPE_NOTE, skos.DEFINITION))
+    notes = (plain_note(note) for note in values(skos.SCOPE_NOTE, skos.DEFINITION))
     return Concept(
         label,
         synonyms,
@@ -165,10 +166,10 @@ def _other_labels(labels: Iterable[str], taken: Iterable[str]) -> tuple[str, ...
     return tuple(label for label in distinct.values() if 0 < len(label) <= MAX_LABEL_LENGTH)
 
 
-def _plain_note(note: str) -> str:
-    """Opentheso's editor saves notes as HTML."""
-    return composed(_without_markup(note) if _HTML.search(note) else note.strip())
+def plain_note(note: str) -> str:
+    """Opentheso's editor saves notes as HTML, and its exports escape some entities twice."""
+    return composed((html.unescape(_without_markup(note)) if _HTML.search(note) else note).strip())
 
 
 def _without_markup(text: str) -> str:
-    return html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", text))).strip()
+    return html.unescape(_TAG.sub("", re.sub(r"</p>|</?br ?/?>", "\n", text))).strip()

@@ -109,6 +109,22 @@ def test_a_list_has_a_label_on_each_line(vocabulary, name, text):
     assert labels == ["<b>x</b>", "C++", "Vase, pot"]
 
 
+@pytest.mark.parametrize(
+    ("stated", "note"),
+    [
+        ("<span lang='fr'>Jarre</span> haute", "Jarre haute"),
+        ("Jarre</br>haute&nbsp;", "Jarre\nhaute"),
+        ("<p>Jarre&amp;nbsp;haute</p>", "Jarre\u00a0haute"),
+        ("Vases < 5 l&nbsp;et > 2 l", "Vases < 5 l\u00a0et > 2 l"),
+        ("R&D, a<b et c>d", "R&D, a<b et c>d"),
+    ],
+)
+def test_a_note_is_plain_text(vocabulary, stated, note):
+    text = f':1 a s:Concept; s:prefLabel "jarre"; s:definition "{stated}" .'
+
+    assert vocabulary("v.ttl", PREFIXES + text).keyphrases[0].note == note
+
+
 def test_skos_gives_synonyms_notes_and_relations_in_the_domains_language(vocabulary):
     text = """:1 a s:Concept; s:prefLabel "jar"@en, "jarre"@fr-FR; s:altLabel "pot"@fr, "urn"@en;
         s:hiddenLabel "jare"; s:scopeNote "<p>Grande &amp; haute</p>"@fr, "Tall"@en;

@@ -4,8 +4,11 @@ The tests share it, so one that changes a record has that record to itself.
 """
 
 import re
+import shutil
+import sqlite3
+from contextlib import closing
 
-from benchmarks.installation import draft_path
+from benchmarks.installation import Installation, draft_path
 from tests.releases import exports
 from tests.releases.site import of_class, texts
 
@@ -256,3 +259,17 @@ def test_suggestions_follow_the_decisions_and_the_editions(api):
         assert title not in labels
         if title in redirected:
             assert redirected[title] in labels
+
+
+def test_a_note_that_was_stored_with_tags_is_plain(frozen, tmp_path):
+    home = shutil.copytree(frozen / "home", tmp_path / "home")
+    stored = sqlite3.connect(home / "keyco.sqlite3", isolation_level=None)
+    with closing(stored):
+        tagged = '<span lang="fr">Grande jarre</span>&nbsp;'
+        stored.execute("UPDATE indexer_keyphrase SET note = ? WHERE note != ''", [tagged])
+
+    Installation(home).run("migrate")
+
+    with closing(sqlite3.connect(home / "keyco.sqlite3")) as upgraded:
+        notes = set(upgraded.execute("SELECT note FROM indexer_keyphrase"))
+    assert notes == {("",), ("Grande jarre",)}
