@@ -13,9 +13,7 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
-from keyco.keyphrases import fold, label_key
-
-MAX_WORDS = 30
+from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, exact_forms, search_terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +21,7 @@ class Search:
     """Records must meet every criterion that is not empty."""
 
     text: str = ""
-    """Words of the title or abstract, or a part of the id."""
+    """Words and quoted phrases of the title or abstract, or a part of the id."""
     keyphrase: str = ""
     status: str = ""
     indexer: str = ""
@@ -37,9 +35,10 @@ def find_records(domain: Domain, search: Search) -> list[int]:
     # Naming every status leads SQLite to the index that visits the rows in their stored order.
     statuses = [search.status] if search.status else RecordStatus.values
     records = StoredRecord.objects.filter(status__in=statuses)
-    if words := fold(search.text).split()[:MAX_WORDS]:
-        in_text = Q(*(Q(folded__contains=word) for word in words))
-        records = records.filter(in_text | Q(identifier__icontains=search.text))
+    if terms := search_terms(search.text):
+        in_text = Q(*(Q(folded__contains=term) for term in terms))
+        in_id = Q(identifier__icontains=search.text.strip(f"{QUOTATION_MARKS} "))
+        records = records.filter(in_text | in_id)
     # Each of these keeps to the domain by itself. Joined to each other, or to the domain's records,
     # one may be read anew for each row of the other.
     selections = []
@@ -59,8 +58,9 @@ def _keyphrases(domain: Domain, words: str) -> QuerySet[StoredKeyphrase]:
     if row := domain.keyphrases.filter(key=words, uri=words).first():
         return StoredKeyphrase.objects.filter(pk=row.redirect_id or row.pk)
     labels = Label.objects.filter(domain=domain)
-    exact = labels.filter(key=label_key(words))
-    found = exact if exact.exists() else labels.filter(folded__contains=fold(words))
+    exact = labels.filter(folded__in=exact_forms(words))
+    holding = labels.filter(*(Q(folded__contains=term) for term in search_terms(words)))
+    found = exact if exact.exists() else holding
     return StoredKeyphrase.objects.filter(pk__in=found.values("keyphrase"))
 
 

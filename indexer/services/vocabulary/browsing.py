@@ -19,7 +19,8 @@ from indexer.services.vocabulary.descriptions import entries_of
 from indexer.services.vocabulary.indexing import count_of_uses
 from indexer.services.vocabulary.keyphrases import in_vocabulary, vocabulary_of
 from indexer.services.vocabulary.relations import relatives
-from keyco.keyphrases import fold
+from indexer.services.vocabulary.search_terms import exact_forms, search_terms
+from keyco.keyphrases import fold, label_key
 from keyco.thesauri import statements as skos
 from keyco.thesauri.concepts import texts_of
 from keyco.thesauri.statements import language_of
@@ -46,9 +47,18 @@ class MergeOffer:
 def search(
     domain: Domain, text: str = "", status: str = "", order: str = "use"
 ) -> QuerySet[StoredKeyphrase, int]:
-    """Return the ids of the keyphrases with a label that holds every word, or with that URI."""
+    """Return the ids of the keyphrases with a label that holds every word, or with that URI.
+
+    By use, those whose label is the text itself come first.
+    """
     rows = vocabulary_of(domain)
-    if words := fold(text).split():
+    exact_first = []
+    if words := search_terms(text):
+        own = Label.objects.filter(keyphrase=OuterRef("pk"))
+        exact_first = [
+            Exists(own.filter(key=label_key(text))).desc(),
+            Exists(own.filter(folded__in=exact_forms(text))).desc(),
+        ]
         labels = Label.objects.filter(*(Q(folded__contains=word) for word in words), domain=domain)
         exact = StoredKeyphrase.objects.filter(domain=domain, key=text.strip())
         by_uri = exact.values(shown=Coalesce("redirect", "pk", output_field=BigIntegerField()))
@@ -62,7 +72,7 @@ def search(
     )
     by_label = Subquery(preferred).asc(nulls_last=True)
     orders = {
-        "use": [count_of_uses().desc(), by_label],
+        "use": [*exact_first, count_of_uses().desc(), by_label],
         "label": [by_label],
         "newest": [F("pk").desc()],
     }

@@ -20,6 +20,13 @@ def found(desk, **query):
         ({"text": "marseille épave"}, ["p2"]),
         ({"text": "l’epave livre"}, ["p2"]),
         ({"text": "I3"}, ["i3"]),
+        ({"text": '"commerce du vin"'}, ["p5", "i1"]),
+        ({"text": '"vin du commerce"'}, []),
+        ({"text": "«\u00a0l’épave livre\u00a0» amphores"}, ["p2"]),
+        ({"text": "'commerce du vin' rhone"}, ["p5"]),
+        ({"text": '"marseille'}, ["p2"]),
+        ({"text": "“I3”"}, ["i3"]),
+        ({"keyphrase": '"Gaule"'}, ["i2", "i1"]),
         ({"text": "%"}, []),
         ({"keyphrase": "gaule"}, ["i2", "i1"]),
         ({"keyphrase": "cera"}, ["i2"]),
@@ -29,6 +36,13 @@ def found(desk, **query):
 )
 def test_a_search_meets_every_criterion(anne, query, identifiers):
     assert found(anne, **query) == identifiers
+
+
+@pytest.mark.parametrize("typed", ["sémantique", "semantique", "« SEMANTIQUE »"])
+def test_a_keyphrase_finds_the_same_records_with_or_without_its_accents(anne, domain, typed):
+    make_record(domain, "exact", keyphrases=["Sémantique"])
+    make_record(domain, "longer", keyphrases=["Sémantique lexicale"])
+    assert found(anne, keyphrase=typed) == ["exact"]
 
 
 def test_a_record_is_found_and_shown_by_the_plain_form_of_its_text(anne, domain):

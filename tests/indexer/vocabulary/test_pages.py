@@ -118,3 +118,14 @@ def test_another_domains_keyphrase_is_not_found(as_manager):
 
     assert as_manager.get(url("keyphrase", foreign.pk)).status_code == 404
     assert as_manager.post(url("exclude_keyphrase", foreign.pk)).status_code == 404
+
+
+@pytest.mark.parametrize("page", ["merge_keyphrase", "deprecate_keyphrase"])
+@pytest.mark.parametrize("typed", ["os", '"Os"'])
+def test_an_exact_label_is_offered_before_more_used_ones(as_manager, domain, page, typed):
+    make_record(domain, keyphrases=[f"Fosse {number}" for number in range(20)])
+    make_keyphrase(domain, "Os")
+
+    offered = as_manager.get(url(page, keyphrase("Fosse 1").pk), {"q": typed}).context["choices"]
+
+    assert offered[0].keyphrase.label == "Os"

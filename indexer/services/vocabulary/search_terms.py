@@ -1,0 +1,25 @@
+"""Reading what is typed into a search box."""
+
+import re
+
+from keyco.keyphrases import fold
+
+QUOTATION_MARKS = '"“”„«»'
+MAX_TERMS = 30
+
+_TERM = re.compile(
+    rf"[{QUOTATION_MARKS}]([^{QUOTATION_MARKS}]*)[{QUOTATION_MARKS}]"
+    r"|(?<!\S)'(.+?)'(?!\S)"
+    rf"|([^\s{QUOTATION_MARKS}]+)"
+)
+
+
+def search_terms(text: str) -> list[str]:
+    """Return the words, and each phrase in quotation marks, without case or accents."""
+    terms = ("".join(groups).strip() for groups in _TERM.findall(fold(text)))
+    return [term for term in terms if term][:MAX_TERMS]
+
+
+def exact_forms(text: str) -> list[str]:
+    """Return the folded labels that the text names in full, with or without its quotation marks."""
+    return [fold(text), " ".join(search_terms(text))]
