@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from indexer.models.domains import Domain
@@ -55,6 +56,18 @@ class Job(models.Model):
     @property
     def finished(self) -> bool:
         return self.status not in self.UNFINISHED
+
+    @property
+    def imports(self) -> bool:
+        """Whether it is an import that was confirmed, and has not failed or been cancelled."""
+        stopped = self.status in (self.Status.FAILED, self.Status.CANCELLED)
+        return self.params.get("dry_run") is False and not stopped
+
+    @property
+    def abandoned(self) -> bool:
+        """Whether its lease has run out, and no worker has taken it up again yet."""
+        expired = self.lease_until is not None and self.lease_until < timezone.now()
+        return expired and self.status == self.Status.RUNNING
 
 
 class JobFile(models.Model):

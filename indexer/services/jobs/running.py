@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import Error, IntegrityError
+from django.db import Error, IntegrityError, transaction
 from django.db.models import Exists, Expression, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
@@ -93,9 +93,16 @@ def _run(job: Job) -> None:
     except BaseException:
         # The worker is being shut down, which says nothing against the job.
         with suppress(Error):  # Then its lease runs out.
-            _held(job).update(status=Job.Status.QUEUED, done=0)
+            _hand_back(job)
         raise
     logger.log(level, "Job %s of %s ended: %s", job, job.domain.slug, job.status)
+
+
+@transaction.atomic
+def _hand_back(job: Job) -> None:
+    """Take back an attempt as if it had never begun, so that it counts toward no limit."""
+    if _held(job).update(status=Job.Status.QUEUED, done=0, attempt=job.attempt - 1):
+        job.files.filter(attempt=job.attempt).delete()
 
 
 def _explained(job: Job, error: Exception) -> str:

@@ -42,12 +42,27 @@ def start_job(
 
 
 def start_job_from(earlier: Job, user: User | None, params: Mapping[str, object]) -> Job:
-    """Queue a job of the same kind, which takes over a finished job's inputs."""
+    """Queue a job of the same kind, which takes over the files that `earlier` was run on.
+
+    If a later job has them and is unfinished, it is cancelled.
+    """
     with transaction.atomic():
-        job = start_job(earlier.kind, earlier.domain, user, params)
-        if not inputs(earlier).update(job=job):
+        holder = latest_on_upload(earlier)
+        job = start_job(earlier.kind, earlier.domain, user, {**params, "upload": _upload(earlier)})
+        if not inputs(holder).update(job=job):
             raise KeycoError(gettext("These files are no longer kept. Please send them again."))
+        cancel_job(holder)
     return job
+
+
+def latest_on_upload(job: Job) -> Job:
+    """Return the last job that was run on the same files, which is the one that has them."""
+    return jobs_of(job.domain).filter(params__upload=_upload(job)).first() or job
+
+
+def _upload(job: Job) -> int:
+    """Return the id of the job that a job's files were sent with."""
+    return int(job.params.get("upload", job.pk))
 
 
 def _release(job: Job) -> None:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from indexer.forms.transfer import OPTIONS_FORMS, UploadForm
 from indexer.models import Domain, Job, Role
-from indexer.services.jobs.scheduling import jobs_of, start_job, start_job_from
+from indexer.services.jobs.scheduling import jobs_of, latest_on_upload, start_job, start_job_from
 from indexer.services.transfer.importing.history import imports_of
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
@@ -69,6 +69,9 @@ def _upload(request: DomainRequest, domain: Domain, kind: str) -> HttpResponse:
 def _continue(request: DomainRequest, domain: Domain, pk: int, *, dry_run: bool) -> HttpResponse:
     previews = jobs_of(domain).filter(kind__in=OPTIONS_FORMS, status=Job.Status.DONE)
     job = get_object_or_404(previews, pk=pk)
+    if (latest := latest_on_upload(job)).imports:
+        messages.info(request, _("The import of these files was already confirmed. Here it is."))
+        return redirect("job", domain.slug, latest.pk)
     form = OPTIONS_FORMS[job.kind](job, request.POST)
     try:
         if not form.is_valid():

@@ -167,6 +167,33 @@ def test_a_worker_that_is_shut_down_hands_its_job_back(domain, work):
     assert fresh(job).status == "queued"
 
 
+def test_clean_restarts_use_up_no_attempt_and_leave_no_output(domain, work, run_jobs):
+    @work
+    def interrupted(job, progress):
+        files.store_file(job, "out", io.BytesIO(b"early"), attempt=job.attempt)
+        raise KeyboardInterrupt
+
+    job = start_job("export", domain)
+    for _ in range(running.MAX_ATTEMPTS):
+        with pytest.raises(KeyboardInterrupt):
+            run_next_job()
+    assert not job.files.exists()
+
+    lose_worker(job, fresh(job).attempt + 1)
+    work(lambda job, progress: None)
+    run_jobs()
+    assert fresh(job).status == "done"
+
+
+def test_a_job_whose_worker_is_gone_is_not_said_to_run(domain, as_manager):
+    job = start_job("export", domain)
+    lose_worker(job)
+    for address in ("", f"{job.pk}/", f"{job.pk}/progress/"):
+        page = as_manager.get(f"/d/d/jobs/{address}").text
+        assert ">interrupted<" in page
+        assert ">running<" not in page
+
+
 def test_a_domains_jobs_take_turns_and_chunks_come_last(domain, work, run_jobs):
     order = []
 
@@ -205,12 +232,14 @@ def test_chunks_are_on_no_page(domain, client, manager):
     assert client.get(f"/d/{domain.slug}/jobs/{chunk.pk}/").status_code == 404
 
 
-def test_a_jobs_inputs_can_be_taken_over_once(domain):
+def test_a_jobs_inputs_pass_to_the_latest_job_while_they_are_kept(domain):
     preview = start_job("import_records", domain, files={"a": io.BytesIO(b"x")})
-    assert files.inputs(start_job_from(preview, None, {})).count() == 1
+    later = [start_job_from(preview, None, {}) for _ in range(2)]
+    assert [files.inputs(job).count() for job in (preview, *later)] == [0, 0, 1]
+    JobFile.objects.all().delete()
     with pytest.raises(KeycoError, match="no longer kept"):
         start_job_from(preview, None, {})
-    assert Job.objects.count() == 2
+    assert Job.objects.count() == 3
 
 
 def test_files_are_kept_for_a_week_after_their_job_ends(domain):

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from indexer.models import Job, StoredRecord
 from tests.indexer.factories import make_record
+from tests.indexer.forms import forms_on
 from tests.indexer.state import indexing, text, url, vocabulary
 
 pytestmark = pytest.mark.usefixtures("untrained")
@@ -63,8 +64,37 @@ def test_a_preview_is_confirmed_once(finish, as_manager, thesaurus):
     again = as_manager.post(confirm, follow=True)
 
     assert vocabulary() == {"Vase <a>": "approved"}
-    assert "no longer kept" in text(again)
+    assert "already confirmed" in text(again)
     assert Job.objects.count() == 2
+
+
+@pytest.mark.parametrize("later_is_done", [True, False])
+def test_an_earlier_preview_is_confirmed_with_its_own_options(finish, as_manager, later_is_done):
+    table = upload("notices.csv", "id,title,keywords,Cote\n1,Les vases,Vase,B-12\n")
+    finish(url("upload_records"), uploads=table)
+    first = latest("job")
+    [update] = forms_on(as_manager.get(first), latest("preview_import"))
+    for column in ("Cote", "id"):
+        form = update.values | {"keyphrases": column}
+        finish(update.action, **form) if later_is_done else as_manager.post(update.action, form)
+
+    [confirm] = forms_on(as_manager.get(first), update.action.replace("preview", "confirm"))
+
+    assert "Everything is imported" in finish(confirm.action, **confirm.values)
+    assert indexing() == {"1": ["Vase"]}
+    assert not Job.objects.filter(status="failed").exists()
+    assert "Confirm the import" not in text(as_manager.get(first))
+
+
+def test_a_cancelled_import_can_be_confirmed_again(finish, as_manager, thesaurus):
+    finish(url("upload_vocabulary"), uploads=upload("t.ttl", thesaurus(a="Vase").read_text()))
+    confirm = latest("confirm_import")
+    as_manager.post(confirm)
+    as_manager.post(latest("cancel_job"))
+
+    finish(confirm)
+
+    assert vocabulary() == {"Vase <a>": "approved"}
 
 
 def test_an_unusable_file_is_named_with_its_cause(finish):
