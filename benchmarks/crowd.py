@@ -19,10 +19,11 @@ CLICKS = 3
 def invite(server: Server, count: int) -> list[Visitor]:
     """Create the first admin, and through them signed-in indexers of the first domain."""
     admin = Visitor(server.url).join(server.first_admin_link)
-    pages = [
+    replies = (
         admin.post("/users/", username=f"indexer{number}", domain=1, role="indexer")
         for number in range(count)
-    ]
+    )
+    pages = [admin.get(reply.location) for reply in replies]
     return [
         Visitor(server.url).join(re.findall(r"/join/\?code=\w+", page.text)[0]) for page in pages
     ]

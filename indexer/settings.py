@@ -40,6 +40,7 @@ MIDDLEWARE = [
     "indexer.views.site.middleware.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "indexer.views.site.middleware.actions_lead_to_pages",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

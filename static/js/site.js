@@ -23,14 +23,27 @@ function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu === except;
 }
 
+function explainsFailures() {
+  return Boolean(document.getElementById("failure"));
+}
+
+function showUnreachable() {
+  document.getElementById("unreachable").hidden = explainsFailures();
+}
+
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
 });
 
 // A search or a progress bar would just stand still. Pages that hold unsaved work explain instead.
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  if (detail.xhr.status === 401 && !document.getElementById("failure")) location.reload();
+document.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+  if (!xhr.status || xhr.getResponseHeader("HX-Redirect")) return;
+  if (xhr.status >= 500) showUnreachable();
+  else if (xhr.status < 400) document.getElementById("unreachable").hidden = true;
+  else if (!explainsFailures()) location.reload();
 });
+document.addEventListener("htmx:sendError", showUnreachable);
+document.addEventListener("htmx:timeout", showUnreachable);
 
 // A double click would start two jobs, or replace a one-time link with "this name is taken".
 document.addEventListener("submit", (event) => {
@@ -38,6 +51,7 @@ document.addEventListener("submit", (event) => {
   if (event.defaultPrevented || form.method !== "post") return;
   if (form.hasAttribute("aria-busy")) return event.preventDefault();
   form.setAttribute("aria-busy", "true");
+  form.elements.csrfmiddlewaretoken.value = csrfToken();
   const release = () => form.removeAttribute("aria-busy");
   setTimeout(release, RESEND_AFTER_MS);
   addEventListener("pagehide", release, { once: true });

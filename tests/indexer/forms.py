@@ -12,7 +12,7 @@ class PageForm:
 
     action: str
     values: dict
-    element: lxml.html.FormElement
+    element: lxml.html.FormElement | None
 
 
 def address_of(response):

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
 
-from indexer.models import Domain, Membership, Role
+from indexer.models import Claim, Domain, Membership, Role
 
 
 def domains_of(user: User | AnonymousUser) -> QuerySet[Domain]:
@@ -28,5 +28,17 @@ def set_role(user: User, domain: Domain, role: Role | None) -> None:
     """Give the user a role in the domain, or with None remove them from it."""
     if role is None:
         Membership.objects.filter(domain=domain, user=user).delete()
+        _release_claims(user)
     else:
         Membership.objects.update_or_create(domain=domain, user=user, defaults={"role": role})
+
+
+def set_admin_rights(user: User, *, granted: bool) -> None:
+    user.is_superuser = granted
+    user.save(update_fields=["is_superuser"])
+    _release_claims(user)
+
+
+def _release_claims(user: User) -> None:
+    """Free the records that the user holds in domains that are no longer theirs."""
+    Claim.objects.filter(user=user).exclude(record__domain__in=domains_of(user)).delete()

@@ -5,11 +5,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from indexer.models import Invitation
+from indexer.models import Decision, Invitation, Review
 from indexer.services.accounts.secrets import digest_of, new_secret
 from indexer.services.accounts.tokens import revoke_tokens
 from keyco.errors import KeycoError
@@ -24,6 +25,19 @@ def find_user(username: str) -> User:
         raise KeycoError(
             f"there is no user {username!r}: invite them on the site, or run createsuperuser"
         ) from None
+
+
+def name_refusal(username: str) -> str | None:
+    """Say why a new user cannot have this name, in any letter case, if there is a reason."""
+    if User.objects.filter(username__iexact=username).exists():
+        return _("There is already a user with this name.")
+    decided = Q(username__iexact=username) | Q(withdrawn_by__iexact=username)
+    if (
+        Review.objects.filter(username__iexact=username).exists()
+        or Decision.objects.filter(decided).exists()
+    ):
+        return _("A removed user’s work is kept under this name. Choose another.")
+    return None
 
 
 def first_admin_link(site: str) -> str | None:

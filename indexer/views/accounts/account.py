@@ -9,12 +9,14 @@ from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from indexer.forms.accounts import TokenForm
 from indexer.services.accounts import invitations, tokens
+from indexer.views.accounts.shown_once import redirect_with_secret, show_secret
 from indexer.views.site.access import UserRequest
 from keyco.errors import KeycoError
 
@@ -28,6 +30,13 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
 @login_not_required
 @never_cache
 def join(request: HttpRequest) -> HttpResponse:
+    response = _join(request)
+    # The address holds the code, and a proxy logs the referrer of each style sheet and script.
+    response["Referrer-Policy"] = "strict-origin"
+    return response
+
+
+def _join(request: HttpRequest) -> HttpResponse:
     invitation = invitations.open_invitation(request.GET.get("code", ""))
     if invitation is None:
         return render(request, "accounts/link_expired.html", status=404)
@@ -56,13 +65,18 @@ def account(request: UserRequest) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 def create_token(request: UserRequest) -> HttpResponse:
     form = TokenForm(request.POST)
     if not form.is_valid():
         return _account_page(request, PasswordChangeForm(request.user), form)
     secret = tokens.create_token(request.user, form.cleaned_data["name"])
-    return render(request, "accounts/new_token.html", {"secret": secret})
+    return redirect_with_secret(request, reverse("new_token"), secret)
+
+
+@require_safe
+@never_cache
+def new_token(request: UserRequest) -> HttpResponse:
+    return show_secret(request, "accounts/new_token.html", {}, afterwards="account")
 
 
 @require_POST

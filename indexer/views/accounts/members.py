@@ -1,6 +1,7 @@
 """Who works in a domain, and in which role."""
 
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -8,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from indexer.forms.accounts import MemberForm
 from indexer.models import Domain, Role
-from indexer.services.accounts.access import role_in, set_role
+from indexer.services.accounts.access import set_role
 from indexer.views.site.access import DomainRequest, domain_view
 
 
@@ -16,22 +17,27 @@ from indexer.views.site.access import DomainRequest, domain_view
 def members(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = MemberForm(request.POST or None)
     if form.is_valid():
-        set_role(form.cleaned_data["user"], domain, Role(form.cleaned_data["role"]))
-        return _after_change(request, domain)
-    memberships = domain.memberships.select_related("user").order_by("user__username")
-    context = {"domain": domain, "form": form, "memberships": memberships}
+        return _change(request, form.cleaned_data["user"], Role(form.cleaned_data["role"]))
+    known = User.objects.order_by("username")
+    context = {
+        "domain": domain,
+        "form": form,
+        "memberships": domain.memberships.select_related("user").order_by("user__username"),
+        "known": known if request.user.is_superuser else known.filter(memberships__domain=domain),
+    }
     return render(request, "accounts/members.html", context)
 
 
 @domain_view(Role.MANAGER)
 @require_POST
 def remove_member(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
-    set_role(get_object_or_404(domain.memberships, pk=pk).user, domain, None)
-    return _after_change(request, domain)
+    return _change(request, get_object_or_404(domain.memberships, pk=pk).user, None)
 
 
-def _after_change(request: DomainRequest, domain: Domain) -> HttpResponse:
-    messages.success(request, _("The members are updated."))
-    if role_in(request.user, domain) == Role.MANAGER:
-        return redirect("members", domain.slug)
-    return redirect("home")
+def _change(request: DomainRequest, user: User, role: Role | None) -> HttpResponse:
+    if user == request.user and not user.is_superuser:
+        messages.error(request, _("Only another manager or an admin can change your own role."))
+    else:
+        set_role(user, request.domain, role)
+        messages.success(request, _("The members are updated."))
+    return redirect("members", request.domain.slug)

@@ -4,23 +4,24 @@ from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from indexer.forms.accounts import InvitationForm
 from indexer.models import Role
 from indexer.services.accounts import invitations
-from indexer.services.accounts.access import set_role
+from indexer.services.accounts.access import set_admin_rights, set_role
+from indexer.views.accounts.shown_once import redirect_with_secret, show_secret
 from indexer.views.site.access import UserRequest, admin_view
 
 
 @admin_view
-@never_cache
 def users(request: UserRequest) -> HttpResponse:
     form = InvitationForm(request.POST or None, initial={"domain": request.GET.get("domain")})
     if form.is_valid():
-        response = _show_link(request, form.instance)
+        response = _invite(request, form.instance)
         if domain := form.cleaned_data["domain"]:
             set_role(form.instance, domain, Role(form.cleaned_data["role"]))
         return response
@@ -35,17 +36,22 @@ def user(request: UserRequest, pk: int) -> HttpResponse:
 
 @admin_view
 @require_POST
-@never_cache
 def reset_password(request: UserRequest, pk: int) -> HttpResponse:
-    return _show_link(request, _other_user(request, pk))
+    return _invite(request, _other_user(request, pk))
+
+
+@admin_view
+@require_safe
+@never_cache
+def new_link(request: UserRequest, pk: int) -> HttpResponse:
+    context = {"person": _other_user(request, pk), "days": invitations.INVITATION_DAYS}
+    return show_secret(request, "accounts/new_link.html", context, afterwards="users")
 
 
 @admin_view
 @require_POST
 def set_admin(request: UserRequest, pk: int) -> HttpResponse:
-    person = _other_user(request, pk)
-    person.is_superuser = request.POST.get("admin") == "yes"
-    person.save(update_fields=["is_superuser"])
+    set_admin_rights(_other_user(request, pk), granted=request.POST.get("admin") == "yes")
     return redirect("users")
 
 
@@ -64,7 +70,6 @@ def _other_user(request: UserRequest, pk: int) -> User:
     return get_object_or_404(User.objects.exclude(pk=request.user.pk), pk=pk)
 
 
-def _show_link(request: UserRequest, person: User) -> HttpResponse:
+def _invite(request: UserRequest, person: User) -> HttpResponse:
     link = invitations.invite(person, request.build_absolute_uri("/"))
-    context = {"person": person, "link": link, "days": invitations.INVITATION_DAYS}
-    return render(request, "accounts/new_link.html", context)
+    return redirect_with_secret(request, reverse("new_link", args=[person.pk]), link)

@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from functools import wraps
 
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
 
 from indexer.models import Domain, Role
 from indexer.services.accounts.access import role_in
@@ -37,7 +41,7 @@ def domain_view(needed: Role) -> Callable[[View], View]:
         def guarded(request: DomainRequest, slug: str, **arguments: object) -> HttpResponseBase:
             domain = Domain.objects.filter(slug=slug).first()
             if domain is None or (role := role_in(request.user, domain)) is None:
-                raise Http404
+                return _refuse_outsider(request)
             request.domain, request.role = domain, role
             if needed == Role.MANAGER and role != Role.MANAGER:
                 raise PermissionDenied
@@ -46,6 +50,16 @@ def domain_view(needed: Role) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def _refuse_outsider(request: HttpRequest) -> HttpResponseBase:
+    if "HX-Request" not in request.headers:
+        raise Http404
+    # The page that asks is still open, and trying again would never help.
+    messages.warning(request, _("You are no longer a member of that domain, or it was deleted."))
+    response = HttpResponseClientRedirect(reverse("home"))
+    response.status_code = 404
+    return response
 
 
 def admin_view(view: View) -> View:

@@ -45,6 +45,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _failure(request, 404, _("Not found"), detail)
 
 
+def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    response = _failure(request, 405, _("Bad request"), _("The request could not be read."))
+    response["Allow"] = allowed
+    return response
+
+
 def too_large(request: HttpRequest, limit: int) -> HttpResponse:
     detail = _("The limit is %(size)d MiB.") % {"size": limit // 2**20}
     return _failure(request, 413, _("The request is too large"), detail)
@@ -71,5 +77,6 @@ def _failure(request: HttpRequest, status: int, title: str, detail: str) -> Http
             {**problem, "detail": detail}, status=status, content_type="application/problem+json"
         )
     # Without the request, so that the page needs no session and no database.
-    page = render_to_string("error.html", {"status": status, "title": title, "detail": detail})
+    context = {"status": status, "title": title, "detail": detail}
+    page = render_to_string("error.html", context | {"theme": request.COOKIES.get("theme", "")})
     return HttpResponse(page, status=status)

@@ -3,14 +3,21 @@
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.urls import is_valid_path
 from django.utils.encoding import escape_uri_path
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
-from indexer.views.site.errors import API_PREFIX, too_large
+from indexer.views.site.errors import API_PREFIX, too_large, wrong_method
 
 logger = logging.getLogger("indexer.requests")
 
@@ -68,6 +75,24 @@ def request_limits(respond: Handler) -> Handler:
     return middleware
 
 
+def actions_lead_to_pages(respond: Handler) -> Handler:
+    """Answer a GET of an address that only takes forms with the nearest page above it.
+
+    Browsers ask for one after a sign-in, a switch of language, or a restored tab.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = respond(request)
+        if response.status_code != 405 or request.path.startswith(API_PREFIX):
+            return response
+        if request.method != "GET":
+            return wrong_method(request, response["Allow"])
+        above = (f"{path}/" for path in PurePosixPath(request.path).parents)
+        return HttpResponseRedirect(next(filter(is_valid_path, above), "/"), status=303)
+
+    return middleware
+
+
 class SignInMiddleware(LoginRequiredMiddleware):
     """Put every page behind sign-in. The API checks its own tokens."""
 
@@ -84,4 +109,16 @@ class SignInMiddleware(LoginRequiredMiddleware):
         if refusal and "HX-Request" in request.headers:
             # A redirect would be followed, and the sign-in page swapped in for the fragment.
             return HttpResponse(status=401)
+        if refusal and request.method == "POST":
+            messages.warning(
+                request, _("You were signed out, so that was not done. Sign in, and do it again.")
+            )
+            return redirect_to_login(_page_of_form(request))
         return refusal
+
+
+def _page_of_form(request: HttpRequest) -> str:
+    page = request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(page, request.get_host()):
+        return request.get_full_path()
+    return urlsplit(page)._replace(scheme="", netloc="").geturl()

@@ -7,12 +7,13 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 from django.test import Client
 
-from indexer.models import Invitation, Review, Role, Token
+from indexer.models import Claim, Decision, Invitation, Review, Role, Token
 from indexer.services.accounts import invitations
-from indexer.services.accounts.access import role_in
+from indexer.services.accounts.access import role_in, set_role
 from indexer.services.accounts.tokens import create_token, user_for_token
+from indexer.services.review.claims import claim
 from keyco.errors import KeycoError
-from tests.indexer.factories import make_record
+from tests.indexer.factories import make_domain, make_keyphrase, make_record
 
 pytestmark = pytest.mark.django_db
 
@@ -20,7 +21,7 @@ PASSWORD = "amphora and oil lamp"
 
 
 def secret_on(response):
-    return re.search(r'id="secret">([^<]+)<', response.text)[1]
+    return re.search(r'id="secret">([^<]+)<', response.client.get(response.url).text)[1]
 
 
 def join(link, username="ada", password=PASSWORD):
@@ -139,10 +140,73 @@ def test_a_manager_adds_promotes_and_removes_a_member(client, manager, domain):
     ada = User.objects.create_user("ada")
     client.force_login(manager)
     for role in (Role.INDEXER, Role.MANAGER):
-        client.post(f"/d/{domain.slug}/members/", {"user": ada.pk, "role": role})
+        client.post(f"/d/{domain.slug}/members/", {"user": " ADA", "role": role})
         assert role_in(ada, domain) == role
     client.post(f"/d/{domain.slug}/members/{ada.memberships.get().pk}/remove/")
     assert role_in(ada, domain) is None
+
+
+def test_only_an_admin_is_offered_the_users_of_other_domains(as_manager, admin_client):
+    set_role(User.objects.create_user("zenobia"), make_domain("other"), Role.INDEXER)
+    assert "zenobia" not in as_manager.get("/d/d/members/").text
+    assert "zenobia" in admin_client.get("/d/d/members/").text
+    refused = as_manager.post("/d/d/members/", {"user": "zen", "role": "indexer"}).text
+    assert "No user has this name" in refused
+    assert "zenobia" not in refused
+
+
+def test_managers_can_neither_remove_nor_demote_themselves(as_manager, manager, domain):
+    removal = f"/d/d/members/{manager.memberships.get().pk}/remove/"
+    assert removal not in as_manager.get("/d/d/members/").text
+    for address in (removal, "/d/d/members/"):
+        page = as_manager.post(address, {"user": "manager", "role": "indexer"}, follow=True)
+        assert "Only another manager" in page.text
+        assert role_in(manager, domain) == Role.MANAGER
+
+
+def test_a_removed_member_loses_the_claim_and_is_told_why(as_manager, anne, domain):
+    record, elsewhere = make_record(domain), make_record(make_domain("other"))
+    set_role(anne.user, elsewhere.domain, Role.INDEXER)
+    claim(elsewhere, anne.user)
+    anne.post("start")
+    assert record.claim.user == anne.user
+
+    as_manager.post(f"/d/d/members/{domain.memberships.get(user=anne.user).pk}/remove/")
+
+    assert Claim.objects.get().record == elsewhere
+    click = anne.client.post(anne.url("choose", anne.draft.pk), headers={"HX-Request": "true"})
+    assert "no longer a member" in anne.client.get(click["HX-Redirect"]).text
+
+
+def test_a_former_admin_loses_the_claims_in_domains_that_are_not_theirs(admin_client, domain):
+    ada = User.objects.create_superuser("ada")
+    claim(make_record(domain), ada)
+    admin_client.post(f"/users/{ada.pk}/admin/", {"admin": "no"})
+    assert not Claim.objects.exists()
+
+
+def test_the_name_on_a_removed_users_work_is_not_given_out_again(admin_client, domain):
+    Review.objects.create(record=make_record(domain), username="ada")
+    make_keyphrase(domain, "Vase")
+    Decision.objects.update(username="bea", withdrawn_by="cleo")
+    for name in ("Ada", "bea", "cleo"):
+        assert "removed user" in admin_client.post("/users/", {"username": name}).text
+        with pytest.raises(CommandError, match="removed user"):
+            call_command("createsuperuser", interactive=False, username=name, email="")
+
+
+def test_the_name_of_a_removed_user_who_did_nothing_is_free(admin_client, manager):
+    admin_client.post(f"/users/{manager.pk}/remove/")
+    assert secret_on(admin_client.post("/users/", {"username": "manager", "role": "indexer"}))
+
+
+def test_reloading_a_links_page_leaves_the_link_valid(admin_client, manager):
+    response = admin_client.post(f"/users/{manager.pk}/reset/")
+    link = secret_on(response)
+    again = admin_client.get(response.url, follow=True).text
+    assert "shown only once" in again
+    assert link not in again
+    assert join(link)[1].status_code == 302
 
 
 def test_changing_the_password_keeps_the_user_signed_in(client, manager):

@@ -180,7 +180,7 @@ class Workload:
                 path = reverse(name, kwargs={"slug": self.slug})
             except NoReverseMatch:
                 continue
-            if (status := self.client.get(path).status_code) != 405:
+            if (status := self.client.get(path).status_code) != 303:
                 assert status in (200, 302), (path, status)
                 yield f"page {name}"
         for path, name, value in [

@@ -1,15 +1,18 @@
 """Every URL pattern, as every kind of visitor.
 
 A new page of a domain is expected to need a manager, and any other new page an admin, until it
-is listed here.
+is listed here. Its forms are followed through an expired session and a reload without being listed.
 """
 
 import io
 import re
 import uuid
+from contextlib import contextmanager
 
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
@@ -22,10 +25,11 @@ from indexer.services.jobs.files import store_file
 from indexer.services.records.writing import set_indexing
 from indexer.services.vocabulary.choosing import resolve
 from keyco.keyphrases import Keyphrase
-from tests.indexer.factories import make_domain
+from tests.indexer.factories import make_domain, make_record
+from tests.indexer.forms import PageForm, address_of, forms_on
 
-PUBLIC = {"health", "login", "join", "set_language"}
-SIGNED_IN = {"home", "logout", "account", "create_token", "revoke_token"}
+PUBLIC = {"health", "login", "join", "set_language", "logout"}
+SIGNED_IN = {"home", "account", "create_token", "new_token", "revoke_token"}
 INDEXER = {
     *("queue", "start", "score", "review", "skip", "autocomplete", "records", "record", "undo"),
     *("choose", "finish", "conflict", "rebase", "discard", "paste", "paste_preview", "paste_keep"),
@@ -38,6 +42,7 @@ PUBLIC_API = {"/v1/ui/", "/v1/openapi.json"}
 PK = 9001
 DRAFT = uuid.UUID(int=PK)
 SECRET = "Nabataean"
+PASSWORD = "amphora and oil lamp"
 
 
 def patterns(resolver=None, prefix="/"):
@@ -91,19 +96,19 @@ def answers(user, path, **options):
     """Return the responses to a GET and a POST, and undo what they did."""
     responses = []
     for method in ("GET", "POST"):
-        with transaction.atomic():
+        with undone():
             client = Client(**options)
             if user:
                 client.force_login(user)
             responses.append(client.generic(method, path))
             if responses[-1].streaming:
                 responses[-1].streaming_content = []
-            transaction.set_rollback(True)
     return responses
 
 
 def outcome(responses):
-    statuses = {response.status_code for response in responses}
+    # A 303 leads from an address that only takes forms to the page above it.
+    statuses = {response.status_code for response in responses} - {303}
     if all(response.get("Location", "").startswith("/login/?next=") for response in responses):
         return "sign in"
     if statuses <= {404, 405}:
@@ -166,3 +171,108 @@ def test_the_api_needs_a_token_and_hides_other_domains(people):
             assert all(response.status_code >= 400 for response in outsiders), route
             for role in ("indexer", "manager"):
                 assert outcome(answers(None, path, headers=tokens[role])) == "served", route
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def signed_in():
+    client = Client()
+    client.force_login(User.objects.get(username="admin"))
+    return client
+
+
+@pytest.fixture
+def forms(people):
+    """Each page's forms, with the page's address; and an empty form for every other address."""
+    people["admin"].set_password(PASSWORD)
+    people["admin"].save()
+    models.Draft.objects.update(user=people["admin"])
+    models.Token.objects.create(pk=PK, user=people["admin"])
+    make_record(models.Domain.objects.get(slug="guarded"))
+    found = {}
+    for name, route in PAGES:
+        with undone():
+            page = signed_in().get(address(route))
+        for form in forms_on(page) if is_a_page(page) and name not in PUBLIC else ():
+            found.setdefault((form.action, *form.values), (address(route), form))
+    offered = {form.action for _, form in found.values()}
+    others = {address(route) for name, route in PAGES if name not in PUBLIC} - offered
+    return [*found.values(), *(("", PageForm(action, {}, None)) for action in sorted(others))]
+
+
+def filled_in(form):
+    """Return the form's values, with something valid in each field that is empty."""
+    values = dict(form.values)
+    for field in () if form.element is None else form.element.inputs:
+        kind = getattr(field, "type", field.tag)
+        if not field.name or values.get(field.name) or kind in ("hidden", "number"):
+            continue
+        if kind == "select":
+            values[field.name] = field.value_options[-1]
+        elif kind == "file":
+            values[field.name] = SimpleUploadedFile("a.csv", b"id,title\n1,Ostraca\n")
+        elif kind in ("checkbox", "radio"):
+            values[field.name] = field.get("value", "on")
+        else:
+            values[field.name] = PASSWORD if kind == "password" else "Ostracon"
+    return values
+
+
+def stored():
+    """Return every row, but for what merely opening a record or signing in changes."""
+    tables = set(apps.get_app_config("indexer").get_models()) - {models.Draft, models.Claim}
+    users = User.objects.order_by("pk").values_list("username", "password", "is_superuser")
+    return [list(users), {table: list(table.objects.order_by("pk").values()) for table in tables}]
+
+
+def is_a_page(response):
+    return response.status_code == 200 and not response.streaming and "<main" in response.text
+
+
+def test_a_form_sent_after_the_session_expired_does_nothing_and_ends_on_a_page(forms):
+    assert {"/logout/", "/d/guarded/queue/start/"} <= {f.action for page, f in forms if page}
+    before = stored()
+    for page, form in forms:
+        # A browser may be set to name no page that it comes from.
+        for referer in {page and f"http://testserver{page}", ""}:
+            with undone():
+                client = Client(headers={"Referer": referer})
+                end = client.post(form.action, filled_in(form), follow=True)
+                if sign_in := forms_on(end, address_of(end)):
+                    account = {"username": "admin", "password": PASSWORD}
+                    end = client.post("/login/", sign_in[0].values | account, follow=True)
+                # Without a page, the address may be that of a fragment or a download.
+                assert is_a_page(end) if page else end.status_code == 200, form.action
+                assert stored() == before, form.action
+
+
+def test_the_page_that_a_form_produces_can_be_reloaded_and_switched_to_french(forms):
+    acted, untouched = set(), stored()
+    for page, form in forms:
+        for values in (filled_in, lambda form: form.values)[: 2 if page else 1]:
+            with undone():
+                client = signed_in()
+                end = client.post(form.action, values(form), follow=True)
+                if page:
+                    assert is_a_page(end), form.action
+                elif end.status_code >= 400:
+                    assert "<main" in end.text, form.action
+                if (done := stored()) != untouched:
+                    acted.add(form.action)
+
+                if end.redirect_chain:
+                    assert is_a_page(client.get(address_of(end), follow=True)), form.action
+                else:
+                    client.post(form.action, values(form))
+                assert stored() == done, form.action
+
+                for switch in forms_on(end, "/language/") if is_a_page(end) else ():
+                    switched = client.post(switch.action, switch.values, follow=True)
+                    assert is_a_page(switched), form.action
+                    assert stored() == done, form.action
+    assert {"/account/tokens/", f"/users/{PK}/reset/", "/d/guarded/paste/keep/"} <= acted

@@ -61,6 +61,24 @@ def test_an_unknown_host_name_is_refused_with_the_remedy(client):
     assert "KEYCO_PUBLIC_URL" in response.text
 
 
+def test_an_error_page_has_the_chosen_theme(client):
+    client.cookies["theme"] = "dark"
+    assert 'data-theme="dark"' in client.get("/nowhere/").text
+
+
+@pytest.mark.parametrize(
+    ("referer", "page"),
+    [
+        ("http://testserver/d/d/jobs/7/?page=2", "/d/d/jobs/7/?page=2"),
+        ("https://elsewhere.example.org/", "/d/d/settings/train/"),
+    ],
+)
+def test_a_form_sent_while_signed_out_says_so_and_leads_back_to_its_page(client, referer, page):
+    sign_in = client.post("/d/d/settings/train/", headers={"Referer": referer}, follow=True)
+    assert "that was not done" in sign_in.text
+    assert sign_in.context["next"] == page
+
+
 def test_a_form_without_its_token_changes_nothing(admin_user):
     client = Client(enforce_csrf_checks=True)
     client.force_login(admin_user)
