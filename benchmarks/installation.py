@@ -117,7 +117,7 @@ class Visitor:
             "Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items()),
             "X-CSRFToken": cookies.get("csrftoken", ""),
         }
-        connection = http.client.HTTPConnection(urlsplit(self.site).netloc, timeout=120)
+        connection = self.connect()
         try:
             connection.request(method, path, body or None, {**own, **(headers or {})})
             response = connection.getresponse()
@@ -127,6 +127,9 @@ class Visitor:
         for cookie in response.headers.get_all("Set-Cookie", []):
             self.cookies.load(cookie)
         return Reply(response.status, text, response.headers.get("Location", ""))
+
+    def connect(self) -> http.client.HTTPConnection:
+        return http.client.HTTPConnection(urlsplit(self.site).netloc, timeout=120)
 
     def join(self, link: str, username: str = "admin") -> "Visitor":
         """Use a one-time link, which signs the visitor in."""
