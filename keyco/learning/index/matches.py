@@ -48,7 +48,7 @@ class _WordPairs(NamedTuple):
     text: Entries
     tags: Ints
     label: Entries
-    count: int
+    size: int
 
     @classmethod
     def of(cls, matches: Matches, analysis: Analysis, vocabulary: VocabularyIndex) -> "_WordPairs":
@@ -60,7 +60,8 @@ class _WordPairs(NamedTuple):
 
     def all(self, flags: Flags) -> Flags:
         """Mark the matches whose words are all flagged."""
-        return sums(self.matches, ~flags, self.count) == 0
+        flagged: Flags = sums(self.matches, ~flags, self.size) == 0
+        return flagged
 
 
 def find_matches(analysis: Analysis, vocabulary: VocabularyIndex) -> Matches:
@@ -117,10 +118,15 @@ def _has_the_same_edges(words: _WordPairs, runs: Runs) -> Flags:
 
 
 def _is_verb(analysis: Analysis, runs: Runs) -> Flags:
-    """Tell `il porte` from `la porte`, and `il est passé` from `le passé`."""
+    """Tell `il porte` from `la porte`, and `il est passé` from `le passé`.
+
+    The tagger takes too many nouns for verbs where no subject or auxiliary comes just before.
+    """
     tokens = analysis.term_tokens.take(runs.starts)
     tags, previous = analysis.tags.take(tokens), analysis.tags.take(tokens - 1)
-    is_verb = (tags == Tag.VERB) | ((tags == Tag.PARTICIPLE) & (previous == Tag.VERB))
+    follows_subject = (previous < Tag.PREPOSITION) | (previous == Tag.OTHER)
+    is_verb = (tags == Tag.VERB) & follows_subject
+    is_verb |= (tags == Tag.PARTICIPLE) & (previous == Tag.VERB)
     is_small = analysis.terms["case"].take(runs.starts) == LetterCase.LOWER
     found: Flags = is_verb & is_small & (runs.lengths == 1)
     return found

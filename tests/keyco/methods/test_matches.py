@@ -59,6 +59,7 @@ def test_a_lookalike_is_not_marked(language, label, text):
         ("fr", "Importation", "Les [importations] de vin"),
         ("fr", "Importations", "Une [importation] de vin"),
         ("fr", "Sous-marin", "Deux [sous-marins] coulés"),
+        ("fr", "Amphore", "Le vin, vin vin et [amphore]"),
         ("fr", "Cheval", "Les [chevaux] de trait"),
         ("fr", "Château", "Les [châteaux] de la Loire"),
         ("fr", "Romain", "La céramique [romaine]"),
