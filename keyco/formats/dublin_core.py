@@ -44,14 +44,14 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
 
 
 @lru_cache(maxsize=256)
-def _term_name(tag: object) -> str:
+def _term_name(tag: str) -> str:
     """Return the name of the term that a tag stands for, if it does."""
-    name = str(tag).rpartition("}")[2] if str(tag).startswith(_NAMESPACES) else ""
+    name = tag.rpartition("}")[2] if tag.startswith(_NAMESPACES) else ""
     return "" if name in ("dc", "qualifieddc") else name
 
 
 def _is_term(element: Element) -> bool:
-    return bool(_term_name(element.tag))
+    return bool(_term_name(str(element.tag)))
 
 
 def _is_record(element: Element) -> bool:
@@ -67,7 +67,7 @@ def _is_record(element: Element) -> bool:
 def _raw_record(record: Element, wanted: str) -> RawRecord:
     terms: dict[str, list[Element]] = {}
     for term in record:
-        if name := _term_name(term.tag):
+        if name := _term_name(str(term.tag)):
             terms.setdefault(name, []).append(term)
     descriptions = _versions(terms.get("abstract") or terms.get("description", []))
     titles = _versions(terms.get("title", []) + terms.get("alternative", []))
