@@ -38,9 +38,12 @@ class Review(models.Model):
     method = models.CharField(max_length=32, blank=True)
     # An undo is a row of its own, which names the review that it takes back.
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
-    # [{"label", "kind", "score", "keyphrase": id or null, "verdict": "accepted"|"rejected"|""}]
+    # Every suggestion that the page listed, at any time and by any method: [{"label", "kind",
+    # "score", "method", "keyphrase": id or null, "verdict": "accepted"|"rejected"|""}].
+    # Release 1 kept only the last list, whose method is the review's.
     shown = models.JSONField(default=list)
-    # The record's keyphrases afterwards: [{"label", "keyphrase": id, "suggested": bool}]
+    # The record's keyphrases afterwards: [{"label", "keyphrase": id, "suggested": bool,
+    # "replaces": as in a `Choice`, except from release 1}]
     chosen = models.JSONField(default=list)
     # Its keyphrases beforehand: [{"label", "keyphrase": id}]
     previous = models.JSONField(default=list)
@@ -75,8 +78,10 @@ class Draft(models.Model):
     version = models.PositiveIntegerField()
     edited = models.BooleanField(default=False)
     method = models.CharField(max_length=32, blank=True)
-    # As in a review, without the verdicts.
+    # As in a review. In place of a verdict, "listed" says whether the page still shows it.
     shown = models.JSONField(default=list)
+    # The ids of the record's keyphrases at that version, which tell a removal from an addition.
+    previous = models.JSONField(default=list)
     # The fields of each `services.review.choices.Choice`.
     choices = models.JSONField(default=list)
     seconds = models.FloatField(default=0)

@@ -1,12 +1,14 @@
 """The reasons for a record's best suggestions, and the graph behind them."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from keyco.arrays import Ints, expand_ranges
 from keyco.errors import KeycoError
+from keyco.explanations.companions import similar_keyphrases
 from keyco.explanations.graph import ExplanationGraph
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
@@ -51,9 +53,10 @@ def explain(
         raise KeycoError(f"only learned and topiccorank are explained, not {method!r}")
     graph = ExplanationGraph(shortlist, keyphrases, phrases)
     reasons = [_reasons(shortlist, graph, each) for each in [*keyphrases, *phrases]]
+    reasons = [_as_own_keyphrase(query, each) for each in reasons]
     return Explanation(
-        assigned=tuple(reasons[: len(keyphrases)]),
-        extracted=tuple(reasons[len(keyphrases) :]),
+        assigned=tuple(each for each in reasons if each.suggestion.keyphrase),
+        extracted=tuple(each for each in reasons if not each.suggestion.keyphrase),
         vertices=graph.vertices,
         edges=graph.edges,
         expected_f1=expected_f1,
@@ -106,6 +109,22 @@ def _reasons(shortlist: Shortlist, graph: ExplanationGraph, suggestion: Suggesti
         uses=int(query.uses[numbers].sum()),
         alternatives=() if handles else _alternatives(query, suggestion),
     )
+
+
+def _as_own_keyphrase(query: Query, reasons: Reasons) -> Reasons:
+    """Show a phrase as the keyphrase that it spells, where only the record left out carries that.
+
+    Without that record there is no such keyphrase, but to its indexer there is.
+    """
+    phrase, own = reasons.suggestion, query.left_out_keyphrases
+    if phrase.keyphrase or not len(own):
+        return reasons
+    alone = [query.model.vocabulary[k] for k in own[~query.exists(own)]]
+    for keyphrase in similar_keyphrases(query.model, phrase.label, limit=len(own)):
+        if keyphrase in alone:
+            suggestion = replace(phrase, label=keyphrase.label, keyphrase=keyphrase)
+            return replace(reasons, suggestion=suggestion, alternatives=())
+    return reasons
 
 
 def _neighbours(shortlist: Shortlist, keyphrases: Ints) -> tuple[Neighbour, ...]:

@@ -16,11 +16,12 @@ MAX_SENTENCE_TOKENS = 150
 
 # `\w` leaves out the soft hyphen and the combining marks of several scripts.
 _LETTER = r"[\w\u00ad\u0300-\u036f\u05b0-\u05c7\u064b-\u065f\u0900-\u0963\u0b82-\u0bcd]"
-_ELISIONS = {
+ELISIONS = {
     "fr": "[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu",
     "it": "[cdl]|un|all|dall|dell|nell|sull|quest|quell",
     "ca": "[dlmnst]",
 }
+"""By language, a pattern for the words that an apostrophe joins to the next."""
 _CLITICS = {"fr": r"(?!(?:t-)?(?:ils?|elles?|on|ce|je|nous|ci|là)\b)"}
 _CLOSING = frozenset('»”")]')
 _FINAL = frozenset([".", "!", "?", "…", BREAK])
@@ -28,7 +29,7 @@ _FINAL = frozenset([".", "!", "?", "…", BREAK])
 
 @cache
 def _token_pattern(language: str) -> re.Pattern[str]:
-    elision = f"(?i:{_ELISIONS[language]})'|" if language in _ELISIONS else ""
+    elision = f"(?i:{ELISIONS[language]})'|" if language in ELISIONS else ""
     joint = rf"(?:-{_CLITICS.get(language, '')}|['/]|(?<=\d)[.,](?=\d))"
     return re.compile(rf"({elision}{_LETTER}+(?:{joint}{_LETTER}+)*(?:\+\+|#)?|\S)")
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from django.conf import settings
-from django.test import Client
+
+from tests.browser.sessions import session_cookie
 
 # Playwright runs an event loop in the tests' thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
@@ -38,7 +38,7 @@ def visit(browser, live_server, transactional_db):
         )
         context.set_default_timeout(20_000)
         if user is not None:
-            context.add_cookies([{**_session_cookie(user), "url": live_server.url}])
+            context.add_cookies([{**session_cookie(user), "url": live_server.url}])
         page = context.new_page()
         pages.append(page)
         _watch(page, live_server.url)
@@ -64,13 +64,6 @@ def violations():
         ]
 
     return check
-
-
-def _session_cookie(user):
-    client = Client()
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-    name = settings.SESSION_COOKIE_NAME
-    return {"name": name, "value": client.cookies[name].value}
 
 
 def _watch(page, site):

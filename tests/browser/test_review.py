@@ -8,19 +8,9 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from indexer.models import Review
+from tests.browser.review_page import add, address, expect_chosen, ready, row, vertices
 from tests.indexer.desk import labels, member, pottery_domain
 from tests.indexer.factories import make_record
-
-expect.set_options(timeout=20_000)
-
-VERTICES = """() => {
-  const { network } = document.getElementById("graph");
-  return network.body.data.nodes.get().map(({ id, label, borderWidth, font }) => {
-    const { left, top, width, height } = network.body.nodes[id].shape;
-    return { label, borderWidth, size: font.size * network.getScale(), width, height,
-             ...network.canvasToDOM({ x: left, y: top }) };
-  });
-}"""
 
 
 @pytest.fixture
@@ -36,35 +26,6 @@ def anne(domain):
 @pytest.fixture
 def page(visit, domain, anne):
     return ready(visit(anne, address(domain, "p1")), "p1")
-
-
-def address(domain, identifier):
-    return f"/d/{domain.slug}/queue/{domain.records.get(identifier=identifier).pk}/"
-
-
-def ready(page, identifier):
-    expect(page.locator(".identifier")).to_have_text(identifier)
-    page.wait_for_load_state()
-    return page
-
-
-def row(page, label):
-    return page.locator(f'.suggestion[data-label="{label}" i]')
-
-
-def expect_chosen(page, chosen):
-    expect(page.locator("#chosen .label")).to_have_text(chosen)
-    expect(page.locator("#decision[aria-busy]")).to_have_count(0)
-
-
-def vertices(page):
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return {vertex["label"]: vertex for vertex in page.evaluate(VERTICES)}
-
-
-def add(page, label):
-    page.keyboard.type(f"n{label}\n")
-    expect(page.locator("#add")).to_have_value("")
 
 
 def test_a_signed_in_indexers_new_keyphrase_is_assigned_to_the_next_record(visit, domain, anne):

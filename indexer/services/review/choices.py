@@ -1,13 +1,15 @@
 """An indexer's verdicts on keyphrases, and how one follows another."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, KeysView, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from django.utils.translation import gettext as _
 
-from indexer.models import Draft, StoredKeyphrase, StoredRecord
+from indexer.models import Domain, Draft, StoredKeyphrase, StoredRecord
+from indexer.services.vocabulary.keyphrases import find, in_vocabulary, is_present
+from indexer.services.vocabulary.names import redirected
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase, label_key
 from keyco.records import MAX_KEYPHRASES
@@ -31,14 +33,17 @@ class Choice:
     verdict: Verdict = "accepted"
     replaces: str = ""
     """The key of the suggestion that it is another wording of."""
+    ambiguous: bool = False
+    """Its words may mean a keyphrase of the vocabulary, and the indexer has yet to say."""
 
     @property
     def key(self) -> str:
         return choice_key(self.label, self.keyphrase)
 
     @property
-    def keys(self) -> set[str]:
-        return {self.key, self.replaces} - {""}
+    def keys(self) -> KeysView[str]:
+        """Its own key, then the one that it replaces."""
+        return dict.fromkeys([self.key, self.replaces or self.key]).keys()
 
     def as_keyphrase(self) -> Keyphrase:
         return Keyphrase(self.label, id=self.keyphrase)
@@ -54,15 +59,22 @@ def current_choices(record: StoredRecord) -> list[Choice]:
     return [Choice(str(use.keyphrase), use.keyphrase_id) for use in uses]
 
 
-def redirected_choices(choices: Sequence[Choice]) -> list[Choice]:
-    """Return them as everyone sees them now, should a keyphrase have been merged or matched."""
-    ids = [choice.keyphrase for choice in choices]
-    rows = StoredKeyphrase.objects.filter(pk__in=ids).select_related("redirect")
-    heads = {row.pk: row.redirect for row in rows}
+def refreshed(domain: Domain, choices: Sequence[Choice]) -> list[Choice]:
+    """Return the choices as the vocabulary names them now, which is how a page lists them.
+
+    A keyphrase may have been merged, a phrase may have become a keyphrase, or ceased to be one.
+    """
+    ids = redirected(choice.keyphrase for choice in choices if choice.keyphrase)
+    rows = StoredKeyphrase.objects.filter(pk__in=ids.values())
+    labels = {row.pk: str(row) for row in in_vocabulary(rows) | rows.exclude(uri="")}
     current: list[Choice] = []
     for choice in choices:
-        if head := heads.get(choice.keyphrase or 0):
-            choice = replace(choice, label=str(head), keyphrase=head.pk)
+        if (pk := ids.get(choice.keyphrase or 0)) in labels:
+            choice = replace(choice, label=labels[pk], keyphrase=pk)
+        elif (row := find(domain, Keyphrase(choice.label))) and is_present(row):
+            choice = replace(choice, label=str(row), keyphrase=row.pk, ambiguous=False)
+        else:
+            choice = replace(choice, keyphrase=None)
         current = with_choice(current, choice)
     return current
 
@@ -88,6 +100,11 @@ def check_room(choices: Iterable[Choice], before: Iterable[Choice]) -> None:
 def verdicts(choices: Iterable[Choice]) -> dict[str, Verdict]:
     """Return each verdict by the keys that it applies to."""
     return {key: choice.verdict for choice in choices for key in choice.keys}
+
+
+def entry_key(entry: Mapping[str, Any]) -> str:
+    """Return the key of an entry of a draft's or a review's `shown`."""
+    return choice_key(entry["label"], entry["keyphrase"])
 
 
 class ReviewedKeyphrase(TypedDict):

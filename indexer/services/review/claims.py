@@ -28,7 +28,7 @@ def claim(record: StoredRecord, user: User) -> bool:
 
 
 def release_browsed(record: StoredRecord, user: User) -> None:
-    """Free the domain's other records that the user opened, but chose nothing on."""
+    """Free the domain's other records that the user opened before this one, but left untouched."""
     begun = Draft.objects.filter(user=user, edited=True).values("record")
     others = Claim.objects.filter(user=user, record__domain=record.domain_id).exclude(record=record)
     others.exclude(record__in=begun).delete()

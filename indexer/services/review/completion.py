@@ -1,12 +1,13 @@
 """What the vocabulary offers for the words that an indexer has typed."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Case, Q, When
 from django.db.models.functions import Length
 
-from indexer.models import Domain, KeyphraseStatus, Label, StoredKeyphrase
+from indexer.models import Domain, KeyphraseStatus, Label, StoredKeyphrase, StoredRecord
 from indexer.services.suggestions.suggesting import similar_keyphrases
 from indexer.services.vocabulary.indexing import count_of_uses
 from indexer.services.vocabulary.keyphrases import in_vocabulary
@@ -35,14 +36,14 @@ class Completion:
     new_phrase: str
     """The words as typed, if they may become a keyphrase."""
     certain: bool
-    """There is only one thing that the words can mean."""
+    """The first offer alone has those words as its label, or else as a synonym."""
     likely: bool
     """The first offer is what the words spell or are about to, not a label that holds them."""
 
 
-def complete(domain: Domain, typed: str) -> Completion:
+def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> Completion:
     """Return the keyphrases that are those words, then the close ones, then those holding them."""
-    if not (folded := fold(typed)):
+    if not (folded := fold(typed).strip()):
         return Completion([], "", certain=False, likely=False)
     matches = _matches(domain, folded)
     same = [match for match in matches if fold(match[1]) == folded]
@@ -50,20 +51,22 @@ def complete(domain: Domain, typed: str) -> Completion:
     close = [(each.id, "") for each in similar_keyphrases(domain, typed) if each.id is not None]
     offers = _offers(domain, [*same, *close, *matches])
     exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
-    offers = [*exact, *(offer for offer in offers if offer not in exact)]
+    named = exact or [offer for offer in offers if label_key(offer.found_as) == label_key(typed)]
+    offers = [*named, *(offer for offer in offers if offer not in named)]
     new_phrase = "" if exact or domain.closed else tidy(typed)
-    meant = {pk for pk, text in matches if _completes(fold(text), folded)} | dict(close).keys()
-    certain = len(exact) == 1 or bool(new_phrase and not offers)
-    likely = bool(exact) or any(offer.keyphrase in meant for offer in offers[:1])
-    return Completion(offers, new_phrase, certain, likely)
+    meant = {pk for pk, _ in [*same, *close]}
+    known_words = " ".join([record.folded if record else "", *(fold(text) for _, text in matches)])
+    # A whole word may be all that is meant: "port" is not an unfinished "Portugal".
+    if not re.search(rf"(?<!\w){re.escape(folded.split()[-1])}(?!\w)", known_words):
+        meant |= {pk for pk, text in matches if _begins(text, typed)}
+    likely = bool(named) or any(offer.keyphrase in meant for offer in offers[:1])
+    return Completion(offers, new_phrase, certain=len(named) == 1, likely=likely)
 
 
-def _completes(label: str, words: str) -> bool:
-    """Say whether the label is the words, or goes on within their last one.
-
-    Whole words may be all that is meant: "Pays" is not an unfinished "Pays de la Loire".
-    """
-    return label == words or (label.startswith(words) and label[len(words)].isalnum())
+def _begins(label: str, typed: str) -> bool:
+    """Say whether a label begins with the words. Whoever types an accent means all of them."""
+    spelling = fold if fold(typed) == label_key(typed) else label_key
+    return spelling(label).startswith(spelling(typed))
 
 
 def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:

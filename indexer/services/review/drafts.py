@@ -14,12 +14,14 @@ from indexer.services.review.choices import (
     check_room,
     choices_of,
     current_choices,
-    redirected_choices,
+    entry_key,
+    refreshed,
     with_choice,
 )
 from indexer.services.review.claims import claim, release_browsed
+from indexer.services.review.completion import complete
 from indexer.services.vocabulary.choosing import find_choosable
-from indexer.services.vocabulary.names import checked_name
+from indexer.services.vocabulary.names import checked_name, redirected
 from keyco.suggestions import Suggestion
 
 
@@ -33,51 +35,77 @@ def open_draft(record: StoredRecord, user: User, method: str, shown: Iterable[Su
         record=record, user=user, defaults={"version": record.version}
     )
     draft.record, draft.user = record, user
-    if created and record.status == RecordStatus.INDEXED:
-        draft.choices = [asdict(choice) for choice in current_choices(record)]
-    elif draft.choices:
-        draft.choices = [asdict(choice) for choice in redirected_choices(choices_of(draft))]
+    if record.status == RecordStatus.INDEXED and not draft.stale:
+        carried = current_choices(record)
+        draft.previous = [choice.keyphrase for choice in carried]
+        if created:
+            draft.choices = [asdict(choice) for choice in carried]
+    if draft.choices and not (created or draft.stale):
+        draft.choices = [asdict(each) for each in refreshed(record.domain, choices_of(draft))]
     if not draft.edited:
         # The time since an earlier glance at the record was spent elsewhere.
         draft.active_at = timezone.now()
     draft.method = method
-    draft.shown = [_entry(suggestion) for suggestion in shown]
-    release_browsed(record, user)
-    _save(draft)
+    _note_shown(draft, shown)
+    if _save(draft):
+        release_browsed(record, user)
     return draft
 
 
-def _entry(suggestion: Suggestion) -> dict[str, object]:
-    return {
-        "label": suggestion.label,
-        "kind": suggestion.kind,
-        "score": round(float(suggestion.score), 4),
-        "keyphrase": suggestion.keyphrase.id if suggestion.keyphrase else None,
-    }
+def _note_shown(draft: Draft, shown: Iterable[Suggestion]) -> None:
+    """Add to what the draft has shown. A probability is not replaced by another kind of score."""
+    entries = {entry_key(entry): {**entry, "listed": False} for entry in draft.shown}
+    for suggestion in shown:
+        entry = {
+            "label": suggestion.label,
+            "kind": suggestion.kind,
+            "score": round(float(suggestion.score), 4),
+            "method": draft.method,
+            "keyphrase": suggestion.keyphrase.id if suggestion.keyphrase else None,
+        }
+        key = entry_key(entry)
+        kept = entry if draft.method == "learned" else entries.get(key, entry)
+        entries[key] = {**kept, "listed": True}
+    draft.shown = list(entries.values())
 
 
 @transaction.atomic
-def choose(draft: Draft, choice: Choice) -> None:
-    """Save one verdict. Sending it again changes nothing, so a request can be retried."""
+def choose(draft: Draft, choice: Choice, *, as_typed: bool = False) -> Choice:
+    """Save one verdict, and return it as saved. Sending it again changes nothing.
+
+    Words without a keyphrase are looked up in the vocabulary, unless they are wanted `as_typed`.
+    """
     draft.refresh_from_db(fields=["choices"], from_queryset=Draft.objects.select_for_update())
     choices = choices_of(draft)
     if choice.verdict == "accepted":
-        choice = _acceptable(draft.record, choice)
+        choice = replace(choice, replaces=choice.replaces or choice.key)
+        if choice.keyphrase is None and not as_typed:
+            choice = _looked_up(draft.record, choice)
+        if not choice.ambiguous:
+            choice = _acceptable(draft.record, choice)
     choices = with_choice(choices, choice)
     check_room(choices, choices_of(draft))
     set_choices(draft, choices)
+    return choice
+
+
+def _looked_up(record: StoredRecord, choice: Choice) -> Choice:
+    """Take the one keyphrase that the words name. If they only come close, leave that open."""
+    words = checked_name(choice.label).label
+    completion = complete(record.domain, words, record)
+    if completion.certain:
+        return replace(choice, keyphrase=completion.offers[0].keyphrase)
+    ambiguous = completion.likely or bool(completion.offers and not completion.new_phrase)
+    return replace(choice, label=words, ambiguous=ambiguous)
 
 
 def _acceptable(record: StoredRecord, choice: Choice) -> Choice:
     """Return the choice in the vocabulary's own terms, or refuse it."""
     carried = set(record.indexing.values_list("keyphrase", flat=True))
     row = find_choosable(record.domain, choice.as_keyphrase(), carried)
-    replaces = choice.replaces or choice.key
     if row is None:
-        return replace(
-            choice, label=checked_name(choice.label).label, keyphrase=None, replaces=replaces
-        )
-    return replace(choice, label=str(row), keyphrase=row.pk, replaces=replaces)
+        return replace(choice, label=checked_name(choice.label).label, keyphrase=None)
+    return replace(choice, label=str(row), keyphrase=row.pk)
 
 
 def set_choices(draft: Draft, choices: Iterable[Choice]) -> None:
@@ -87,18 +115,26 @@ def set_choices(draft: Draft, choices: Iterable[Choice]) -> None:
 
 
 def rebase(draft: Draft, version: int, *, merge: bool) -> None:
-    """Carry a stale draft over to the version that its indexer has now been shown."""
-    choices = choices_of(draft)
+    """Carry a stale draft over to the version that its indexer has now been shown.
+
+    To `merge` is to take on what has been added to the record meanwhile, and what was removed.
+    """
+    choices, theirs = choices_of(draft), current_choices(draft.record)
+    now = [choice.keyphrase for choice in theirs]
     if merge:
-        mine = {choice.key for choice in accepted(choices)}
-        for theirs in current_choices(draft.record):
-            choices = choices if theirs.key in mine else with_choice(choices, theirs)
-    draft.version = version
+        heads = redirected(draft.previous)
+        removed = {pk for pk, head in heads.items() if head not in now}
+        choices = [choice for choice in choices if choice.keyphrase not in removed]
+        mine = {choice.keyphrase for choice in accepted(choices)}
+        for choice in theirs:
+            if choice.keyphrase not in {*heads.values(), *mine}:
+                choices = with_choice(choices, choice)
+    draft.version, draft.previous = version, now
     set_choices(draft, choices)
 
 
-def _save(draft: Draft) -> None:
+def _save(draft: Draft) -> bool:
+    """Say whether its indexer now holds a claim on the record."""
     draft.seconds, draft.active_at = draft.seconds_spent(), timezone.now()
     draft.save()
-    if draft.record.status == RecordStatus.PENDING:
-        claim(draft.record, draft.user)
+    return draft.record.status == RecordStatus.PENDING and claim(draft.record, draft.user)

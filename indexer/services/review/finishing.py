@@ -14,14 +14,14 @@ from indexer.services.review.choices import (
     accepted,
     as_history,
     check_room,
-    choice_key,
     choices_of,
     current_choices,
+    entry_key,
     verdicts,
 )
 from indexer.services.suggestions.training import train_if_grown
 from indexer.services.vocabulary.choosing import check_choosable, resolve
-from indexer.services.vocabulary.indexing import uses_of
+from indexer.services.vocabulary.indexing import as_reviewed, uses_of
 from keyco.errors import KeycoError
 
 
@@ -29,8 +29,11 @@ class StaleDraftError(KeycoError):
     """The record changed after its indexer opened it."""
 
 
-def finish(draft: Draft) -> Review:
-    """Turn a draft into the record's indexing. A draft that is finished twice counts once."""
+def finish(draft: Draft) -> Review | None:
+    """Turn a draft into the record's indexing. One that would change nothing makes no review.
+
+    A draft that is finished twice counts once.
+    """
     record, draft_id = draft.record, draft.pk
     with locked(record.domain):
         if review := Review.objects.filter(draft_id=draft_id).first():
@@ -38,7 +41,10 @@ def finish(draft: Draft) -> Review:
         record.refresh_from_db(fields=["status", "version"])
         if draft.stale:
             raise StaleDraftError(_("This record has changed since you opened it."))
-        review = _store(draft)
+        if (review := _store(draft)) is None:
+            # It stays, so that the same request gets the same answer.
+            Draft.objects.filter(pk=draft_id).update(edited=False)
+            return None
         Draft.objects.filter(pk=draft_id).delete()
         Claim.objects.filter(record=record).delete()
         Skip.objects.filter(record=record).delete()
@@ -46,10 +52,13 @@ def finish(draft: Draft) -> Review:
     return review
 
 
-def _store(draft: Draft) -> Review:
+def _store(draft: Draft) -> Review | None:
     record, choices = draft.record, choices_of(draft)
     if not (kept := accepted(choices)):
         raise KeycoError(_("Choose at least one keyphrase, or skip this record."))
+    for choice in kept:
+        if choice.ambiguous:
+            raise KeycoError(_("First say what “%(label)s” means.") % {"label": choice.label})
     previous, uses_before = current_choices(record), uses_of([record.pk])[record.pk]
     check_room(kept, previous)
     rows = resolve(record.domain, [choice.as_keyphrase() for choice in kept], proposed=True)
@@ -57,12 +66,14 @@ def _store(draft: Draft) -> Review:
     for row in rows:
         if row.pk not in carried:
             check_choosable(record.domain, row)
+    if as_reviewed(uses_before, rows) == uses_before:
+        return None
     uses_after = set_indexing(record, rows)
     by_key = verdicts(choices)
-    shown = {choice_key(entry["label"], entry["keyphrase"]): entry for entry in draft.shown}
-    suggested = {
-        row: bool(choice.keys & shown.keys()) for row, choice in zip(rows, kept, strict=True)
-    }
+    shown = {entry_key(entry): entry for entry in draft.shown}
+    for key, entry in shown.items():
+        entry.pop("listed", None)
+        entry["verdict"] = by_key.get(key, "")
     return Review.objects.create(
         record=record,
         user=draft.user,
@@ -70,10 +81,15 @@ def _store(draft: Draft) -> Review:
         draft_id=draft.pk,
         seconds=draft.seconds_spent(),
         method=draft.method,
-        shown=[{**entry, "verdict": by_key.get(key, "")} for key, entry in shown.items()],
+        shown=list(shown.values()),
         chosen=[
-            {"label": str(row), "keyphrase": row.pk, "suggested": was}
-            for row, was in suggested.items()
+            {
+                "label": str(row),
+                "keyphrase": row.pk,
+                "suggested": bool(choice.keys & shown.keys()),
+                "replaces": choice.replaces,
+            }
+            for row, choice in dict(zip(rows, kept, strict=True)).items()
         ],
         previous=as_history(previous),
         uses_after=uses_after,

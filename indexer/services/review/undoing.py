@@ -1,6 +1,7 @@
 """Taking a review back."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -59,11 +60,13 @@ def _restore_draft(review: Review, user: User, taken_back: Sequence[Choice]) -> 
     if record.drafts.filter(user=user, edited=True).exists():
         return
     record.drafts.filter(user=user).delete()
-    choices = list(taken_back)
+    reworded = {entry["keyphrase"]: entry.get("replaces", "") for entry in review.chosen}
+    choices = [replace(each, replaces=reworded.get(each.keyphrase, "")) for each in taken_back]
     choices += [
         Choice(entry["label"], entry["keyphrase"], "rejected")
         for entry in review.shown
         if entry["verdict"] == "rejected"
     ]
     draft = Draft(record=record, user=user, version=record.version, seconds=review.seconds)
+    draft.shown = [{"method": review.method, **entry} for entry in review.shown]
     set_choices(draft, choices)

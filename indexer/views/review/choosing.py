@@ -12,7 +12,7 @@ from indexer.services.review import drafts
 from indexer.services.review.choices import Choice
 from indexer.services.review.completion import complete
 from indexer.views.review.redirects import draft_is_gone
-from indexer.views.review.tray import own_draft, tray
+from indexer.views.review.tray import check_seen, own_draft, tray
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 from keyco.keyphrases import MAX_LABEL_LENGTH
@@ -23,6 +23,11 @@ class ChoiceForm(forms.Form):
     keyphrase = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     verdict = forms.ChoiceField(required=False, choices=[("accepted", ""), ("rejected", "")])
     replaces = forms.SlugField(required=False, max_length=32)
+    as_typed = forms.BooleanField(required=False)
+
+
+class RecordForm(forms.Form):
+    record = forms.IntegerField(min_value=0, max_value=2**62)
 
 
 @domain_view(Role.INDEXER)
@@ -33,8 +38,10 @@ def choose(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
         return HttpResponseBadRequest(form.errors.as_text(), content_type="text/plain")
     if (draft := own_draft(request, draft_id)) is None:
         return draft_is_gone(request)
+    as_typed = form.cleaned_data.pop("as_typed")
     try:
-        drafts.choose(draft, Choice(**form.cleaned_data))
+        saved = drafts.choose(draft, Choice(**form.cleaned_data), as_typed=as_typed)
+        check_seen(request, draft, saved.keys)
     except Draft.DoesNotExist:
         return draft_is_gone(request)
     except KeycoError as refusal:
@@ -45,6 +52,7 @@ def choose(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
 @domain_view(Role.INDEXER)
 @require_safe
 def autocomplete(request: DomainRequest, domain: Domain) -> HttpResponse:
-    typed = request.GET.get("q", "")
-    completion = complete(domain, typed[:MAX_LABEL_LENGTH])
+    typed, form = request.GET.get("q", ""), RecordForm(request.GET)
+    record = form.is_valid() and domain.records.filter(pk=form.cleaned_data["record"]).first()
+    completion = complete(domain, typed[:MAX_LABEL_LENGTH], record or None)
     return render(request, "review/offers.html", {"completion": completion, "typed": typed})

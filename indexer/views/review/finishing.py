@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from indexer.models import Domain, RecordStatus, Review, Role
 from indexer.services.review import finishing, queue, undoing
 from indexer.views.review.redirects import draft_is_gone, go, go_to_next
-from indexer.views.review.tray import own_draft, tray
+from indexer.views.review.tray import check_seen, own_draft, tray
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 
@@ -20,25 +20,26 @@ from keyco.errors import KeycoError
 @domain_view(Role.INDEXER)
 @require_POST
 def finish(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
+    own_reviews = Review.objects.standing_in(domain).filter(user=request.user)
     if draft := own_draft(request, draft_id):
         try:
+            check_seen(request, draft)
             review = finishing.finish(draft)
         except finishing.StaleDraftError:
             return go(request, "conflict", draft_id)
         except KeycoError as refusal:
             return tray(request, draft, str(refusal))
-    elif (
-        done := Review.objects.standing_in(domain)
-        .filter(draft_id=draft_id, user=request.user)
-        .first()
-    ):
-        review = done
+        record = draft.record_id
+    elif review := own_reviews.filter(draft_id=draft_id).first():
+        record = review.record_id
     else:
         return draft_is_gone(request)
-    if review.previous:
-        messages.success(request, _("The record’s keyphrases are saved."))
-        return go(request, "record", review.record_id)
-    return go_to_next(request)
+    # Whoever comes back to the record that they have just finished is still on their way.
+    review = review or own_reviews.last()
+    if review and review.record_id == record and not review.previous:
+        return go_to_next(request)
+    messages.success(request, _("The record’s keyphrases are saved."))
+    return go(request, "record", record)
 
 
 @domain_view(Role.INDEXER)

@@ -9,13 +9,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from indexer.models import Domain, Review, Role, StoredRecord
-from indexer.services.review.claims import rival
 from indexer.services.review.drafts import open_draft
 from indexer.services.review.reasons import Explained, explain, explained
 from indexer.views.review.graph import ShownGraph, shown_graph
 from indexer.views.review.marks import marked
 from indexer.views.review.tray import tray_context
 from indexer.views.site.access import DomainRequest, domain_view
+from keyco.text.tokens import ELISIONS
 
 METHODS = ("learned", "topiccorank")
 NUMBER_KEYS = "1234567890"
@@ -53,7 +53,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "assigned": rows[:split],
         "extracted": rows[split:],
         "graph": graph,
-        "rival": rival(record, request.user),
+        "elisions": ELISIONS.get(value.language or domain.language, ""),
         "last_review": last_reviews.last(),
     }
     context |= _text(record, items, graph) | tray_context(draft)

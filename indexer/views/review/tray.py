@@ -1,15 +1,20 @@
 """The tray: the part of the review page that shows a draft's choices."""
 
+from collections.abc import Set
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from indexer.models import Draft
-from indexer.services.review.choices import Choice, accepted, choice_key, choices_of, verdicts
+from indexer.services.review.choices import Choice, accepted, choices_of, entry_key, verdicts
+from indexer.services.review.claims import rival
+from indexer.services.review.completion import complete
 from indexer.services.review.reasons import key_of
 from indexer.services.suggestions import suggesting
 from indexer.views.site.access import DomainRequest
+from keyco.errors import KeycoError
 from keyco.suggestions import Suggestion
 
 COMPANIONS = 6
@@ -30,12 +35,29 @@ def tray(request: DomainRequest, draft: Draft, refusal: str = "") -> HttpRespons
 def tray_context(draft: Draft) -> dict[str, object]:
     """Return the part of the page that follows the choices."""
     choices = choices_of(draft)
-    return {
+    context: dict[str, object] = {
         "draft": draft,
+        "choices": choices,
         "chosen": accepted(choices),
-        "verdicts": verdicts(choices),
-        "companions": _companions(draft, choices),
+        "rival": rival(draft.record, draft.user),
     }
+    if ambiguous := next((choice for choice in choices if choice.ambiguous), None):
+        completion = complete(draft.record.domain, ambiguous.label, draft.record)
+        return context | {"ambiguous": ambiguous, "completion": completion}
+    return context | {"companions": _companions(draft, choices)}
+
+
+def check_seen(request: DomainRequest, draft: Draft, changed: Set[str] = frozenset()) -> None:
+    """Refuse to go on if the page's tray is not the draft, other than in the `changed` keys.
+
+    A page sends the keys of each of its chips. Another tab may have changed the draft since.
+    """
+    if (seen := request.POST.get("seen")) is None:
+        return
+    on_page = {frozenset(keys.split()) for keys in seen.split(",") if keys}
+    saved = {frozenset(choice.keys) for choice in accepted(choices_of(draft))}
+    if any(not keys & changed for keys in on_page ^ saved):
+        raise KeycoError(_("Your choices were changed in another tab. Check them here."))
 
 
 def _companions(draft: Draft, choices: list[Choice]) -> list[Suggestion]:
@@ -43,7 +65,7 @@ def _companions(draft: Draft, choices: list[Choice]) -> list[Suggestion]:
     ids = [choice.keyphrase for choice in accepted(choices) if choice.keyphrase is not None]
     if not ids:
         return []
-    seen = {*verdicts(choices), *(choice_key(e["label"], e["keyphrase"]) for e in draft.shown)}
+    seen = {*verdicts(choices), *(entry_key(each) for each in draft.shown if each.get("listed"))}
     found = suggesting.companions(
         draft.record.domain, ids, limit=COMPANIONS + len(seen), leave_out=draft.record.identifier
     )

@@ -1,18 +1,13 @@
-// The box for adding a keyphrase: a combobox that also takes a selection or a phrase to reword.
+// The box for adding a keyphrase: a combobox that also takes a phrase to reword.
 
 import { returnToList } from "./focus.js";
 import { add } from "./verdicts.js";
 
-const MAX_SELECTED_WORDS = 8;
-const WORD = /[\p{L}\p{N}\p{M}]/u;
-
 export const input = document.getElementById("add");
 const popup = document.getElementById("popup");
-const text = document.getElementById("text");
-// The suggestion being reworded, and the other candidates of its topic.
+const rewordingBadge = document.getElementById("rewording");
+// The row of the suggestion that is being reworded.
 let rewording = null;
-// What to do once the offers for the current words have arrived.
-let whenOffered = null;
 
 const offers = () => document.getElementById("offers");
 const options = () => [...popup.querySelectorAll("[role=option][data-label]")];
@@ -31,31 +26,31 @@ function select(option) {
   else input.removeAttribute("aria-activedescendant");
 }
 
+function setRewording(row) {
+  rewording = row;
+  rewordingBadge.hidden = !row;
+  rewordingBadge.lastElementChild.textContent = row?.dataset.label ?? "";
+}
+
 export function clear() {
   input.value = "";
   input.setCustomValidity("");
-  rewording = whenOffered = null;
+  setRewording(null);
   show(false);
 }
 
-function accept({ label, keyphrase }) {
-  add({ label, keyphrase, replaces: rewording?.key });
+/** The keyboard stays in the box, for the next keyphrase. After a rewording it goes back to its row. */
+function accept({ label, keyphrase, asTyped }) {
+  const row = rewording;
+  add({ label, keyphrase, asTyped, replaces: row?.dataset.keys });
   clear();
-  returnToList();
-}
-
-/** Add the words if they can mean only one thing. Otherwise the indexer picks from the offers. */
-function submit() {
-  whenOffered = () => "certain" in offers().dataset && accept(selected().dataset);
-  htmx.trigger(input, "complete");
+  if (row) returnToList();
 }
 
 export function reword(row) {
-  const { keys, label } = row.dataset;
-  const buttons = document.querySelectorAll(`[data-replaces="${keys}"]`);
-  clear();
-  rewording = { key: keys, alternatives: [...buttons].map((button) => button.dataset.add) };
-  input.value = label;
+  if (!confirmEmpty()) return;
+  setRewording(row);
+  input.value = row.dataset.label;
   input.focus();
   htmx.trigger(input, "complete");
 }
@@ -66,63 +61,28 @@ export function confirmEmpty() {
   return input.reportValidity();
 }
 
+/** Offer the other candidates of the reworded phrase's topic. */
 function offerAlternatives() {
-  for (const [place, label] of (rewording?.alternatives ?? []).entries()) {
-    const option = Object.assign(document.createElement("li"), { id: `other-${place}`, textContent: label });
+  const buttons = document.querySelectorAll(`#why [data-replaces="${rewording?.dataset.keys}"]`);
+  for (const [place, { dataset }] of buttons.entries()) {
+    const option = Object.assign(document.createElement("li"), { id: `other-${place}`, textContent: dataset.add });
     option.setAttribute("role", "option");
-    option.dataset.label = label;
+    option.dataset.label = dataset.add;
     offers().append(option);
   }
 }
 
-/** Return the selection, widened to whole words and without the punctuation around it. */
-function selectedWords() {
-  const selection = getSelection();
-  if (selection.isCollapsed || !text.contains(selection.getRangeAt(0).commonAncestorContainer)) return "";
-  const range = selection.getRangeAt(0);
-  const before = new Range();
-  before.setStart(text, 0);
-  before.setEnd(range.startContainer, range.startOffset);
-  const whole = text.textContent;
-  let start = before.toString().length;
-  let end = start + range.toString().length;
-  while (start < end && /[\s,;:.«“]/.test(whole[start])) start++;
-  while (end > start && /[\s,;:.!?»”]/.test(whole[end - 1])) end--;
-  if (start === end) return "";
-  while (WORD.test(whole[start]) && WORD.test(whole[start - 1] ?? "")) start--;
-  while (WORD.test(whole[end - 1]) && WORD.test(whole[end] ?? "")) end++;
-  const words = whole.slice(start, end).split(/\s+/);
-  return words.length <= MAX_SELECTED_WORDS ? words.join(" ") : "";
-}
-
-text.addEventListener("mouseup", ({ button }) => {
-  const words = button === 0 && selectedWords();
-  if (!words) return;
-  clear();
-  input.value = words;
-  input.focus();
-  submit();
-});
-
 popup.addEventListener("htmx:afterSwap", () => {
-  if (offers().dataset.typed !== input.value || !input.value.trim()) return;
+  if (offers().dataset.typed !== input.value || !input.value.trim()) return show(false);
   offerAlternatives();
   show(document.activeElement === input);
   select("likely" in offers().dataset ? options()[0] : document.getElementById("offer-new"));
-  const action = whenOffered;
-  whenOffered = null;
-  action?.();
 });
-
-// Without offers, the words are sent as typed. The outbox then shows the failure and keeps them.
-for (const name of ["htmx:sendError", "htmx:responseError"]) {
-  input.addEventListener(name, () => whenOffered && accept({ label: input.value }));
-}
 
 input.addEventListener("input", () => {
   input.setCustomValidity("");
-  whenOffered = null;
-  if (!input.value.trim()) show(false);
+  if (input.value.trim()) select(null);
+  else show(false);
 });
 
 input.addEventListener("keydown", (event) => {
@@ -136,14 +96,13 @@ input.addEventListener("keydown", (event) => {
   } else if (event.key === "Enter") {
     event.preventDefault();
     event.stopPropagation();
-    if (event.shiftKey) accept({ label: input.value });
-    else if (!isFresh()) submit();
-    else if (selected()) accept(selected().dataset);
-    else select(options()[0]);
+    // Only an offer that is highlighted is taken. The server asks about words that it finds ambiguous.
+    if (event.shiftKey) accept({ label: input.value, asTyped: true });
+    else accept(selected()?.dataset ?? { label: input.value });
   }
 });
 
-input.addEventListener("blur", () => show(false));
+input.addEventListener("blur", () => (input.value.trim() ? show(false) : clear()));
 
 popup.addEventListener("mousedown", (event) => {
   event.preventDefault();

@@ -49,5 +49,8 @@ for (const area of document.querySelectorAll("#text, .lists, #tray")) {
 
 // htmx gives the focus back to an element of the same id. This is for one that has none left.
 document.addEventListener("keyco:saved", () => {
-  if (document.activeElement === document.body) returnToList();
+  if (document.activeElement !== document.body) return;
+  const answer = document.querySelector(".refusal") && document.querySelector("#question button");
+  if (answer) answer.focus();
+  else returnToList();
 });

@@ -122,7 +122,7 @@ export function drawGraph() {
 
   network.on("hoverNode", ({ node }) => point(node));
   network.on("blurNode", () => point());
-  network.on("click", ({ pointer }) => decide(pointer, "accepted"));
+  network.on("click", ({ pointer, event }) => event.tapCount > 1 || decide(pointer, "accepted"));
   network.on("oncontext", ({ pointer, event }) => {
     event.preventDefault();
     decide(pointer, "rejected");

@@ -3,11 +3,13 @@
 
 import { clear, input, reword } from "./adding.js";
 import { current, move, moveTo, returnToList, rows, showWhy } from "./focus.js";
+import { isLeaving } from "./outbox.js";
 import { toggle } from "./verdicts.js";
 
 const singleKeys = document.getElementById("single-keys");
 const find = (selector) => document.querySelector(selector);
 const press = (selector) => () => find(selector)?.click();
+const trayButtons = () => [...document.querySelectorAll("#tray button")].filter((button) => button.checkVisibility());
 
 function decide(verdict) {
   if (!current) return;
@@ -24,7 +26,7 @@ function acceptNumber(digit) {
 
 /** In a row of chips, go to the next one. Elsewhere, go to the first row of a list. */
 function sideways(step, list) {
-  const chips = [...document.querySelectorAll("#tray button")];
+  const chips = trayButtons();
   const place = chips.indexOf(document.activeElement);
   if (place < 0) moveTo(find(`${list} .suggestion`));
   else chips[place + step]?.focus();
@@ -49,7 +51,7 @@ const ACTIONS = {
   e: () => current?.matches(".extracted") && reword(current),
   n: () => input.focus(),
   "+": () => input.focus(),
-  c: () => find("#tray button")?.focus(),
+  c: () => trayButtons()[0]?.focus(),
   w: () => showWhy(),
   g: press("#enlarge"),
   l: press("#list-vertices"),
@@ -63,7 +65,10 @@ const ACTIONS = {
 
 function actionFor({ key, code, target, ctrlKey, metaKey, altKey, repeat }) {
   if (find("dialog[open]")) return null;
-  if (key === "Enter" && (ctrlKey || metaKey)) return repeat ? null : press("#finish");
+  if (isLeaving()) return key.toLowerCase() === "r" && !(ctrlKey || metaKey) ? ACTIONS.r : null;
+  // A key that is held down would press whichever button has taken the place of the first.
+  if (key === "Enter" && repeat) return () => {};
+  if (key === "Enter" && (ctrlKey || metaKey)) return press("#finish");
   if (key === "Escape") return escape;
   if (ctrlKey || metaKey || altKey || target.matches("input, textarea, select")) return null;
   const moves = /^(Arrow|[jk]$)/.test(key);

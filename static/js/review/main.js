@@ -4,8 +4,9 @@ import { confirmEmpty, reword } from "./adding.js";
 import { current, moveTo, returnToList, showWhy } from "./focus.js";
 import { drawGraph } from "./graph.js";
 import "./keys.js";
-import { isIdle, send } from "./outbox.js";
-import { add, give, readDraft, toggle } from "./verdicts.js";
+import { isIdle, leave } from "./outbox.js";
+import "./selection.js";
+import { add, give, paint, toggle } from "./verdicts.js";
 
 function onButton(button) {
   const { dataset } = button;
@@ -15,7 +16,7 @@ function onButton(button) {
   if ("add" in dataset) add({ ...dataset, label: dataset.add });
   if ("reword" in dataset) reword(owner);
   if (dataset.dialog) document.getElementById(dataset.dialog).showModal();
-  if (dataset.leave && confirmEmpty()) send(dataset.leave);
+  if (dataset.leave && confirmEmpty()) leave(dataset.leave);
   if (button.id === "close-why") {
     showWhy(false);
     returnToList();
@@ -24,19 +25,27 @@ function onButton(button) {
 
 document.addEventListener("click", (event) => {
   const { target } = event;
+  // The second half of a double click would take back the first, or hit what has taken its place.
+  if (event.detail > 1) return;
   const row = target.closest(".suggestion");
   if (target.closest("[data-why]")) showWhy(row === current ? undefined : true);
   if (row) moveTo(row);
   if (target.closest("button")) onButton(target.closest("button"));
-  else if (target.matches("mark") && getSelection().isCollapsed && !document.activeElement.matches("input")) {
+  else if (target.matches("mark")) {
     moveTo(document.getElementById(`row-${target.dataset.keys.split(" ")[0]}`));
-  } else if (target.matches("#more, #more *, #other-method") && !isIdle()) {
-    // The other view of this record is drawn from the draft, which must be whole first.
-    event.preventDefault();
-    document.addEventListener("keyco:saved", () => target.click(), { once: true });
   }
 });
 
-readDraft();
+// Another view of this record is drawn from the draft, which must be whole first.
+for (const link of document.querySelectorAll(".lists .panel-head a")) {
+  link.addEventListener("click", (event) => {
+    if (!confirmEmpty()) return event.preventDefault();
+    if (isIdle()) return;
+    event.preventDefault();
+    document.addEventListener("keyco:saved", () => document.querySelector(".refusal") || link.click(), { once: true });
+  });
+}
+
+paint();
 returnToList();
 drawGraph();

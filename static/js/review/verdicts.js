@@ -1,38 +1,65 @@
-// Shows each verdict wherever its keyphrase appears. A click shows at once; the server's draft
-// has the last word as soon as everything is saved.
+// Shows each verdict wherever its keyphrase appears. What is shown is always the server's draft,
+// with the outbox's verdicts applied to it in turn.
 
-import { send } from "./outbox.js";
+import { send, unsaved } from "./outbox.js";
 
-const url = document.getElementById("decision").dataset.choose;
+const blankChip = document.getElementById("unsaved").content.firstElementChild;
 let verdicts = new Map();
 
-export const keysOf = (element) => element.dataset.keys.split(" ");
 export const verdictOf = (key) => verdicts.get(key) ?? "";
+
+const keysOf = (element) => element.dataset.keys.split(" ");
+const overlap = (one, other) => one.keys.some((key) => other.keys.includes(key));
 
 /** Give a verdict on the suggestion, vertex or chip that `element` stands for. */
 export function give(element, verdict) {
-  const { keys, label, keyphrase } = element.dataset;
-  verdicts.set(keys, verdict);
-  paint();
-  send(url, { label, keyphrase, verdict });
+  const { label, keyphrase, replaces = "" } = element.dataset;
+  send({ keys: keysOf(element), values: { label, keyphrase, replaces, verdict } });
 }
 
 export function toggle(element, verdict) {
-  give(element, verdictOf(element.dataset.keys) === verdict ? "" : verdict);
+  give(element, verdictOf(keysOf(element)[0]) === verdict ? "" : verdict);
 }
 
-/** Accept a keyphrase or a new phrase, perhaps in place of the suggestion that it `replaces`. */
-export function add({ label, keyphrase = "", replaces = "" }) {
-  send(url, { label, keyphrase, replaces, verdict: "accepted" });
+/**
+ * Accept a keyphrase or some words, perhaps in place of the suggestion that it `replaces`.
+ * The server looks the words up, unless they are wanted `asTyped`.
+ */
+export function add({ label, keyphrase = "", replaces = "", asTyped }) {
+  const keys = [keyphrase ? `k${keyphrase}` : keyOfWords(label), replaces].filter(Boolean);
+  send({ keys, values: { label, keyphrase, replaces, verdict: "accepted", as_typed: asTyped !== undefined } });
 }
 
-export function readDraft() {
-  const saved = document.querySelectorAll("#verdicts data");
-  verdicts = new Map([...saved].map((data) => [data.value, data.textContent]));
-  paint();
+/** Return the key of what the page shows under that label. Other words get one until they are saved. */
+function keyOfWords(label) {
+  const words = label.trim().toLowerCase();
+  const shown = [...document.querySelectorAll("[data-keys][data-label]")];
+  const same = shown.find((element) => element.dataset.label.toLowerCase() === words);
+  return same ? keysOf(same)[0] : `w${encodeURIComponent(words)}`;
 }
 
-function paint() {
+function unsavedChip({ keys, values: { label, keyphrase, replaces } }) {
+  const chip = blankChip.cloneNode(true);
+  const button = chip.querySelector("button");
+  Object.assign(chip.dataset, { keys: keys.join(" "), label, keyphrase, replaces });
+  chip.querySelector(".label").textContent = label;
+  button.ariaLabel = `${button.title} ${label}`;
+  return chip;
+}
+
+function paintTray(standing) {
+  const tray = document.getElementById("chosen");
+  const added = standing.filter((each) => unsaved.includes(each) && each.values.verdict === "accepted");
+  for (const chip of tray.querySelectorAll(".unsaved")) chip.remove();
+  for (const chip of tray.querySelectorAll(".chip")) chip.hidden = unsaved.some((each) => overlap(each, { keys: keysOf(chip) }));
+  tray.append(...added.map(unsavedChip));
+}
+
+export function paint() {
+  const saved = [...document.querySelectorAll("#verdicts data")].map((data) => ({ keys: data.value.split(" "), values: { verdict: data.textContent } }));
+  const standing = unsaved.reduce((all, later) => [...all.filter((each) => !overlap(each, later)), later], saved);
+  verdicts = new Map(standing.flatMap(({ keys, values }) => keys.map((key) => [key, values.verdict])));
+  paintTray(standing);
   for (const element of document.querySelectorAll("[data-keys]")) {
     const given = keysOf(element).map(verdictOf);
     const verdict = given.includes("accepted") ? "accepted" : given[0];
@@ -44,4 +71,4 @@ function paint() {
   document.dispatchEvent(new Event("keyco:verdicts"));
 }
 
-document.addEventListener("keyco:saved", readDraft);
+document.addEventListener("keyco:outbox", paint);

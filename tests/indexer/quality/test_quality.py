@@ -29,7 +29,7 @@ def review(domain, shown, added=(), seconds=30, method="learned", **fields):
 
 
 def troubles(found):
-    return [(each.keyphrase.label, each.count, each.out_of) for each in found]
+    return [(each.label, each.count, each.out_of) for each in found]
 
 
 def test_reviews_are_summed_up_as_on_paper(domain):
@@ -56,9 +56,9 @@ def test_undone_reviews_and_other_domains_do_not_count(domain):
 
 
 def test_a_merged_keyphrases_troubles_pass_to_the_one_that_took_its_place(domain):
-    review(domain, {"Vins": (0.5, "rejected"), "Vin": (0.5, "rejected"), "Or": (0.5, "rejected")})
+    for label in ("Vins", "Vin"):
+        review(domain, {label: (0.5, "rejected")}, ["Fer"])
     curating.merge(make_keyphrase(domain, "Vins"), make_keyphrase(domain, "Vin"))
-    make_keyphrase(domain, "Or").delete()
     assert troubles(quality_of(domain).rejected) == [("Vin", 2, 2)]
 
 
@@ -69,7 +69,7 @@ def test_many_reviews_fall_into_even_runs_and_cost_no_more_queries(
     fields = {name: getattr(first, name) for name in ("record", "method", "shown", "chosen")}
     Review.objects.bulk_create(Review(**fields) for _ in range(99))
     with django_assert_max_num_queries(5):
-        sizes = [period.reviews for period in quality_of(domain).periods]
+        sizes = [period.records for period in quality_of(domain).periods]
     assert (sum(sizes), set(sizes)) == (100, {6, 7})
 
 

@@ -55,6 +55,22 @@ def test_a_label_is_picked_by_default_only_if_the_words_are_it_or_stop_short(dom
     assert (len(completion.offers), completion.likely) == (1, likely)
 
 
+@pytest.mark.parametrize(
+    ("typed", "label", "likely"),
+    [
+        ("dépôt", "Dépotoir", False),
+        ("dépo", "Dépotoir", True),
+        ("depo", "Dépotoir", True),
+        ("timbres", "Timbresque", False),
+        ("timbresq", "Timbresque", True),
+    ],
+)
+def test_neither_other_accents_nor_a_word_of_the_text_are_completed(domain, typed, label, likely):
+    make_keyphrase(domain, label)
+    completion = complete(domain, typed, domain.records.get(identifier="p1"))
+    assert (completion.offers[0].label, completion.likely) == (label, likely)
+
+
 def test_accents_tell_two_keyphrases_apart(domain):
     for label in ("côte", "côté"):
         make_keyphrase(domain, label)

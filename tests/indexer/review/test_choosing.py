@@ -1,6 +1,7 @@
 import pytest
 
 from indexer.models import KeyphraseStatus
+from indexer.services.review.choices import Choice
 from indexer.services.vocabulary import curating
 from tests.indexer.desk import chosen, labels, listed
 from tests.indexer.factories import make_keyphrase, make_record
@@ -37,10 +38,10 @@ def test_a_later_verdict_overrules_an_earlier_one(anne, domain):
     pk = domain.keyphrases.get(label="Vin").pk
     anne.open("p1")
     anne.choose("vin")
-    assert anne.choose("Vin", "rejected", keyphrase=pk).context["verdicts"] == {
-        f"k{pk}": "rejected"
-    }
-    assert anne.choose("Vin", "", keyphrase=pk).context["verdicts"] == {}
+    assert anne.choose("Vin", "rejected", keyphrase=pk).context["choices"] == [
+        Choice("Vin", pk, "rejected")
+    ]
+    assert anne.choose("Vin", "", keyphrase=pk).context["choices"] == []
 
 
 def test_a_reworded_phrase_counts_as_its_suggestion_accepted(anne):
@@ -51,6 +52,24 @@ def test_a_reworded_phrase_counts_as_its_suggestion_accepted(anne):
     accepted = [entry["label"] for entry in review.shown if entry["verdict"] == "accepted"]
     assert accepted == [item.reasons.suggestion.label]
     assert [(each["label"], each["suggested"]) for each in review.chosen] == [("Estampille", True)]
+
+
+def test_words_close_to_a_keyphrase_are_not_stored_until_the_indexer_says_which(anne, domain):
+    assert "First say what “amphores” means" in anne.index("p1", "amphores").context["refusal"]
+    anne.choose("amphores", as_typed=True)
+    anne.finish()
+    assert labels(domain, "p1") == ["amphores"]
+
+
+def test_a_choice_follows_its_phrase_into_the_vocabulary_and_out_of_it(anne, bruno, domain):
+    anne.open("p1")
+    anne.choose("épave")
+    bruno.index("p2", "Épave")
+    (choice,) = anne.open("p1").context["chosen"]
+    assert choice.keyphrase == domain.keyphrases.get(label="Épave").pk
+    bruno.undo()
+    (choice,) = anne.open("p1").context["chosen"]
+    assert choice.keyphrase is None
 
 
 def test_a_deprecated_keyphrase_gives_its_successor(anne, domain):

@@ -13,7 +13,7 @@ QUERIES = {
     "paste": 6,
     "review": 23,
     "autocomplete": 8,
-    "choose": 16,
+    "choose": 18,
     "finish": 37,
 }
 
