@@ -137,7 +137,7 @@ def test_two_indexers_on_one_record_lose_nothing(page, visit, violations, domain
     add(other, "Four")
     add(page, "Vin")
     page.keyboard.press("Control+Enter")
-    ready(page, "p2")
+    ready(page, "p3")
     other.keyboard.press("Control+Enter")
     expect(other.locator("#theirs .chip")).to_have_text(["Vin"])
     expect(other.locator("#mine .chip")).to_have_text(["Four"])
@@ -198,9 +198,9 @@ def test_enter_adds_a_whole_word_and_not_a_longer_label_that_holds_it(page):
 
 def test_markup_stays_text_in_the_text_the_lists_and_the_graph(visit, domain):
     odd = ["<b>x</b>", "C++", "fer (métal", '"><img src=x>', "=1+1", "</script><i>"]
-    text = " et ".join(odd)
-    make_record(domain, "<i>old</i>", text, "Le bronze coulé.", odd)
-    make_record(domain, "<i>new</i>", text, "Le bronze coulé.")
+    make_record(domain, "<i>old</i>", " et ".join(odd), "Le bronze coulé.", odd)
+    text = make_record(domain, "<i>new</i>", " et ".join(odd), "Le bronze coulé.").plain_title
+    assert "<img src=x>" in text
     page = visit(member(domain, "<b>eve</b>"), address(domain, "<i>new</i>"))
     expect(ready(page, "<i>new</i>").locator("h1")).to_have_text(text)
     assert {*odd} <= {*page.locator("#assigned .label").all_inner_texts()} & vertices(page).keys()
