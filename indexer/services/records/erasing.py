@@ -1,6 +1,8 @@
 """Removing what is left of deleted records, outside their own rows."""
 
+import re
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 
@@ -24,3 +26,25 @@ def erase_traces(domain: Domain, *, retrain: bool) -> None:
         if not domain.jobs.filter(kind="train", status=Job.Status.QUEUED).exists():
             start_job("train", domain)
     vacuum_after_commit()
+
+
+def erase_titles(domain: Domain, identifier: str) -> None:
+    """Cut a deleted record's titles from the reports of imports and undos. Its id stays."""
+    quoting = re.compile(f"(?s)((?:^|: the id ){re.escape(identifier)})(?: belongs to)? “.*")
+
+    def without(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: without(each) for name, each in value.items()}
+        if isinstance(value, list):
+            return list(map(without, value))
+        return quoting.sub(r"\1 …", value) if isinstance(value, str) else value
+
+    jobs = domain.jobs.filter(kind__in=("import_records", "undo_import"))
+    for rows, field in (
+        (domain.imports, "report"),
+        (domain.imports, "undo_report"),
+        (jobs, "result"),
+    ):
+        for pk, report in rows.values_list("pk", field):
+            if (erased := without(report)) != report:
+                rows.filter(pk=pk).update(**{field: erased})

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from indexer.models import Job, StoredRecord
+from indexer.models import Job, RecordImport, StoredRecord
+from indexer.services.records.editing import delete_record
 from tests.indexer.state import every_row, indexing, url
 from tests.keyco.formats import samples
 
@@ -124,6 +125,18 @@ def test_the_preview_offers_both_ways_out(finish, option, count):
 
     assert len(texts()) == count
     assert set(FEBRUARY.values()) <= set(texts().values())
+
+
+@pytest.mark.usefixtures("january")
+def test_no_report_quotes_a_record_once_it_is_deleted(keyco):
+    for name in ("february.csv", "no-abstract.csv", "no-title.csv"):
+        keyco("import_records", "d", CASES / name)
+    keyco("undo_import", "d", 1)
+
+    delete_record(StoredRecord.objects.get(identifier="1"))
+
+    reports = str(list(RecordImport.objects.values()))
+    assert (reports.count("amphorae"), reports.count("Bronze axes")) == (0, 3)
 
 
 SOURCES = {

@@ -67,7 +67,7 @@ def test_each_undo_gives_back_the_exports_from_before_its_import(keyco, dump, ex
     assert "every import of records into d has been undone" in keyco("undo_import", "d").error
 
 
-@pytest.mark.parametrize("order", permutations([2, 3, 4]))
+@pytest.mark.parametrize("order", list(permutations([2, 3, 4])))
 def test_imports_can_be_undone_in_any_order(keyco, dump, exports, files, order):
     keyco("import_records", "d", dump(old=["Accent"], a2={"title": "Le verbe francais"}))
     before = exports()
