@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Self
 
 from keyco.errors import KeycoError
@@ -94,7 +95,7 @@ def check_counts(record: Record, keyphrases: int = 0) -> None:
         raise KeycoError(
             f"record {record.id} has {count:,} keyphrases; the limit is {MAX_KEYPHRASES}"
         )
-    length = sum(len(name) + sum(map(len, values)) for name, values in record.metadata.items())
+    length = len("".join(chain(record.metadata, *record.metadata.values())))
     if length > MAX_METADATA_LENGTH:
         raise KeycoError(
             f"record {record.id} has {length:,} characters of metadata; "

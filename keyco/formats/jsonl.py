@@ -58,10 +58,10 @@ def _raw_record(value: object, position: str) -> RawRecord:
     if not isinstance(value, dict):
         raise KeycoError("it is not a JSON object")
     fields = {name.lower(): content for name, content in value.items()}
-    metadata = _metadata(fields.get("metadata"))
+    metadata = _metadata(given) if (given := fields.get("metadata")) else {}
     # Annif keeps a document's title among its metadata.
     for name in ("title", "abstract"):
-        if name not in fields and name in metadata:
+        if name in metadata and name not in fields:
             fields[name] = "\n".join(metadata.pop(name))
     title, abstract = _text(fields.get("title"), "title"), _text(fields.get("abstract"), "abstract")
     if text := _text(fields.get("text"), "text"):
@@ -74,9 +74,9 @@ def _raw_record(value: object, position: str) -> RawRecord:
     return RawRecord(position, identifier, title, abstract, language, schemes, metadata=metadata)
 
 
-def _metadata(value: object) -> dict[str, list[str]]:
+def _metadata(fields: object) -> dict[str, list[str]]:
     """A bare value counts as a list of one, and whatever is not text is kept as its JSON."""
-    if not isinstance(fields := value or {}, dict):
+    if not isinstance(fields, dict):
         raise KeycoError("metadata must be an object, which maps each name to a list of texts")
     return {
         name: [

@@ -123,8 +123,7 @@ def compare_titles(old: str, new: str) -> Likeness:
 
 
 def compare_abstracts(old: str, new: str) -> Likeness:
-    first, second = _words(old), _words(new)
-    if first == second:
+    if old == new or (first := _words(old)) == (second := _words(new)):
         return Likeness.EQUAL
     overlap = _overlap(first, second)
     if overlap >= 0.8 or _retyped(first, second):
