@@ -77,6 +77,9 @@ def is_correction(old: Record, new: Record) -> bool:
     own_words = min(_own_words(old.title), _own_words(new.title))
     distinctive = titles == Likeness.EQUAL and own_words >= _DISTINCTIVE
     if abstracts is None:
+        # Many works are called "Heart failure", with one subtitle or another.
+        if own_words < _DISTINCTIVE and not _retyped(_words(old.title), _words(new.title)):
+            return False
         return distinctive or _disagreements(old, new) <= bool(own_words)
     if abstracts >= Likeness.EDITED:
         return True

@@ -68,6 +68,7 @@ OTHER_WORKS = {
     "a letter": ("Amphorae, part A", "", "Amphorae, part B", ""),
     "a year": ("Excavations at Arles, 2019", WINE, "Excavations at Arles, 2020", WINE),
     "a numbered subtitle": (ARLES, "", f"{ARLES}: volume 2", ""),
+    "a short title's subtitle": ("Heart failure", "", "Heart failure: a forgotten risk", ""),
     "a reply": (ARLES, "", f"{ARLES}: a reply", ""),
     "a negation": ("Linear optics", "", "Non-linear optics", ""),
     "a prefix": ("Organic chemistry", "", "Inorganic chemistry", ""),
