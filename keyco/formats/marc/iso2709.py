@@ -110,6 +110,8 @@ def _decoder(data: bytes, raw: Marc, strict: bool) -> Callable[[bytes], str]:
     if raw.is_unimarc:
         codes = cast(bytes, raw.first("100", "a") or b"")[26:34]
         declares_utf8, declaration = codes.startswith(b"50"), charsets.unimarc_declaration(codes)
+        if not (strict or declaration.sets[1]):
+            declaration = charsets.unimarc_declaration(b"0103")  # As release 1 stored it.
     else:
         declares_utf8, declaration = raw.leader[9] == "a", charsets.MARC_8
     if declares_utf8 and data.isascii():
