@@ -36,7 +36,8 @@ def lines(data, *starts):
     with tempfile.NamedTemporaryFile() as saved:
         Path(saved.name).write_bytes(data)
         dump = run("yaz-marcdump", "-i", "marcxml" if is_xml else "marc", "-n", saved.name)
-        assert dump == ""
+        # The Sudoc leaves the base address blank in XML, and its records go back as they came.
+        assert [line for line in dump.splitlines() if not (is_xml and "Base address" in line)] == []
         if is_xml:
             records = pymarc.parse_xml_to_array(saved.name, strict=True)
         else:

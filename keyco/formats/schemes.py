@@ -30,6 +30,7 @@ _NAMESPACES = {
     "id.nlm.nih.gov/mesh/": "mesh",
     "id.worldcat.org/fast/": "fast",
     "d-nb.info/gnd/": "gnd",
+    "data.bnf.fr/ark:/12148/": "rameau",
     "vocab.getty.edu/aat/": "aat",
     "aims.fao.org/aos/agrovoc/": "agrovoc",
     "zbw.eu/stw/": "stw",

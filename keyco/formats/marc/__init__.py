@@ -20,9 +20,9 @@ __all__ = ["read", "write"]
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     container = marcxml if file.head.lstrip().startswith("<") else iso2709
-    for position, oai_identifier, data in container.split(file):
+    for position, data, parse, oai_identifier in container.split(file):
         try:
-            marc = container.parse(data)
+            marc = parse()
         except KeycoError as error:
             yield file.refusal(position, error)
             continue

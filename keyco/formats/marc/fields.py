@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from pymarc import Field, Indicators, Subfield
 
@@ -93,6 +94,15 @@ class Marc:
         return Marc(
             self.leader, [_declaring_unicode(f) if f.tag == "100" else f for f in self.fields]
         )
+
+
+class Unparsed(NamedTuple):
+    """A record, cut out of its file."""
+
+    position: str
+    data: bytes
+    parse: Callable[[], Marc]
+    oai_identifier: str = ""
 
 
 def control_field(tag: str, data: str) -> Field:

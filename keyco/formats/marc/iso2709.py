@@ -13,7 +13,7 @@ from keyco.errors import KeycoError
 from keyco.formats.entries import Unreadable
 from keyco.formats.files import File
 from keyco.formats.marc import charsets
-from keyco.formats.marc.fields import Edit, Marc, control_field
+from keyco.formats.marc.fields import Edit, Marc, Unparsed, control_field
 
 MAX_RECORD_BYTES = 99_999
 MAX_FIELD_BYTES = 9_999
@@ -26,22 +26,16 @@ _FILLER = b"\r\n\t \0\x1a\xef\xbb\xbf"
 logging.getLogger("pymarc").setLevel(logging.ERROR)
 
 
-def split(file: File) -> Iterator[tuple[str, str, bytes]]:
-    """Yield each record's position, OAI identifier (it has none) and bytes.
-
-    Records are cut at their end marks, so that one with a wrong length spoils no other.
-    """
+def split(file: File) -> Iterator[Unparsed]:
+    """Cut records at their end marks, so that one with a wrong length spoils no other."""
     rest, number, offset = b"", 0, 0
     with file.open() as stream:
         while len(rest) <= MAX_RECORD_BYTES and (block := stream.read(2**16)):
             *records, rest = (rest + block).split(_END_OF_RECORD)
             for data in records:
                 number += 1
-                yield (
-                    f"record {number} (byte {offset:,})",
-                    "",
-                    data.lstrip(_FILLER) + _END_OF_RECORD,
-                )
+                whole = data.lstrip(_FILLER) + _END_OF_RECORD
+                yield Unparsed(f"record {number} (byte {offset:,})", whole, partial(parse, whole))
                 offset += len(data) + 1
     if rest.strip(_FILLER):
         position = f"record {number + 1} (byte {offset:,})"

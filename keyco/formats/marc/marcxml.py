@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from lxml import etree
 from pymarc import Field, Indicators, Subfield
 
 from keyco.formats import xml
 from keyco.formats.files import File
-from keyco.formats.marc.fields import Edit, Marc, control_field
+from keyco.formats.marc.fields import Edit, Marc, Unparsed, control_field
 from keyco.formats.xml import Element
 
 NAMESPACE = "http://www.loc.gov/MARC21/slim"
@@ -18,17 +19,18 @@ _FIELDS = ("{*}controlfield", "{*}datafield")
 _IN_NAMESPACE = re.compile(rb'<record( xmlns="%s"|>)' % NAMESPACE.encode())
 
 
-def split(file: File) -> Iterator[tuple[str, str, bytes]]:
-    """Yield each record's position, OAI identifier and bytes."""
+def split(file: File) -> Iterator[Unparsed]:
+    """Yield each record, which can be parsed until the next is asked for."""
     for number, record in enumerate(xml.records(file, ["{*}record"], _is_marc), 1):
         position = f"record {number} ({xml.position(record)})"
-        yield position, xml.oai_identifier(record), xml.serialised(record)
+        yield Unparsed(
+            position, xml.serialised(record), partial(_marc, record), xml.oai_identifier(record)
+        )
 
 
 def parse(data: bytes, *, strict: bool = True) -> Marc:
     """Read a record. XML was decoded whole when it was stored, so `strict` changes nothing."""
-    record = xml.parse(data)
-    return Marc(record.findtext("{*}leader", ""), list(map(_field, record.iterchildren(*_FIELDS))))
+    return _marc(xml.parse(data))
 
 
 def changed(data: bytes, edit: Edit) -> bytes:
@@ -70,6 +72,10 @@ def in_namespace(data: bytes) -> bytes:
     moved.extend(record)
     etree.cleanup_namespaces(moved)
     return xml.serialised(moved)
+
+
+def _marc(record: Element) -> Marc:
+    return Marc(record.findtext("{*}leader", ""), list(map(_field, record.iterchildren(*_FIELDS))))
 
 
 def _is_marc(record: Element) -> bool:

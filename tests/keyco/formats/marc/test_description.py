@@ -88,14 +88,14 @@ def test_unimarc_gives_its_metadata(load):
 
 
 def test_a_unimarc_record_makes_a_new_marc_21_record_and_says_so(load):
-    fields = ["101 0 $ager", "210   $aKraków$cZnak", "607   $aParis$2rameau", "700  1$aDoe$bJane"]
+    fields = ["101 0 $apol", "210   $aKraków$cZnak", "607   $aParis$2rameau", "700  1$aDoe$bJane"]
     data = marc.record("unimarc", "r", *fields, "711 02$aUnesco", title="Le jazz")
     output, created = io.BytesIO(), []
 
     write_records(load("f.mrc", data).records, output, "marc21", on_created=created.append)
 
     _, general, *rest, made = marc.lines(output.getvalue())["r"]
-    assert (general[10:15], general[39:42], created) == ("s2020", "ger", ["r"])
+    assert (general[10:15], general[39:42], created) == ("s2020", "pol", ["r"])
     assert rest == [
         "100 1 $aDoe, Jane",
         "245 13$aLe jazz.",
@@ -168,3 +168,17 @@ def test_real_records_of_every_format_make_valid_new_records(shared_data):
 
     assert len(marc.lines(data)) > 150
     assert marc.lint(data) == ""
+
+
+@pytest.mark.parametrize("format", marc.FORMATS)
+def test_yaz_reads_every_real_record_once_its_subjects_have_changed(shared_data, format):
+    folders = shared_data.glob(f"formats/{format.removesuffix('-xml')}-*")
+    records = [
+        replace(record, keyphrases=(*record.keyphrases[1:], Keyphrase("Été", scheme="own")))
+        for record in Read(*folders).records
+    ]
+
+    fields = marc.lines(written(records, format), "6")
+
+    assert len(fields) == len({record.id for record in records}) > 15
+    assert all(any(line.endswith("$aÉté$2own") for line in lines) for lines in fields.values())
