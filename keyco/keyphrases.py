@@ -15,6 +15,8 @@ MAX_KEY_BYTES = 2600
 SUBDIVISION = " -- "
 """What joins the parts of a heading into one label."""
 
+# Folding makes no character longer than 33 bytes.
+_SURELY_SHORT = MAX_KEY_BYTES // 33
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Normalising takes quadratic time in a run of combining marks. No script needs more than 30.
 _MARKS = re.compile(r"([^\w\s\0-\x7f]{30})[^\w\s\0-\x7f]+")
@@ -59,6 +61,8 @@ def fold(text: str) -> str:
 
 def check_lengths(label: str, uri: str = "") -> None:
     """Refuse a label or a URI that is too long to be stored."""
+    if len(label) + len(uri) <= _SURELY_SHORT:
+        return
     for what, text, limit in (
         ("keyphrase", label, MAX_LABEL_LENGTH),
         ("URI", uri, MAX_URI_LENGTH),

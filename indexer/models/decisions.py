@@ -21,6 +21,8 @@ class DecisionKind(models.TextChoices):
     MERGE = "merge"
     NO_MERGE = "no_merge"
     TYPE = "type"
+    BRANCH_TYPE = "branch_type"
+    COLLECTION_TYPE = "collection_type"
     # That an earlier decision stands in spite of a conflict.
     CONFIRMATION = "confirmation"
 
@@ -35,6 +37,8 @@ class Decision(models.Model):
     text = models.TextField(blank=True)
     # What it is merged into, or deprecated for.
     other = models.ForeignKey(StoredKeyphrase, models.CASCADE, null=True, related_name="+")
+    # The concepts of its branch or collection, as the thesaurus has them now.
+    covered = models.ManyToManyField(StoredKeyphrase, related_name="+")
     # The keyphrase's label at the time, for the history.
     label = models.TextField(blank=True)
     # The causes of conflict that were there already, and so are none.

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from indexer.views.vocabulary import browsing, curating, decisions
+from indexer.views.vocabulary import browsing, curating, decisions, types
 
 domain_patterns = [
     path("vocabulary/", browsing.vocabulary, name="vocabulary"),
@@ -20,6 +20,9 @@ domain_patterns = [
     path("vocabulary/<int:pk>/reject/", curating.reject, name="reject_keyphrase"),
     path("vocabulary/<int:pk>/synonyms/add/", curating.add_synonym, name="add_synonym"),
     path("vocabulary/<int:pk>/synonyms/remove/", curating.remove_synonym, name="remove_synonym"),
+    path("vocabulary/<int:pk>/type/", types.set_type, name="set_type"),
+    path("vocabulary/collections/", types.collections, name="collections"),
+    path("vocabulary/collections/type/", types.set_collection_type, name="set_collection_type"),
     path("vocabulary/decisions/", decisions.history, name="decisions"),
     path("vocabulary/decisions/<int:pk>/withdraw/", decisions.withdraw, name="withdraw_decision"),
     path("vocabulary/conflicts/", decisions.open_conflicts, name="conflicts"),

@@ -13,13 +13,16 @@ from keyco.formats.folders import Paths, found_files
 from keyco.formats.raw_records import clean, keyed
 from keyco.formats.registry import VOCABULARY_FORMATS, named, recognise
 from keyco.formats.writing import format_for, opened_target
-from keyco.keyphrases import Keyphrase
+from keyco.keyphrases import Keyphrase, check_lengths
 from keyco.progress import Progress, silent
 from keyco.text.languages import LANGUAGES
 from keyco.thesauri import statements as skos
-from keyco.thesauri.concepts import is_concept, key_of, keyphrases_of, links_of, texts_of
+from keyco.thesauri.concepts import is_concept, key_of, keyphrases_of, links_of, text_of, texts_of
 from keyco.thesauri.minted_uris import mint, minted_label
 from keyco.thesauri.statements import Description, Statement, language_of, literal, ordered
+
+_NAMELESS = mint("")
+_LABELS = {skos.PREFERRED, "skosxl:prefLabel", "rdfs:label"}
 
 
 class VocabularyEntry(NamedTuple):
@@ -105,7 +108,7 @@ def listed(
 ) -> VocabularyEntry:
     """Describe a row of a list: a URI, preferred labels each after its language, or both."""
     statements = [Statement(skos.TYPE, skos.CONCEPT)]
-    subject = keyed("", uri)[1].uri
+    subject = ""
     for language, text in labels:
         bare = keyed(text, uri)[1]
         subject = subject or bare.uri or (bare.label and mint(bare.label))
@@ -113,7 +116,7 @@ def listed(
             statements.append(literal(skos.PREFERRED, bare.label, language.replace("_", "-")))
     if notation := clean(notation).strip():
         statements.append(literal(skos.NOTATION, notation))
-    if not subject:
+    if not (subject := subject or keyed("", uri)[1].uri):
         raise KeycoError("it has no label and no URI")
     return VocabularyEntry(position, Description(subject, ordered(statements)))
 
@@ -154,9 +157,10 @@ def _checked(
 
 def _check(description: Description) -> None:
     """Refuse a label or a URI that no keyphrase can have."""
-    if description.subject == mint(""):
+    if description.subject == _NAMELESS:
         raise KeycoError("it has no label and no URI")
     for subject in (description.subject, *(other for _, other in links_of(description))):
-        keyed(label := minted_label(subject), "" if label else subject)
-    for text in texts_of(description.statements)[skos.PREFERRED]:
-        keyed(text.text, "")
+        check_lengths(label := minted_label(subject), "" if label else subject)
+    for statement in description.statements:
+        if statement.predicate in _LABELS and (text := text_of(statement)):
+            check_lengths(text.text)

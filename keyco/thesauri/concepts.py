@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, composed, label_key, tidy
@@ -86,9 +87,13 @@ def concept_of(description: Description, language: str) -> Concept:
     preferred = min(texts[skos.PREFERRED], key=lambda t: _rank(t.tag, language), default=None)
     spoken = ("", language, language_of(preferred.tag) if preferred else "")
 
-    def values(*predicates: str) -> Iterator[str]:
-        stated = (text for predicate in predicates for text in texts[predicate])
-        return (text.replace("\0", " ") for _, tag, text in stated if language_of(tag) in spoken)
+    def values(*predicates: str) -> list[str]:
+        return [
+            each.text.replace("\0", " ")
+            for predicate in predicates
+            for each in texts.get(predicate, ())
+            if each is not preferred and language_of(each.tag) in spoken
+        ]
 
     label = tidy(preferred.text.replace("\0", " ")) if preferred else ""
     synonyms = _other_labels(values(skos.PREFERRED, skos.SYNONYM), [label])
@@ -114,6 +119,15 @@ def links_of(description: Description) -> Iterator[tuple[str, str]]:
     for predicate, value, tag, _ in description.statements:
         if predicate in LINKS and not (tag or value[:2] == "_:" or value == description.subject):
             yield predicate, value
+
+
+def members_of(description: Description) -> set[str]:
+    """Return the subjects in a collection, ordered or not."""
+    lists = (each.nested for each in description.statements if each.predicate == "skos:memberList")
+    listed = {value for nested in lists for _, holds, value, _ in nested if holds == "rdf:first"}
+    return listed | {
+        value for predicate, value in links_of(description) if predicate == skos.MEMBER
+    }
 
 
 def key_of(subject: str) -> str:
@@ -151,6 +165,7 @@ def keyphrases_of(descriptions: Mapping[str, Description], language: str) -> lis
     return keyphrases
 
 
+@lru_cache(maxsize=1024)
 def _rank(tag: str, wanted: str) -> tuple[int, bool, str]:
     """Prefer the wanted language, then none, then English; and `fr` or `fr-FR` to `fr-CA`."""
     language = language_of(tag)
@@ -159,7 +174,9 @@ def _rank(tag: str, wanted: str) -> tuple[int, bool, str]:
     return order.index(language) if language in order else len(order), regional, tag
 
 
-def _other_labels(labels: Iterable[str], taken: Iterable[str]) -> tuple[str, ...]:
+def _other_labels(labels: list[str], taken: Iterable[str]) -> tuple[str, ...]:
+    if not labels:
+        return ()
     distinct = dict.fromkeys(map(label_key, taken), "")
     for label in labels:
         distinct.setdefault(label_key(label), tidy(label))

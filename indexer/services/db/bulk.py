@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection, models
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 
@@ -15,6 +16,12 @@ def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def among(values: Iterable[int] | Iterable[str]) -> RawSQL | list[object]:
+    """Return many ids or keys for `__in`. The ORM takes longer to check them than to find rows."""
+    given: list[Any] = list(values)
+    return RawSQL(", ".join(["%s"] * len(given)), given) if given else []
 
 
 def insert_rows(

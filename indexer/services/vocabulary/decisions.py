@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from indexer.models import Decision, DecisionKind, Domain, StoredKeyphrase
+from indexer.models import KEYPHRASE_TYPES, Decision, DecisionKind, Domain, StoredKeyphrase
 from indexer.services.db.locking import locked
 from indexer.services.vocabulary.deriving.keyphrases import derive
 from indexer.services.vocabulary.deriving.loading import load_layers
@@ -18,7 +18,8 @@ def decide(
     *,
     text: str = "",
     other: StoredKeyphrase | None = None,
-) -> None:
+    label: str = "",
+) -> Decision:
     """Record a decision. Whatever a thesaurus says against it by now, the manager has overruled."""
     domain = keyphrase.domain
     with locked(domain):
@@ -27,7 +28,7 @@ def decide(
             kind=kind,
             text=text,
             other=other,
-            label=str(keyphrase),
+            label=label or str(keyphrase),
             username=by,
         )
         decision.known = sorted(
@@ -39,6 +40,7 @@ def decide(
         decision.save(update_fields=["known"])
         derive_again(domain, [keyphrase.key])
         keyphrase.refresh_from_db()
+    return decision
 
 
 def withdraw(decision: Decision, *, by: str = "") -> None:
@@ -46,7 +48,8 @@ def withdraw(decision: Decision, *, by: str = "") -> None:
     with locked(decision.domain):
         standing = Decision.objects.filter(pk=decision.pk, withdrawn_at=None)
         if standing.update(withdrawn_at=timezone.now(), withdrawn_by=by):
-            derive_again(decision.domain, [decision.keyphrase.key])
+            covered = decision.covered.values_list("key", flat=True)
+            derive_again(decision.domain, [decision.keyphrase.key, *covered])
 
 
 def history(domain: Domain) -> QuerySet[Decision]:
@@ -90,7 +93,11 @@ def sentence_for(decision: Decision) -> str:
         DecisionKind.NO_MERGE: _(
             "Kept “%(label)s” apart from the keyphrases that share its label."
         ),
+        DecisionKind.TYPE: _("Typed “%(label)s” as: %(type)s."),
+        DecisionKind.BRANCH_TYPE: _("Typed “%(label)s” and all that is narrower as: %(type)s."),
+        DecisionKind.COLLECTION_TYPE: _("Typed the collection “%(label)s” as: %(type)s."),
         DecisionKind.CONFIRMATION: _("Kept a decision on “%(label)s” in spite of the thesaurus."),
     }
     values = {"label": decision.label, "text": decision.text, "other": decision.other}
+    values["type"] = str(KEYPHRASE_TYPES.get(decision.text, ""))
     return sentences[DecisionKind(decision.kind)] % values

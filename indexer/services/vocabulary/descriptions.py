@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from indexer.models import Domain, Relation, RelationKind, StoredDescription
-from indexer.services.db.bulk import batches, insert_rows
+from indexer.services.db.bulk import among, batches, insert_rows
 from indexer.services.vocabulary.names import Name, add_rows, ids_by_key
 from keyco.thesauri import statements as skos
 from keyco.thesauri.concepts import is_concept, key_of, links_of
@@ -36,7 +36,7 @@ def entries_of(domain: Domain, keys: Iterable[str]) -> Iterator[tuple[str, Thesa
         "key", "subject", "statements", "thesaurus", "former_labels", "missing"
     )
     for batch in batches(keys, 2000):
-        for key, subject, said, thesaurus, former, missing in rows.filter(key__in=batch):
+        for key, subject, said, thesaurus, former, missing in rows.filter(key__in=among(batch)):
             description = Description(subject, from_json(said))
             yield key, ThesaurusEntry(description, thesaurus, tuple(former), missing)
 
@@ -60,7 +60,7 @@ def store_entries(
 
     Return the keys to derive, and the keyphrases at either end of a link that came or went.
     """
-    StoredDescription.objects.filter(domain=domain, key__in=entries).delete()
+    StoredDescription.objects.filter(domain=domain, key__in=among(entries)).delete()
     insert_rows(
         StoredDescription,
         ["domain_id", "key", "subject", "statements", "thesaurus_id", "former_labels", "missing"],
@@ -79,11 +79,11 @@ def store_entries(
             names.setdefault(key_of(other), name_of(other))
     unknown = names.keys() - ids_by_key(domain, names).keys()
     ids = add_rows(domain, names)
-    stored = Relation.objects.filter(source__in=ids_by_key(domain, entries).values())
+    stored = Relation.objects.filter(source__in=among(ids_by_key(domain, entries).values()))
     old = {row[:3]: row[3] for row in stored.values_list("source", "kind", "target", "pk")}
     new = {(ids[source], kind, ids[target]) for source, kind, target in links}
     for batch in batches(old[link] for link in old.keys() - new):
-        Relation.objects.filter(pk__in=batch).delete()
+        Relation.objects.filter(pk__in=among(batch)).delete()
     insert_rows(Relation, ["source_id", "kind", "target_id"], sorted(new - old.keys()))
     relinked = {end for source, _, target in new ^ old.keys() for end in (source, target)}
     return unknown | entries.keys(), relinked

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from django.db.models import Func, OuterRef, Subquery
 
 from indexer.models import Domain, Indexing, StoredKeyphrase
-from indexer.services.db.bulk import batches, insert_rows, update_rows
+from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
 from indexer.services.vocabulary.spelling import respell
 
@@ -16,7 +16,7 @@ def uses_of(records: Iterable[int]) -> defaultdict[int, list[Use]]:
     found = defaultdict(list)
     rows = Indexing.with_duplicates.values_list("record", *Use._fields)
     for batch in batches(records):
-        for record, *fields in rows.filter(record__in=batch):
+        for record, *fields in rows.filter(record__in=among(batch)):
             found[record].append(Use(*fields))
     return found
 
@@ -24,7 +24,7 @@ def uses_of(records: Iterable[int]) -> defaultdict[int, list[Use]]:
 def set_uses(uses: Mapping[int, Sequence[Use]]) -> None:
     """Replace what these records carry. The caller logs them, and sees to the spellings."""
     for batch in batches(uses):
-        Indexing.with_duplicates.filter(record__in=batch).delete()
+        Indexing.with_duplicates.filter(record__in=among(batch)).delete()
     meanings = Meanings(use for carried in uses.values() for use in carried)
     insert_rows(
         Indexing,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from indexer.models import Domain, Indexing, Label, LabelKind, StoredKeyphrase
-from indexer.services.db.bulk import batches, update_rows
+from indexer.services.db.bulk import among, batches, update_rows
 from indexer.services.vocabulary.deriving.keyphrases import derive
 from indexer.services.vocabulary.deriving.loading import load_layers
 from indexer.services.vocabulary.deriving.storing import derive_again
@@ -63,7 +63,7 @@ def look_up(domain: Domain, names: Collection[Name]) -> dict[Name, Meaning]:
 def _meanings(ids: Collection[int]) -> dict[int, Meaning]:
     found = {}
     for batch in batches(ids):
-        rows = StoredKeyphrase.objects.filter(pk__in=batch)
+        rows = StoredKeyphrase.objects.filter(pk__in=among(batch))
         present = set(in_vocabulary(rows).values_list("pk", flat=True))
         for key, pk, label in rows.values_list("key", "pk", "label"):
             found[pk] = Meaning(key, pk, label, pk in present)

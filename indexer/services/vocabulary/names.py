@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from indexer.models import Domain, StoredKeyphrase
-from indexer.services.db.bulk import batches, insert_rows
+from indexer.services.db.bulk import among, batches, insert_rows
 from keyco.errors import KeycoError
 from keyco.keyphrases import MAX_LABEL_LENGTH, check_lengths, label_key, tidy
 
@@ -39,13 +39,13 @@ def checked_name(label: str, uri: str = "") -> Name:
 
 def ids_by_key(domain: Domain, keys: Iterable[str]) -> dict[str, int]:
     rows = StoredKeyphrase.objects.filter(domain_id=domain.pk).values_list("key", "pk")
-    return {key: pk for batch in batches(keys) for key, pk in rows.filter(key__in=batch)}
+    return {key: pk for batch in batches(keys) for key, pk in rows.filter(key__in=among(batch))}
 
 
 def redirected(ids: Iterable[int]) -> dict[int, int]:
     """Return what everyone sees for each of these keyphrases."""
     rows = StoredKeyphrase.objects.values_list("pk", "redirect")
-    return {pk: to or pk for batch in batches(ids) for pk, to in rows.filter(pk__in=batch)}
+    return {pk: to or pk for batch in batches(ids) for pk, to in rows.filter(pk__in=among(batch))}
 
 
 def add_rows(domain: Domain, names: Mapping[str, Name]) -> dict[str, int]:

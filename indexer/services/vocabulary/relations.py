@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from indexer.models import Relation, RelationKind, StoredKeyphrase
-from indexer.services.db.bulk import batches
+from indexer.services.db.bulk import among, batches
 
 _INVERSES = {
     RelationKind.BROADER.value: RelationKind.NARROWER.value,
@@ -28,7 +28,7 @@ def relatives(ids: Collection[int]) -> defaultdict[int, Links]:
     """Return each keyphrase's links. One to a concept that no file has listed yet is left out."""
     found: defaultdict[int, Links] = defaultdict(Links)
     for batch in batches(ids):
-        redirected = StoredKeyphrase.objects.filter(redirect__in=batch)
+        redirected = StoredKeyphrase.objects.filter(redirect__in=among(batch))
         heads = {pk: pk for pk in batch}
         heads |= {pk: to or pk for pk, to in redirected.values_list("pk", "redirect")}
         for pk, kind, other in _links(heads):
@@ -42,7 +42,7 @@ def _links(ids: Collection[int]) -> Iterator[tuple[int, str, int]]:
     for batch in batches(ids):
         for near, far in ("source", "target"), ("target", "source"):
             for pk, kind, other, redirect, listed in links.filter(
-                **{f"{near}__in": batch}
+                **{f"{near}__in": among(batch)}
             ).values_list(near, "kind", far, f"{far}__redirect", f"{far}__listed"):
                 if listed or redirect:
                     yield pk, kind if near == "source" else _INVERSES[kind], redirect or other

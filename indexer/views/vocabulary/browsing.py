@@ -36,6 +36,7 @@ def vocabulary(request: DomainRequest, domain: Domain) -> HttpResponse:
     if request.role == Role.MANAGER:
         context["proposals"] = vocabulary_of(domain).filter(status=KeyphraseStatus.PROPOSED).count
         context["offers"] = browsing.offered(domain).count
+        context["thesauri"] = domain.thesauri.exclude(name="").exists
         context["conflicts"] = conflicts_of(domain).count
     searching = request.headers.get("HX-Target") == "found"
     return render(request, "vocabulary/vocabulary.html" + ("#found" if searching else ""), context)
@@ -52,6 +53,7 @@ def keyphrase(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "domain": domain,
         "keyphrase": row,
         "parts": [(part.text, KEYPHRASE_TYPES[part.role]) for part in heading.parts],
+        "types": KEYPHRASE_TYPES,
         "field": heading.marc_field,
         "synonyms": [label for label in labels if label.kind == LabelKind.SYNONYM],
         "former": [label for label in labels if label.kind == LabelKind.FORMER],

@@ -23,6 +23,7 @@ from indexer.services.vocabulary.descriptions import entries_of, relations_of, s
 from indexer.services.vocabulary.indexing import pin
 from indexer.services.vocabulary.names import ids_by_key
 from indexer.services.vocabulary.spelling import respell_all
+from indexer.services.vocabulary.types import cover_again
 from keyco.errors import KeycoError
 from keyco.formats import VOCABULARY_FORMATS, ParsedVocabulary, ReadOptions, read_vocabulary
 from keyco.progress import Progress
@@ -122,5 +123,6 @@ def _write(
             derive_again(domain, changed, relinked=relinked)
         progress(number * _BATCH + len(keys), len(changes))
     respell_all(transactions)
+    cover_again(transactions)
     with transactions.begin():
         domain.thesauri.filter(named=False, descriptions=None).delete()

@@ -67,7 +67,10 @@ def _of_group(group: Group, statuses: Statuses, redirects: Redirects) -> Derived
     label = renamed.text if renamed else next(group.head.labels(), "")
     status, successors = statuses.of(group)
     disagreements = list(statuses.disagreements(group))
-    stated, typed = group.head.stated, latest(group.decisions, DecisionKind.TYPE)
+    stated, typed = (
+        group.head.stated,
+        latest(group.decisions, DecisionKind.TYPE, DecisionKind.BRANCH_TYPE),
+    )
     heading = _heading(label, group, redirects)
     carried = from_text(heading)
     return Derived(
@@ -77,7 +80,7 @@ def _of_group(group: Group, statuses: Statuses, redirects: Redirects) -> Derived
         scheme=scheme_of(
             carried, group.head.uri, stated.thesaurus_name if stated else ThesaurusName()
         ),
-        type=typed.text if typed else str(carried.type or ""),
+        type=typed.text if typed else group.head.inherited_type or str(carried.type or ""),
         heading=heading,
         status=status,
         listed=statuses.is_vouched_for(group),

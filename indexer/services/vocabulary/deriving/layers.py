@@ -44,6 +44,8 @@ class Layers:
     successors: set[str] = field(default_factory=set)
     """Those that a thesaurus names, at either end of the link."""
     decisions: list[Decided] = field(default_factory=list)
+    inherited_type: str = ""
+    """That of the latest decision on a branch or a collection that it is in."""
 
     @property
     def stated_label(self) -> str:
@@ -69,4 +71,5 @@ class Layers:
 
 
 def latest(decisions: Iterable[Decided], *kinds: str) -> Decided | None:
-    return max((each for each in decisions if each.kind in kinds), default=None)
+    found = [each for each in decisions if each.kind in kinds]
+    return max(found) if found else None

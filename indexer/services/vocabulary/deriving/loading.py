@@ -15,7 +15,7 @@ from indexer.models import (
     StoredKeyphrase,
     Thesaurus,
 )
-from indexer.services.db.bulk import batches
+from indexer.services.db.bulk import among, batches
 from indexer.services.vocabulary.deriving.codings import ThesaurusName
 from indexer.services.vocabulary.deriving.layers import Decided, Layers, Stated
 from indexer.services.vocabulary.descriptions import ThesaurusEntry, entries_of, name_of
@@ -65,7 +65,7 @@ class _Loader:
 
     def load(self, keys: list[str]) -> Iterator[str]:
         """Read these keys' layers, and yield the keys that they lead to."""
-        rows = StoredKeyphrase.objects.filter(domain_id=self._domain.pk, key__in=keys)
+        rows = StoredKeyphrase.objects.filter(domain_id=self._domain.pk, key__in=among(keys))
         found, redirects = {}, []
         for key, uri, spelling, proposed, pk, coding, redirect in rows.values_list(
             "key", "uri", "spelling", "proposed", "pk", "coding", "redirect"
@@ -79,10 +79,11 @@ class _Loader:
         stored = {row.id: row for row in found.values() if row.id is not None}
         yield from self._add_stated(found)
         yield from self._add_decisions(stored)
+        _add_inherited_types(stored)
         yield from _keys(StoredKeyphrase.objects.filter(pk__in=set(filter(None, redirects))))
-        yield from _keys(StoredKeyphrase.objects.filter(redirect__in=stored))
+        yield from _keys(StoredKeyphrase.objects.filter(redirect__in=among(stored)))
         kinds = RelationKind.REPLACED_BY, RelationKind.REPLACES
-        links = Relation.objects.filter(target__in=stored, kind__in=kinds)
+        links = Relation.objects.filter(target__in=among(stored), kind__in=kinds)
         yield from links.values_list("source__key", flat=True)
         labels = {label_key(label) for row in found.values() for label in row.labels()}
         yield from labels
@@ -90,7 +91,7 @@ class _Loader:
             domain_id=self._domain.pk, kind__in=[LabelKind.PREFERRED, LabelKind.FORMER]
         )
         for batch in batches(labels):
-            yield from named.filter(key__in=batch).values_list("keyphrase__key", flat=True)
+            yield from named.filter(key__in=among(batch)).values_list("keyphrase__key", flat=True)
 
     def _add_stated(self, rows: Mapping[str, Layers]) -> Iterator[str]:
         entries = dict(entries_of(self._domain, rows.keys() - self._entries.keys()))
@@ -110,7 +111,7 @@ class _Loader:
 
     def _add_decisions(self, rows: Mapping[int, Layers]) -> Iterator[str]:
         """A withdrawn decision leads to what it held together, which is now derived apart."""
-        made = Decision.objects.filter(keyphrase__in=rows).order_by("pk")
+        made = Decision.objects.filter(keyphrase__in=among(rows)).order_by("pk")
         for pk, row, kind, text, other, known, withdrawn in made.values_list(
             "pk", "keyphrase", "kind", "text", "other__key", "known", "withdrawn_at"
         ):
@@ -118,7 +119,17 @@ class _Loader:
             if not withdrawn:
                 decided = Decided(pk, rows[row].key, kind, text, other or "", frozenset(known))
                 rows[row].decisions.append(decided)
-        yield from Decision.objects.filter(other__in=rows).values_list("keyphrase__key", flat=True)
+        yield from Decision.objects.filter(other__in=among(rows)).values_list(
+            "keyphrase__key", flat=True
+        )
+
+
+def _add_inherited_types(rows: Mapping[int, Layers]) -> None:
+    covering = Decision.covered.through.objects.filter(
+        storedkeyphrase__in=among(rows), decision__withdrawn_at=None
+    )
+    for pk, type in covering.order_by("decision").values_list("storedkeyphrase", "decision__text"):
+        rows[pk].inherited_type = type
 
 
 def _keys(rows: QuerySet[StoredKeyphrase]) -> Iterable[str]:

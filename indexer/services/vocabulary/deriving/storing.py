@@ -3,10 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from operator import itemgetter
 from typing import Any
 
 from indexer.models import Conflict, Domain, Indexing, Label, StoredKeyphrase
-from indexer.services.db.bulk import batches, insert_rows, update_rows
+from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from indexer.services.db.changes import log_changes
 from indexer.services.vocabulary.deriving.codings import CODED
 from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
@@ -32,7 +33,8 @@ def derive_again(domain: Domain, keys: Iterable[str], *, relinked: Collection[in
     after = {pk: _columns(each, ids) for pk, each in derived.items()}
 
     def differing(*columns: str) -> set[int]:
-        return {pk for pk in after if any(before[pk][c] != after[pk][c] for c in columns)}
+        pick = itemgetter(*columns)
+        return {pk for pk in after if pick(before[pk]) != pick(after[pk])}
 
     changed = differing(*_COLUMNS)
     update_rows(StoredKeyphrase, _COLUMNS, [(*_for_sql(after[pk]), pk) for pk in changed])
@@ -52,6 +54,7 @@ def derive_again(domain: Domain, keys: Iterable[str], *, relinked: Collection[in
 def _columns(derived: Derived, ids: Mapping[str, int]) -> Columns:
     return {
         **{name: getattr(derived, name.removesuffix("_id")) for name in _PLAIN},
+        "status": str(derived.status),
         "redirect_id": ids.get(derived.redirect),
         "successor_id": ids.get(derived.successor),
         "matches": {text: [ids[key] for key in pair] for text, pair in derived.matches.items()},
@@ -61,14 +64,12 @@ def _columns(derived: Derived, ids: Mapping[str, int]) -> Columns:
 
 
 def _for_sql(columns: Columns) -> Iterable[object]:
-    for name in _COLUMNS:
-        value = columns[name]
-        yield json.dumps(value) if name in _JSON else str(value) if name == "status" else value
+    return [json.dumps(columns[name]) if name in _JSON else columns[name] for name in _COLUMNS]
 
 
 def _stored_columns(ids: Iterable[int]) -> dict[int, Columns]:
     rows = StoredKeyphrase.objects.values("pk", *_COLUMNS)
-    return {row["pk"]: row for batch in batches(ids) for row in rows.filter(pk__in=batch)}
+    return {row["pk"]: row for batch in batches(ids) for row in rows.filter(pk__in=among(batch))}
 
 
 def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
@@ -76,11 +77,11 @@ def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
     stored = defaultdict(set)
     rows = Label.objects.values_list("keyphrase", "kind", "text")
     for batch in batches(derived):
-        for pk, kind, text in rows.filter(keyphrase__in=batch):
+        for pk, kind, text in rows.filter(keyphrase__in=among(batch)):
             stored[pk].add((kind, text))
     changed = {pk for pk, each in derived.items() if set(each.labels) != stored.get(pk, set())}
     for batch in batches(changed & stored.keys()):
-        Label.objects.filter(keyphrase__in=batch).delete()
+        Label.objects.filter(keyphrase__in=among(batch)).delete()
     insert_rows(
         Label,
         ["domain_id", "keyphrase_id", "kind", "text", "key", "folded"],
@@ -102,7 +103,7 @@ def _store_conflicts(domain: Domain, derived: Mapping[int, Derived]) -> None:
         for each in derived[pk].conflicts
     )
     for batch in batches(derived):
-        rows = Conflict.objects.filter(keyphrase__in=batch).values_list(*columns, "pk")
+        rows = Conflict.objects.filter(keyphrase__in=among(batch)).values_list(*columns, "pk")
         stored = {row[:-1]: row[-1] for row in rows}
         if settled := [pk for row, pk in stored.items() if row not in new]:
             Conflict.objects.filter(pk__in=settled).delete()
@@ -112,4 +113,6 @@ def _store_conflicts(domain: Domain, derived: Mapping[int, Derived]) -> None:
 
 def _records_with(keyphrases: Iterable[int]) -> set[str]:
     uses = Indexing.objects.order_by().values_list("record__identifier", flat=True)
-    return {each for batch in batches(keyphrases) for each in uses.filter(keyphrase__in=batch)}
+    return {
+        each for batch in batches(keyphrases) for each in uses.filter(keyphrase__in=among(batch))
+    }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from indexer.models import Indexing, StoredKeyphrase, StoredRecord
-from indexer.services.db.bulk import batches, update_rows
+from indexer.services.db.bulk import among, batches, update_rows
 
 
 class Use(NamedTuple):
@@ -26,7 +26,7 @@ class Meanings:
         self._matches: dict[int, Mapping[str, Sequence[int]]] = {}
         self._homonyms: dict[int, Sequence[int]] = {}
         for batch in batches({use.chosen for use in uses}):
-            for pk, redirect, matches, homonyms in rows.filter(pk__in=batch):
+            for pk, redirect, matches, homonyms in rows.filter(pk__in=among(batch)):
                 self._redirects[pk], self._homonyms[pk] = redirect or pk, homonyms
                 self._matches[pk] = matches
 
@@ -63,13 +63,13 @@ class Meanings:
 def show_uses_again(keyphrases: Iterable[int]) -> set[str]:
     """Bring their uses up to date. Return the identifiers of the records that show otherwise."""
     records = Indexing.with_duplicates.order_by().values_list("record", flat=True)
-    pks = {pk for batch in batches(keyphrases) for pk in records.filter(chosen__in=batch)}
+    pks = {pk for batch in batches(keyphrases) for pk in records.filter(chosen__in=among(batch))}
     return {identifier for batch in batches(pks, 2000) for identifier in _show_again(batch)}
 
 
 def _show_again(records: Sequence[int]) -> Iterable[str]:
     stored = defaultdict(list)
-    rows = Indexing.with_duplicates.filter(record__in=records)
+    rows = Indexing.with_duplicates.filter(record__in=among(records))
     for record, pk, shown, *use in rows.values_list("record", "pk", "keyphrase", *Use._fields):
         stored[record].append((pk, shown, Use(*use)))
     meanings = Meanings(use for uses in stored.values() for *_, use in uses)
@@ -83,4 +83,4 @@ def _show_again(records: Sequence[int]) -> Iterable[str]:
     # In two steps, as no record may show a keyphrase twice even for a moment.
     update_rows(Indexing, ["keyphrase_id"], [(None, pk) for _, pk in moves])
     update_rows(Indexing, ["keyphrase_id"], [move for move in moves if move[0]])
-    return StoredRecord.objects.filter(pk__in=changed).values_list("identifier", flat=True)
+    return StoredRecord.objects.filter(pk__in=among(changed)).values_list("identifier", flat=True)
