@@ -1,6 +1,7 @@
 """Give each record the language and the metadata that its stored source holds."""
 
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from keyco.scratch import scratch_folder
 
 BATCH_SIZE = 500
 FIELDS = ("title", "abstract", "digest", "folded", "language", "identified_language", "metadata")
+# A letter or a quotation mark in UTF-8 that was encoded again, which release 1 rightly undid.
+ENCODED_TWICE = re.compile("[ÂÃÄÅÈÎÏÐÑâ][\x80-\xbf]")
 
 logger = logging.getLogger(__name__)
 
@@ -68,6 +71,8 @@ def _fill(row: Any, found: Record, *, never_edited: bool) -> None:
     stored = Record("", row.title, row.abstract)
     if stored.digest != found.digest:
         texts = (f"{each.title} {each.abstract}" for each in (found, stored))
+        if ENCODED_TWICE.search(found.title + found.abstract):
+            return
         if never_edited and same_in_ascii(*texts):
             # Release 1 misread its character set. An export would write that over the source.
             row.title, row.abstract = found.title, found.abstract

@@ -72,5 +72,12 @@ def test_a_title_that_was_read_in_the_wrong_character_set_is_read_again(upgraded
     assert upgraded("Café NESCAFɮ w Polsce", SOURCE).title == TITLE
 
 
+def test_a_title_that_was_rightly_decoded_twice_stays(upgraded):
+    title = "Istoria României şi a Europei"
+    source = iso2709(MARC21, ("245", f"10$a{title.encode().decode('latin-1')}."))
+
+    assert upgraded(title, source).title == title
+
+
 def test_a_title_that_was_corrected_stays(upgraded):
     assert upgraded("Cafe NESCAFE w Polsce", SOURCE, version=1).title == "Cafe NESCAFE w Polsce"
