@@ -8,6 +8,7 @@ from typing import Any
 
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase, KeyphraseType, MarcField, Part
+from keyco.messages import Message
 
 CODING_FIELDS = ("scheme", "type", "notation", "parts", "marc_field")
 
@@ -36,7 +37,9 @@ def with_coding(keyphrase: Keyphrase, coding: Mapping[str, Any]) -> Keyphrase:
             marc_field=_field(**coding["marc_field"]) if coding.get("marc_field") else None,
         )
     except (AttributeError, TypeError, ValueError):
-        raise KeycoError(f"{json.dumps(coding)[:60]} is not a keyphrase's coding") from None
+        raise KeycoError(
+            Message("{coding} is not a keyphrase's coding", coding=json.dumps(coding)[:60])
+        ) from None
 
 
 @lru_cache(maxsize=2**16)

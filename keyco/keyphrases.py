@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from keyco.errors import KeycoError
+from keyco.messages import Message
 
 MAX_LABEL_LENGTH = 500
 MAX_URI_LENGTH = 1000
@@ -63,16 +64,27 @@ def check_lengths(label: str, uri: str = "") -> None:
     """Refuse a label or a URI that is too long to be stored."""
     if len(label) + len(uri) <= _SURELY_SHORT:
         return
-    for what, text, limit in (
-        ("keyphrase", label, MAX_LABEL_LENGTH),
-        ("URI", uri, MAX_URI_LENGTH),
-    ):
+    for text, limit in ((label, MAX_LABEL_LENGTH), (uri, MAX_URI_LENGTH)):
         if len(text) > limit:
-            raise KeycoError(f"the {what} {text[:40]}… is over {limit} characters long")
+            raise KeycoError(
+                Message(
+                    "{what} is over {limit} characters long", what=_named(text, uri), limit=limit
+                )
+            )
         # Folding lengthens some scripts: a Korean syllable takes nine bytes then.
         keys = () if text.isascii() else (text,) if text is uri else (label_key(text), fold(text))
         if any(len(key.encode(errors="replace")) > MAX_KEY_BYTES for key in keys):
-            raise KeycoError(f"the {what} {text[:40]}… takes over {MAX_KEY_BYTES} bytes")
+            raise KeycoError(
+                Message(
+                    "{what} takes over {limit} bytes", what=_named(text, uri), limit=MAX_KEY_BYTES
+                )
+            )
+
+
+def _named(text: str, uri: str) -> str:
+    if text is uri:
+        return Message("the URI {text}…", text=text[:40])
+    return Message("the keyphrase {text}…", text=text[:40])
 
 
 class KeyphraseType(StrEnum):

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase
+from keyco.messages import Message
 from keyco.plain import plain
 
 MAX_RECORD_LENGTH = 500_000
@@ -45,10 +46,21 @@ class Record:
 
     def __post_init__(self) -> None:
         if len(self.id) > MAX_ID_LENGTH:
-            raise KeycoError(f"the id {self.id[:40]}… is over {MAX_ID_LENGTH} characters long")
+            raise KeycoError(
+                Message(
+                    "the id {id}… is over {limit} characters long",
+                    id=self.id[:40],
+                    limit=MAX_ID_LENGTH,
+                )
+            )
         if (length := len(self.title) + len(self.abstract)) > MAX_RECORD_LENGTH:
             raise KeycoError(
-                f"record {self.id} has {length:,} characters; the limit is {MAX_RECORD_LENGTH:,}"
+                Message(
+                    "record {id} has {length:,} characters; the limit is {limit:,}",
+                    id=self.id,
+                    length=length,
+                    limit=MAX_RECORD_LENGTH,
+                )
             )
 
     @property
@@ -93,11 +105,20 @@ def check_counts(record: Record, keyphrases: int = 0) -> None:
     """
     if (count := len(record.keyphrases) + keyphrases) > MAX_KEYPHRASES:
         raise KeycoError(
-            f"record {record.id} has {count:,} keyphrases; the limit is {MAX_KEYPHRASES}"
+            Message(
+                "record {id} has {count:,} keyphrases; the limit is {limit}",
+                id=record.id,
+                count=count,
+                limit=MAX_KEYPHRASES,
+            )
         )
     length = len("".join(chain(record.metadata, *record.metadata.values())))
     if length > MAX_METADATA_LENGTH:
         raise KeycoError(
-            f"record {record.id} has {length:,} characters of metadata; "
-            f"the limit is {MAX_METADATA_LENGTH:,}"
+            Message(
+                "record {id} has {length:,} characters of metadata; the limit is {limit:,}",
+                id=record.id,
+                length=length,
+                limit=MAX_METADATA_LENGTH,
+            )
         )

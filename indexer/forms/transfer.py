@@ -21,8 +21,10 @@ _ROLE_TITLES = {
 _AUTOMATIC = ("", _("As recognised"))
 
 
-def _choices(formats: Mapping[str, Format], *, writable: bool = False) -> list[tuple[str, str]]:
-    return [(name, each.title) for name, each in formats.items() if each.writable or not writable]
+def _choices(formats: Mapping[str, Format], *, writable: bool = False) -> list[tuple[str, Any]]:
+    return [
+        (name, _(each.title)) for name, each in formats.items() if each.writable or not writable
+    ]
 
 
 class _FilesInput(forms.FileInput):

@@ -18,6 +18,7 @@ from indexer.forms.domains import (
 from indexer.models import Domain, Role
 from indexer.services import domains
 from indexer.services.jobs.scheduling import start_job
+from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, UserRequest, admin_view, domain_view
 from keyco.errors import KeycoError
 
@@ -34,7 +35,7 @@ def new_domain(request: UserRequest) -> HttpResponse:
         try:
             domain = domains.create_domain(**form.cleaned_data)
         except KeycoError as error:
-            form.add_error("slug", str(error))
+            form.add_error("slug", translated(error))
         else:
             messages.success(request, _("The domain is ready for its records and its vocabulary."))
             return redirect("import", domain.slug)

@@ -11,6 +11,7 @@ from indexer.models import Domain, Job, Role
 from indexer.services.jobs import files
 from indexer.services.jobs.kinds import JOB_KINDS
 from indexer.services.jobs.scheduling import cancel_job, jobs_of
+from indexer.translation import translated_result
 from indexer.views.site.access import DomainRequest, domain_view
 
 PAGE_SIZE = 50
@@ -26,12 +27,13 @@ def jobs(request: DomainRequest, domain: Domain) -> HttpResponse:
 @domain_view(Role.MANAGER)
 def job(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     job = _find(domain, pk)
+    # The worker knows no reader's language.
+    job.result = translated_result(job.result)
     context = {
         "domain": domain,
         "job": job,
         "title": JOB_KINDS[job.kind].title,
-        # The worker knows no reader's language.
-        "error": gettext(job.error),
+        "error": job.error and gettext(job.result or job.error),
         "outputs": files.outputs(job),
         "result_templates": [f"jobs/results/{job.kind}.html", "jobs/results/plain.html"],
     }

@@ -17,6 +17,7 @@ from keyco.evaluation.metrics import Reference
 from keyco.keyphrases import Keyphrase
 from keyco.learning.model import DomainModel
 from keyco.learning.training import train
+from keyco.messages import Message
 from keyco.progress import Progress
 from keyco.records import Record
 from keyco.text.terms import checksum
@@ -48,7 +49,7 @@ class HeldOut:
         self._model, self._training_source = model, training
         scored = [self._labelled(record) for record in records if record.keyphrases]
         if not scored:
-            raise KeycoError("no record has keyphrases to compare the suggestions with")
+            raise KeycoError(Message("no record has keyphrases to compare the suggestions with"))
         ids = self._ids_by_text(scored)
         self._copies = {copy for each in ids.values() for copy in each[1:]}
         self.cases = [
@@ -104,8 +105,11 @@ class HeldOut:
         records = [record for record in self._training_source if record.id not in self._copies]
         if not records:
             raise KeycoError(
-                f"the model has learned {len(self.known)} of these records: give its records as "
-                "`training`, so that it can be fitted again without them"
+                Message(
+                    "the model has learned {count} of these records: give its records as "
+                    "`training`, so that it can be fitted again without them",
+                    count=len(self.known),
+                )
             )
         return records
 

@@ -3,27 +3,28 @@
 from collections.abc import Iterator
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import ReadOptions, Refusal
+from keyco.formats.entries import ReadOptions, Refusal, at_line
 from keyco.formats.files import File
 from keyco.formats.plain_text import title_and_abstract
 from keyco.formats.raw_records import RawRecord, Scheme, as_uri
+from keyco.messages import Message
 
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     for number, line in enumerate(file.raw_lines(), 1):
         try:
             if line.strip():
-                yield _raw_record(line, f"line {number}")
+                yield _raw_record(line, at_line(number))
         except KeycoError as error:
-            yield file.refusal(f"line {number}", error)
+            yield file.refusal(at_line(number), error)
 
 
 def _raw_record(line: str, position: str) -> RawRecord:
     text, tab, uris = line.partition("\t")
     if not tab:
-        raise KeycoError("it has no tab after its text")
+        raise KeycoError(Message("it has no tab after its text"))
     if line.endswith((" ", "\t")):
-        raise KeycoError("the file breaks off in this line")
+        raise KeycoError(Message("the file breaks off in this line"))
     scheme = Scheme("uris", listed_uris(uris))
     return RawRecord(position, "", *title_and_abstract(text), schemes=[scheme])
 
@@ -33,5 +34,5 @@ def listed_uris(text: str) -> list[tuple[str, str]]:
     uris = text.replace("><", "> <").split()
     for uri in uris:
         if not (uri.endswith(">") if uri.startswith("<") else as_uri(uri)):
-            raise KeycoError(f"{uri[:80]!r} is not a whole URI")
+            raise KeycoError(Message("{uri!r} is not a whole URI", uri=uri[:80]))
     return [("", uri) for uri in uris]

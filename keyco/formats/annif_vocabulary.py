@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from keyco.errors import KeycoError
 from keyco.formats import label_list
-from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable, at_line
 from keyco.formats.files import File
 from keyco.formats.raw_records import as_uri, is_uri
 from keyco.formats.tabular.delimited import DELIMITERS, rows
@@ -14,6 +14,7 @@ from keyco.formats.tabular.headers import HEADER_WITHIN
 from keyco.formats.tabular.names import plain
 from keyco.formats.tabular.rows import Row
 from keyco.formats.vocabularies import VocabularyEntry, listed
+from keyco.messages import Message
 
 _TSV_COLUMNS = ("uri", "label", "notation")
 _BRACKETED = re.compile(r"<\w+:[^\s>]+>")
@@ -25,7 +26,9 @@ def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal
             return _concepts(*table, file, options.language)
     if all(len(row.cells) < 2 for s in ",;\t" for row in islice(rows(file, s), 1)):
         return label_list.read(file, options)
-    raise Unreadable("it has no uri and label columns, and is not a list of labels", "line 1")
+    raise Unreadable(
+        Message("it has no uri and label columns, and is not a list of labels"), at_line(1)
+    )
 
 
 def _table(file: File, separator: str) -> tuple[Sequence[str], Iterator[Row]] | None:
@@ -39,7 +42,10 @@ def _table(file: File, separator: str) -> tuple[Sequence[str], Iterator[Row]] | 
         if len(names) > 1 and (as_uri(names[0]) or _BRACKETED.fullmatch(names[0])):
             if len(above) == len(names) > 2 and _label_language(above[1]) is None:
                 raise Unreadable(
-                    "its header names no column of labels, such as skos:prefLabel@fr or label_fr"
+                    Message(
+                        "its header names no column of labels, such as skos:prefLabel@fr or"
+                        " label_fr"
+                    )
                 )
             return _TSV_COLUMNS, chain([row], filled)
         if len(names) == 2 and as_uri(names[1]):
@@ -55,19 +61,19 @@ def _concepts(
         cells = dict(zip(names, row.cells, strict=False))
         least = 2 if names is _TSV_COLUMNS else len(names)
         if row.unended and (row.fault or len(row.cells) < least):
-            raise Unreadable("the file breaks off in this row", f"line {row.number}")
+            raise Unreadable(Message("the file breaks off in this row"), at_line(row.number))
         try:
             if row.fault or (names is not _TSV_COLUMNS and any(row.cells[len(names) :])):
-                raise KeycoError(row.fault or "it has more cells than the header")
-            yield _concept(cells, f"line {row.number}", language)
+                raise KeycoError(row.fault or Message("it has more cells than the header"))
+            yield _concept(cells, at_line(row.number), language)
         except KeycoError as error:
-            yield file.refusal(f"line {row.number}", error)
+            yield file.refusal(at_line(row.number), error)
 
 
 def _concept(cells: dict[str, str], position: str, language: str) -> VocabularyEntry:
     uri = cells.get("uri", "").strip().removeprefix("<").removesuffix(">")
     if uri and not is_uri(uri):
-        raise KeycoError(f"{uri[:80]!r} is not a URI")
+        raise KeycoError(Message("{uri!r} is not a URI", uri=uri[:80]))
     labels = [
         (tag or language, text)
         for name, text in cells.items()

@@ -12,6 +12,7 @@ from typing import IO
 from keyco.errors import is_disk_full
 from keyco.formats.entries import Unreadable
 from keyco.formats.files import File
+from keyco.messages import Message
 
 MAX_EXPANSION = 200
 """How many times its own size an archive may hold, once it holds over `ALWAYS_ALLOWED`."""
@@ -38,11 +39,18 @@ class Allowance:
         self.members += members
         if self.size > self.limit:
             raise Unreadable(
-                f"it expands to over {self.limit // 2**20:,} MiB, the limit for an archive of"
-                " its size; unpack it first"
+                Message(
+                    "it expands to over {limit:,} MiB, the limit for an archive of its "
+                    "size; unpack it first",
+                    limit=self.limit // 2**20,
+                )
             )
         if self.members > MAX_MEMBERS:
-            raise Unreadable(f"it holds over {MAX_MEMBERS:,} files, the limit; unpack it first")
+            raise Unreadable(
+                Message(
+                    "it holds over {limit:,} files, the limit; unpack it first", limit=MAX_MEMBERS
+                )
+            )
 
 
 def is_archive(file: File) -> bool:
@@ -73,9 +81,11 @@ def unpack(archive: File, folder: Path, allowance: Allowance) -> File:
     except _DAMAGE as error:
         if is_disk_full(error):
             raise
-        position = current or f"byte {archive.path.stat().st_size:,}"
+        position = current or Message("byte {size:,}", size=archive.path.stat().st_size)
         cause = getattr(error, "strerror", None) or error
-        raise Unreadable(f"the archive is damaged or breaks off ({cause})", position) from error
+        raise Unreadable(
+            Message("the archive is damaged or breaks off ({cause})", cause=cause), position
+        ) from error
     return File(archive.name, folder)
 
 
@@ -83,7 +93,7 @@ def _zip_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     with zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
             if stat.S_ISLNK(member.external_attr >> 16):
-                raise Unreadable("an archive may hold no links", member.filename)
+                raise Unreadable(Message("an archive may hold no links"), member.filename)
             if not member.filename.endswith(("/", "\\")):
                 with archive.open(member) as content:
                     yield member.filename, content
@@ -93,18 +103,18 @@ def _tar_members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     with tarfile.open(path, "r:") as archive:
         for member in archive:
             if member.issym() or member.islnk():
-                raise Unreadable("an archive may hold no links", member.name)
+                raise Unreadable(Message("an archive may hold no links"), member.name)
             if member.isfile() and (content := archive.extractfile(member)):
                 yield member.name, content
         # tarfile takes a cut between two members for the end, which is a block of zeros.
         if path.stat().st_size < archive.offset + tarfile.BLOCKSIZE:
-            raise EOFError("it has no end mark")
+            raise EOFError(Message("it has no end mark"))
 
 
 def _inside(name: str) -> PurePosixPath:
     path = PurePosixPath(name.replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or name[1:3] in (":/", ":\\"):
-        raise Unreadable("this member's name leads out of the archive", name)
+        raise Unreadable(Message("this member's name leads out of the archive"), name)
     return path
 
 

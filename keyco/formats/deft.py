@@ -5,12 +5,13 @@ from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable, at_line
 from keyco.formats.files import File
 from keyco.formats.outputs import Output, Target, file_name
 from keyco.formats.plain_text import title_and_abstract
 from keyco.formats.raw_records import RawRecord, Scheme, Subject, labelled
 from keyco.keyphrases import composed
+from keyco.messages import Message
 
 _REF = re.compile(r"ref(\.(txt|tsv|csv))?|.+\.ref", re.IGNORECASE)
 # Beside `ref`, which has no room for a mark: DEFT's scoring tools take all of it for keyphrases.
@@ -37,7 +38,7 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
         yield _raw_record(file, [])
         return
     if not (folder := file.path.parent / "txt").is_dir():
-        raise Unreadable("there is no txt folder beside it")
+        raise Unreadable(Message("there is no txt folder beside it"))
     texts = {composed(path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))}
     subjects: dict[str, list[Subject]] = {}
     listed = any(";" in line for _, line in file.lines())
@@ -47,7 +48,9 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
         if identifier in texts:
             subjects.setdefault(identifier, []).extend(labelled(labels))
         else:
-            yield file.refusal(f"line {number}", f"there is no txt/{identifier[:200]}.txt for it")
+            yield file.refusal(
+                at_line(number), Message("there is no txt/{id}.txt for it", id=identifier[:200])
+            )
     if (file.path.parent / _MARK).exists():
         subjects.clear()
     for identifier, path in texts.items():
@@ -100,11 +103,15 @@ def _parts(output: Output) -> tuple[str, str, str]:
     record = output.record
     name = f"{record.id}.txt"
     if file_name(record.id) != record.id:
-        raise KeycoError("its id cannot be the name of a file")
+        raise KeycoError(Message("its id cannot be the name of a file"))
     labels = [keyphrase.label or keyphrase.uri for keyphrase in record.keyphrases]
     for label in labels:
         if ";" in label:
-            raise KeycoError(f"the keyphrase {label!r} holds a semicolon, which ends one in ref")
+            raise KeycoError(
+                Message(
+                    "the keyphrase {label!r} holds a semicolon, which ends one in ref", label=label
+                )
+            )
     joined = ";".join(labels)
     # The closing semicolon keeps a label's own quotes from passing for a spreadsheet's.
     line = f"{name}\t{joined};\n" if joined.startswith('"') else f"{name}\t{joined}\n"

@@ -1,14 +1,19 @@
 """What goes into the readers and writers, and what comes out."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from keyco.errors import KeycoError
+from keyco.messages import Message, edited
 from keyco.records import Record
 
 ROLES = ("id", "title", "abstract", "keyphrases", "uris", "language")
 """What a column of a table can hold."""
+
+_WHITE_SPACE = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +43,13 @@ class Place:
     position: str = ""
 
     def __str__(self) -> str:
-        return ", ".join(part for part in (self.file, self.position) if part)
+        if self.file and self.position:
+            return Message("{file}, {position}", file=self.file, position=self.position)
+        return self.file or self.position
+
+
+def at_line(number: int | None) -> str:
+    return Message("line {number}", number=number)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +137,8 @@ class Refusal:
     """Given when a table needs a mapping."""
 
     def __str__(self) -> str:
-        return " ".join(f"{self.place}: {self.reason}".split())
+        message = Message("{place}: {reason}", place=self.place, reason=self.reason)
+        return str(edited(message, partial(_WHITE_SPACE.sub, " ")))
 
 
 class Unreadable(KeycoError):
@@ -141,7 +153,7 @@ class Doubt(KeycoError):
     """A file has two readings that give different data. One of the `ReadOptions` decides."""
 
     def __init__(self, place: Place, reason: str, option: str, readings: Mapping[str, str]) -> None:
-        super().__init__(f"{place}: {reason}")
+        super().__init__(Message("{place}: {reason}", place=place, reason=reason))
         self.place = place
         self.option = option
         self.readings = readings

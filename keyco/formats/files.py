@@ -12,7 +12,9 @@ from typing import BinaryIO, TextIO
 
 from charset_normalizer import from_bytes
 
-from keyco.formats.entries import Place, Refusal, Unreadable
+from keyco.errors import KeycoError
+from keyco.formats.entries import Place, Refusal, Unreadable, at_line
+from keyco.messages import Message
 from keyco.records import MAX_RECORD_LENGTH
 
 MAX_LINE_LENGTH = 16_000_000
@@ -45,7 +47,10 @@ class File:
         relative = path.relative_to(self.path.parent).as_posix()
         return File(posixpath.join(posixpath.dirname(self.name), relative), path)
 
-    def refusal(self, position: str, reason: object) -> Refusal:
+    def refusal(self, position: str, reason: str | Exception) -> Refusal:
+        if not isinstance(reason, str | KeycoError):
+            cause = getattr(reason, "strerror", None) or reason
+            reason = Message("it cannot be read ({cause})", cause=cause)
         return Refusal(Place(self.name, position), str(reason))
 
     @cached_property
@@ -78,9 +83,11 @@ class File:
     def open_text(self, newline: str | None = None) -> TextIO:
         """Open it in its encoding. A stray byte becomes a surrogate, which spoils one record."""
         if not self.is_text:
-            raise Unreadable("it is not plain text")
+            raise Unreadable(Message("it is not plain text"))
         if not self._encoding:
-            raise Unreadable("it is not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+            raise Unreadable(
+                Message("it is not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+            )
         codec = "utf_8_sig" if self._encoding == "utf_8" else self._encoding
         self._stream = stream = self.path.open(
             encoding=codec, errors="surrogateescape", newline=newline
@@ -96,7 +103,7 @@ class File:
         with self.open_text(newline) as stream:
             lines = iter(partial(stream.readline, MAX_LINE_LENGTH + 1), "")
             for number, line in enumerate(lines, 1):
-                yield _bounded(line, f"line {number}")
+                yield _bounded(line, at_line(number))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield the lines that are not blank, with their numbers."""
@@ -150,6 +157,12 @@ def _sample(block: bytes) -> bytes:
 
 def _bounded(text: str, position: str) -> str:
     if len(text) > MAX_LINE_LENGTH:
-        limit = f"a record's limit is {MAX_RECORD_LENGTH:,}"
-        raise Unreadable(f"it has over {MAX_LINE_LENGTH:,} characters; {limit}", position)
+        raise Unreadable(
+            Message(
+                "it has over {length:,} characters; a record's limit is {limit:,}",
+                length=MAX_LINE_LENGTH,
+                limit=MAX_RECORD_LENGTH,
+            ),
+            position,
+        )
     return text

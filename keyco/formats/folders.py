@@ -11,6 +11,7 @@ from keyco.errors import is_disk_full
 from keyco.formats.archives import MAX_NESTING, Allowance, is_archive, unpack
 from keyco.formats.entries import Refusal, Unreadable
 from keyco.formats.files import File
+from keyco.messages import Message
 from keyco.scratch import scratch_folder
 
 _CLUTTER = re.compile(
@@ -70,7 +71,9 @@ class _Search:
         self.is_companion = is_companion
 
     def given(self, file: File) -> list[File | Refusal]:
-        return list(self.visit(file, None, 0)) or [file.refusal("", "it holds no file to read")]
+        return list(self.visit(file, None, 0)) or [
+            file.refusal("", Message("it holds no file to read"))
+        ]
 
     def visit(
         self, file: File, allowance: Allowance | None, depth: int
@@ -83,7 +86,7 @@ class _Search:
                         member = File(f"{file.name.rstrip('/')}/{name}", path)
                         yield from self.visit(member, allowance, depth)
             elif file.path.exists() and not file.path.is_file():
-                raise Unreadable("it is not a regular file")
+                raise Unreadable(Message("it is not a regular file"))
             elif is_archive(file):
                 yield from self.archive(file, allowance or Allowance(file), depth + 1)
             else:
@@ -93,9 +96,11 @@ class _Search:
         except OSError as error:
             if is_disk_full(error):
                 raise
-            yield file.refusal("", error.strerror or error)
+            yield file.refusal("", error)
 
     def archive(self, file: File, allowance: Allowance, depth: int) -> Iterator[File | Refusal]:
         if depth > MAX_NESTING:
-            raise Unreadable(f"archives are nested over {MAX_NESTING} deep, the limit")
+            raise Unreadable(
+                Message("archives are nested over {limit} deep, the limit", limit=MAX_NESTING)
+            )
         yield from self.visit(unpack(file, _folder(self.temporary), allowance), allowance, depth)

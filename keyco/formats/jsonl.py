@@ -7,12 +7,13 @@ from functools import partial
 
 from keyco.codings import coding_of, with_coding
 from keyco.errors import KeycoError
-from keyco.formats.entries import ReadOptions, Refusal, Unreadable
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable, at_line
 from keyco.formats.files import File
 from keyco.formats.outputs import Output, Target
 from keyco.formats.plain_text import title_and_abstract
 from keyco.formats.raw_records import RawRecord, Scheme, Subject
 from keyco.keyphrases import Keyphrase
+from keyco.messages import Message
 
 _SPREAD_OVER_LINES = re.compile(r'\s*(\[\s*\{|\{\s*\n\s*")')
 
@@ -22,7 +23,7 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
         yield from _read_whole(file)
         return
     for number, line in file.lines():
-        position = f"line {number}"
+        position = at_line(number)
         try:
             yield _raw_record(json.loads(line), position)
         except json.JSONDecodeError as error:
@@ -40,23 +41,27 @@ def _read_whole(file: File) -> Iterator[RawRecord | Refusal]:
     try:
         value = json.loads(file.text())
     except json.JSONDecodeError as error:
-        raise Unreadable(_cause(error), f"line {error.lineno}") from error
+        raise Unreadable(_cause(error), at_line(error.lineno)) from error
     except (RecursionError, ValueError) as error:
-        raise Unreadable(str(error)) from error
+        raise Unreadable(Message("it cannot be read ({cause})", cause=error)) from error
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         try:
-            yield _raw_record(item, f"record {number}")
+            yield _raw_record(item, Message("record {number}", number=number))
         except KeycoError as error:
-            yield file.refusal(f"record {number}", error)
+            yield file.refusal(Message("record {number}", number=number), error)
 
 
 def _cause(error: json.JSONDecodeError) -> str:
-    return f"it is not whole, valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
+    return Message(
+        "it is not whole, valid JSON ({cause} at column {column})",
+        cause=error.msg.removesuffix(" at"),
+        column=error.colno,
+    )
 
 
 def _raw_record(value: object, position: str) -> RawRecord:
     if not isinstance(value, dict):
-        raise KeycoError("it is not a JSON object")
+        raise KeycoError(Message("it is not a JSON object"))
     fields = {name.lower(): content for name, content in value.items()}
     metadata = _metadata(given) if (given := fields.get("metadata")) else {}
     # Annif keeps a document's title among its metadata.
@@ -77,7 +82,9 @@ def _raw_record(value: object, position: str) -> RawRecord:
 def _metadata(fields: object) -> dict[str, list[str]]:
     """A bare value counts as a list of one, and whatever is not text is kept as its JSON."""
     if not isinstance(fields, dict):
-        raise KeycoError("metadata must be an object, which maps each name to a list of texts")
+        raise KeycoError(
+            Message("metadata must be an object, which maps each name to a list of texts")
+        )
     return {
         name: [
             each if isinstance(each, str) else json.dumps(each, ensure_ascii=False)
@@ -105,7 +112,7 @@ def _coded(subjects: Sequence[tuple[str, str]], codings: object) -> Sequence[Sub
     if not codings:
         return subjects
     if not (isinstance(codings, list) and len(codings) == len(subjects)):
-        raise KeycoError("codings must be a list as long as keyphrases")
+        raise KeycoError(Message("codings must be a list as long as keyphrases"))
     return [
         with_coding(Keyphrase(*subject), coding) if coding else subject
         for subject, coding in zip(subjects, codings, strict=True)
@@ -119,14 +126,16 @@ def _text(value: object, name: str) -> str:
         return ""
     if isinstance(value, int) and not isinstance(value, bool):
         return str(value)
-    raise KeycoError(f"{name} must be text, not {json.dumps(value)[:40]}")
+    raise KeycoError(
+        Message("{name} must be text, not {value}", name=name, value=json.dumps(value)[:40])
+    )
 
 
 def _subjects(labels: object, uris: object, name: str) -> list[tuple[str, str]]:
     if not isinstance(labels, list):
-        raise KeycoError(f"{name} must be a list")
+        raise KeycoError(Message("{name} must be a list", name=name))
     if uris and not (isinstance(uris, list) and len(uris) == len(labels)):
-        raise KeycoError(f"uris must be a list as long as {name}")
+        raise KeycoError(Message("uris must be a list as long as {name}", name=name))
     return [
         (_text(label.get("label"), "a label"), _text(label.get("uri"), "a URI"))
         if isinstance(label, dict)

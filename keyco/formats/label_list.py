@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import ReadOptions, Refusal
+from keyco.formats.entries import ReadOptions, Refusal, at_line
 from keyco.formats.files import File
 from keyco.formats.tabular.formulas import unguarded
 from keyco.formats.tabular.names import plain
 from keyco.formats.vocabularies import VocabularyEntry, listed
+from keyco.messages import Message
 
 _HEADINGS = (
     "label labels preflabel libelle libelles keyphrase keyphrases keyword keywords motcle motscles"
@@ -20,14 +21,16 @@ def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal
     for count, (number, line) in enumerate(file.lines()):
         label = _unquoted(line.strip())
         if "\t" in label:
-            yield file.refusal(f"line {number}", "it has several columns; a list has only labels")
+            yield file.refusal(
+                at_line(number), Message("it has several columns; a list has only labels")
+            )
         elif label.startswith("# ") or (from_spreadsheet and not count and is_heading(label)):
             continue
         elif label:
             try:
-                yield listed(f"line {number}", "", [(options.language, unguarded(label))])
+                yield listed(at_line(number), "", [(options.language, unguarded(label))])
             except KeycoError as error:
-                yield file.refusal(f"line {number}", error)
+                yield file.refusal(at_line(number), error)
 
 
 def is_heading(name: str) -> bool:

@@ -15,6 +15,7 @@ from urllib.parse import quote
 from keyco.errors import KeycoError
 from keyco.formats.entries import Place, Refusal
 from keyco.formats.schemes import UNSPECIFIED, scheme_code
+from keyco.messages import Message
 from keyco.records import Record, Source
 
 T = TypeVar("T")
@@ -70,7 +71,9 @@ class Target:
             try:
                 yield render(output)
             except KeycoError as error:
-                self.refusals.append(Refusal(Place("", f"record {output.record.id}"), str(error)))
+                self.refusals.append(
+                    Refusal(Place("", Message("record {id}", id=output.record.id)), str(error))
+                )
 
     @contextmanager
     def archive(self) -> Iterator[Callable[[str, bytes], object]]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from keyco.errors import KeycoError
 from keyco.formats.entries import Table
 from keyco.keyphrases import Keyphrase, check_lengths, composed, tidy
+from keyco.messages import Message
 from keyco.records import Metadata, Record, Source, check_counts
 from keyco.text.languages import language_code, stated_language
 
@@ -60,7 +61,11 @@ class RawRecord:
         title, abstract = clean(self.title), clean(self.abstract)
         identifier = clean(self.id).strip()
         if not (title.strip() or abstract.strip()):
-            raise KeycoError(f"record {identifier or 'without id'} has no title and no abstract")
+            raise KeycoError(
+                Message("record {id} has no title and no abstract", id=identifier)
+                if identifier
+                else Message("record without id has no title and no abstract")
+            )
         distinct: dict[str, Keyphrase] = {}
         for subject in subjects:
             key, keyphrase = keyed_subject(subject)
@@ -125,7 +130,7 @@ def clean(text: str) -> str:
         except UnicodeEncodeError as error:
             before = text[max(error.start - 20, 0) : error.start]
             raise KeycoError(
-                f"a character after {before!r} is not in the file's encoding"
+                Message("a character after {before!r} is not in the file's encoding", before=before)
             ) from None
         text = composed(text)
     return text.replace("\0", " ")

@@ -13,6 +13,7 @@ from keyco.formats.harvests import page_of
 from keyco.formats.raw_records import RawRecord
 from keyco.formats.registry import RECORD_FORMATS, named, recognise
 from keyco.formats.schemes import matching, with_scheme
+from keyco.messages import Message
 from keyco.progress import Progress, silent
 from keyco.records import Record
 
@@ -73,11 +74,17 @@ def _check(options: ReadOptions) -> None:
     if options.format:
         named(options.format, RECORD_FORMATS)
     if options.header_row is not None and options.header_row < 1:
-        raise KeycoError(f"there is no row {options.header_row}: the first row is 1")
+        raise KeycoError(
+            Message("there is no row {number}: the first row is 1", number=options.header_row)
+        )
     for role in options.columns:
         if role not in ROLES:
             raise KeycoError(
-                f"a column cannot be mapped to {role!r}; choose from {', '.join(ROLES)}"
+                Message(
+                    "a column cannot be mapped to {role!r}; choose from {choices}",
+                    role=role,
+                    choices=", ".join(ROLES),
+                )
             )
 
 
@@ -88,7 +95,7 @@ def _is_companion(path: Path) -> bool:
 def _entries(file: File, options: ReadOptions, earlier: Counter[str]) -> Iterator[Entry | Refusal]:
     try:
         if not file.head.strip() and file.path.stat().st_size < 2**16:
-            raise Unreadable("the file is empty")
+            raise Unreadable(Message("the file is empty"))
         name = options.format or recognise(file, RECORD_FORMATS).name
     except Unreadable as error:
         yield file.refusal(error.position, error)
@@ -112,7 +119,10 @@ def _raw_records(file: File, name: str, options: ReadOptions) -> Iterator[RawRec
         yield file.refusal("", error)
     else:
         if not found:
-            yield file.refusal("", f"read as {RECORD_FORMATS[name].title}, it holds no record")
+            yield file.refusal(
+                "",
+                Message("read as {format}, it holds no record", format=RECORD_FORMATS[name].title),
+            )
 
 
 def _entry(
@@ -150,7 +160,11 @@ class _UnmatchedSubjects:
 
     def check(self) -> None:
         if self.wanted and self.offered is not None:
-            choices = ", ".join(sorted(self.offered)) or "none"
+            choices = ", ".join(sorted(self.offered)) or Message("none")
             raise KeycoError(
-                f"no record has subjects in {self.wanted!r}; the files hold: {choices}"
+                Message(
+                    "no record has subjects in {wanted!r}; the files hold: {choices}",
+                    wanted=self.wanted,
+                    choices=choices,
+                )
             )

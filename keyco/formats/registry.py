@@ -12,8 +12,9 @@ from importlib import import_module
 from types import ModuleType
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import Unreadable
+from keyco.formats.entries import Unreadable, at_line
 from keyco.formats.files import File
+from keyco.messages import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,7 @@ RECORD_FORMATS = _by_name(
     Format("xlsx", "Excel", "tabular.xlsx", _WORKBOOK, (".xlsx", ".xlsm")),
     Format(
         "deft",
-        "DEFT layout",
+        Message("DEFT layout"),
         "deft",
         "",
         (".zip", ".tar.gz", ".tgz"),
@@ -102,7 +103,7 @@ RECORD_FORMATS = _by_name(
         fills_archives=True,
     ),
     Format("inspec", "Inspec", "inspec", "", (".abstr",), has_companions=True),
-    Format("text", "Plain text", "plain_text", "", (".txt",), has_companions=True),
+    Format("text", Message("Plain text"), "plain_text", "", (".txt",), has_companions=True),
 )
 
 _TURTLE = r"(\s*+#.*+\n)*+\s*+((?i:@?prefix\s+[\w.-]*:\s*|@?base\s+)<|<\S+> +(a|<\S+>) )"
@@ -134,22 +135,28 @@ VOCABULARY_FORMATS = _by_name(
     Format("annif-csv", "Annif CSV", "annif_vocabulary", r"(?i)\W*uri\W.*\blabel_", (".csv",)),
     Format("skos-csv", "SKOS (CSV)", "skos.tables", _SKOS_HEADER, (".csv",)),
     Format("skos-xlsx", "SKOS (Excel)", "skos.tables", _WORKBOOK, (".xlsx", ".xlsm")),
-    Format("list", "List of labels", "label_list", "", (".txt", ".lst", ".list", "")),
+    Format("list", Message("List of labels"), "label_list", "", (".txt", ".lst", ".list", "")),
 )
 
 # Dumps that would otherwise pass for one plain text, by how they start.
 _FOREIGN = {
     "MEDLINE": r"PMID- \d",
-    "Web of Science's plain text": r"FN .*\s+VR \d",
+    Message("Web of Science's plain text"): r"FN .*\s+VR \d",
     "BibTeX": r"@\w+\{[^\s,]*,\s*\w+ *=",
-    "EndNote's tagged format": r"%0 .*\s+%\w ",
-    "MarcEdit's mnemonic format": r"=(LDR|000)  ",
+    Message("EndNote's tagged format"): r"%0 .*\s+%\w ",
+    Message("MarcEdit's mnemonic format"): r"=(LDR|000)  ",
 }
 
 
 def named(name: str, formats: Mapping[str, Format]) -> Format:
     if name not in formats:
-        raise KeycoError(f"unknown format {name!r}; choose from {', '.join(formats)}")
+        raise KeycoError(
+            Message(
+                "unknown format {name!r}; choose from {choices}",
+                name=name,
+                choices=", ".join(formats),
+            )
+        )
     return formats[name]
 
 
@@ -162,24 +169,38 @@ def recognise(file: File, formats: Mapping[str, Format]) -> Format:
         return signed
     others = VOCABULARY_FORMATS if formats is RECORD_FORMATS else RECORD_FORMATS
     if signed := _signed(file, others):
-        content = "records" if others is RECORD_FORMATS else "a vocabulary"
-        raise Unreadable(f"it holds {content} in {signed.title}; import it as such")
+        if others is RECORD_FORMATS:
+            raise Unreadable(
+                Message("it holds records in {format}; import it as such", format=signed.title)
+            )
+        raise Unreadable(
+            Message("it holds a vocabulary in {format}; import it as such", format=signed.title)
+        )
     _refuse_foreign(file)
     if file.is_text and file.suffix != ".xml":
         for each in formats.values():
             if file.suffix in each.extensions:
                 return each
     raise Unreadable(
-        f"it breaks off, or is in none of these formats: {', '.join(formats)}", "line 1"
+        Message(
+            "it breaks off, or is in none of these formats: {choices}", choices=", ".join(formats)
+        ),
+        at_line(1),
     )
 
 
 def _refuse_foreign(file: File) -> None:
     if file.suffix in (".xls", ".ods"):
-        raise Unreadable(f"keyco does not read {file.suffix} workbooks; save it as xlsx or CSV")
+        raise Unreadable(
+            Message(
+                "keyco does not read {suffix} workbooks; save it as xlsx or CSV", suffix=file.suffix
+            )
+        )
     for title, signature in _FOREIGN.items():
         if re.match(signature, file.head.lstrip()):
-            raise Unreadable(f"keyco does not read {title}; export it as RIS, CSV or MARC")
+            raise Unreadable(
+                Message("keyco does not read {title}; export it as RIS, CSV or MARC", title=title)
+            )
 
 
 def _signed(file: File, formats: Mapping[str, Format]) -> Format | None:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from keyco.formats.entries import ReadOptions, Refusal
+from keyco.formats.entries import ReadOptions, Refusal, at_line
 from keyco.formats.files import File
 from keyco.formats.mesh import headings
 from keyco.formats.raw_records import RawRecord, Scheme, given_abstract, labelled
+from keyco.messages import Message
 
 _TAGGED = re.compile(r"(?:\s|\x1b\[[\d;]*m)*([A-Za-z][A-Za-z0-9])([ \t\xa0]{1,3})[-–—](?:\s(.*))?$")
 _TITLES = ("TI", "T1", "CT")
@@ -20,7 +21,7 @@ _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _DOI = re.compile(r"10\.\d+/\S+")
 _ONE_HEADING = re.compile(r"[*/\d&]|--|\b(?:and|et|und)\b")
 _MAX_KEYWORDS_PLUS = 10
-_UNFINISHED = "the record breaks off before its ER line"
+_UNFINISHED = Message("the record breaks off before its ER line")
 
 
 @dataclass(slots=True)
@@ -56,16 +57,16 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
             reference.is_regular = line.startswith("TY  -")
         if tag == "ER":
             has_type = "TY" in reference.fields
-            missing = "the record has no TY line"
+            missing = Message("the record has no TY line")
             yield (
                 _raw_record(reference, options.separator)
                 if has_type
-                else file.refusal(f"line {number}", missing)
+                else file.refusal(at_line(number), missing)
             )
             reference = _Reference()
         # What stands between records, such as Ovid's numbers and links, has no tag.
         elif tag := tag or reference.tag:
-            reference.position = reference.position or f"line {number}"
+            reference.position = reference.position or at_line(number)
             reference.tag = tag
             lines = reference.fields.setdefault(tag, [])
             if value := value.strip():

@@ -14,6 +14,7 @@ from keyco.formats.raw_records import clean, keyed
 from keyco.formats.registry import VOCABULARY_FORMATS, named, recognise
 from keyco.formats.writing import format_for, opened_target
 from keyco.keyphrases import Keyphrase, check_lengths
+from keyco.messages import Message
 from keyco.progress import Progress, silent
 from keyco.text.languages import LANGUAGES
 from keyco.thesauri import statements as skos
@@ -117,14 +118,14 @@ def listed(
     if notation := clean(notation).strip():
         statements.append(literal(skos.NOTATION, notation))
     if not (subject := subject or keyed("", uri)[1].uri):
-        raise KeycoError("it has no label and no URI")
+        raise KeycoError(Message("it has no label and no URI"))
     return VocabularyEntry(position, Description(subject, ordered(statements)))
 
 
 def _read(file: File, options: ReadOptions) -> tuple[str, list[Description], list[Refusal]]:
     try:
         if not file.head.strip():
-            raise Unreadable("the file is empty")
+            raise Unreadable(Message("the file is empty"))
         name = options.format or recognise(file, VOCABULARY_FORMATS).name
         form = named(name, VOCABULARY_FORMATS)
         items = list(_checked(form.module.read(file, replace(options, format=name)), file))
@@ -135,7 +136,9 @@ def _read(file: File, options: ReadOptions) -> tuple[str, list[Description], lis
     descriptions = [item for item in items if isinstance(item, Description)]
     refusals = [item for item in items if isinstance(item, Refusal)]
     if not any(is_concept(each.statements) for each in descriptions):
-        cause = refusals or [file.refusal("", f"it holds no keyphrase as {form.title}")]
+        cause = refusals or [
+            file.refusal("", Message("it holds no keyphrase as {format}", format=form.title))
+        ]
         raise KeycoError(str(cause[0]))
     return name, descriptions, refusals
 
@@ -158,7 +161,7 @@ def _checked(
 def _check(description: Description) -> None:
     """Refuse a label or a URI that no keyphrase can have."""
     if description.subject == _NAMELESS:
-        raise KeycoError("it has no label and no URI")
+        raise KeycoError(Message("it has no label and no URI"))
     for subject in (description.subject, *(other for _, other in links_of(description))):
         check_lengths(label := minted_label(subject), "" if label else subject)
     for statement in description.statements:

@@ -11,6 +11,7 @@ from keyco.formats.entries import Refusal
 from keyco.formats.outputs import ARCHIVE_EXTENSIONS, Output, Target, ignore
 from keyco.formats.registry import RECORD_FORMATS, Format, named
 from keyco.keyphrases import Keyphrase
+from keyco.messages import Message
 from keyco.records import Record
 from keyco.suggestions import Ranking
 from keyco.text.identification import identify_language
@@ -25,13 +26,25 @@ def format_for(
     archive = lowered.endswith(ARCHIVE_EXTENSIONS)
     if format:
         if archive and not named(format, writable).fills_archives:
-            raise KeycoError(f"{filename}: {format} is one file, not an archive")
+            raise KeycoError(
+                Message(
+                    "{filename}: {format} is one file, not an archive",
+                    filename=filename,
+                    format=format,
+                )
+            )
         return named(format, writable).name
     bare = lowered if archive else lowered.removesuffix(".gz")
     fitting = [name for name, each in writable.items() if bare.endswith(each.extensions)]
     if len(fitting) != 1:
         choices = ", ".join(fitting or writable)
-        raise KeycoError(f"{filename}: the name does not tell the format; give --format: {choices}")
+        raise KeycoError(
+            Message(
+                "{filename}: the name does not tell the format; give --format: {choices}",
+                filename=filename,
+                choices=choices,
+            )
+        )
     return fitting[0]
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from lxml import etree
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import Unreadable
+from keyco.formats.entries import Unreadable, at_line
 from keyco.formats.files import File
+from keyco.messages import Message
 
 Element = etree._Element
 
@@ -148,7 +149,7 @@ def oai_identifier(element: Element) -> str:
 
 
 def position(element: Element) -> str:
-    return f"line {element.sourceline}"
+    return at_line(element.sourceline)
 
 
 def name(element: Element) -> str:
@@ -187,7 +188,7 @@ def language(element: Element) -> str:
 def checked(value: str) -> str:
     """Return text as it is, or refuse it if XML and MARC have no way to hold it."""
     if unfit := _UNFIT.search(value):
-        raise KeycoError(f"it holds the control character U+{ord(unfit[0]):04X}")
+        raise KeycoError(Message("it holds the control character U+{code:04X}", code=ord(unfit[0])))
     return value
 
 
@@ -221,4 +222,6 @@ def _sound(parser: "etree.XMLPullParser") -> Iterator[Element]:
 
 def _malformed(message: str, line: int | None) -> Unreadable:
     cause = message.partition(", line ")[0].strip()
-    return Unreadable(f"the XML is malformed or breaks off ({cause})", f"line {line or 1}")
+    return Unreadable(
+        Message("the XML is malformed or breaks off ({cause})", cause=cause), at_line(line or 1)
+    )

@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import translation
 
 from benchmarks.installation import Installation
 from indexer.models import Role
@@ -31,6 +32,13 @@ class Run:
     def lines(self):
         assert not self.error
         return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    """A request leaves its language active in the test's thread."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from django.db import connection, transaction
 
 from indexer.models import Domain
 from keyco.errors import KeycoError
+from keyco.messages import Message
 
 # A writer that waits for SQLite's lock looks again every 100 ms, and is in no queue.
 _GAP_SECONDS = 0.11
@@ -18,7 +19,7 @@ def locked(domain: Domain) -> Iterator[None]:
     """Open a transaction in which nobody else changes the domain's records or vocabulary."""
     with transaction.atomic():
         if not Domain.objects.select_for_update(no_key=True).filter(pk=domain.pk).values("pk"):
-            raise KeycoError(f"the domain {domain.slug} has been deleted")
+            raise KeycoError(Message("the domain {slug} has been deleted", slug=domain.slug))
         yield
 
 

@@ -17,6 +17,7 @@ from indexer.services.db.heartbeat import heartbeat
 from indexer.services.db.storage_faults import NO_STORAGE, storage_fault
 from indexer.services.jobs.kinds import JOB_KINDS
 from keyco.errors import KeycoError
+from keyco.messages import to_json
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +90,8 @@ def _run(job: Job) -> None:
     except Stopped:
         _finish(job, Job.Status.CANCELLED)
     except Exception as error:
-        _finish(job, Job.Status.FAILED, error=_explained(job, error))
+        cause = _explained(job, error)
+        _finish(job, Job.Status.FAILED, result=cause, error=cause)
     except BaseException:
         # The worker is being shut down, which says nothing against the job.
         with suppress(Error):  # Then its lease runs out.
@@ -118,7 +120,7 @@ def _explained(job: Job, error: Exception) -> str:
 
 def _finish(job: Job, status: Job.Status, *, result: object = None, error: str = "") -> None:
     """Record how the job ended. On a full disk, wait for room: it would pass for abandoned."""
-    job.status = status
+    job.status, result = status, to_json(result)
     while True:
         try:
             _held(job).update(status=status, result=result, error=error, finished_at=Now())

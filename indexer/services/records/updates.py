@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from django.utils.text import Truncator
 
 from keyco.errors import KeycoError
+from keyco.messages import Message
 from keyco.records import Record, check_counts
 
 _QUOTED = 300
@@ -60,8 +61,12 @@ def plan_update(old: Record, given: Record, *, replace_other: bool = False) -> R
     other_work = not is_correction(old, given)
     if other_work and not replace_other:
         raise IdentityError(
-            f"the id {old.id} belongs to “{heading(old)}”, and “{heading(given)}” "
-            "looks like a different work"
+            Message(
+                "the id {id} belongs to “{old}”, and “{new}” looks like a different work",
+                id=old.id,
+                old=heading(old),
+                new=heading(given),
+            )
         )
     title = given.title if given.title.strip() else old.title
     abstract = given.abstract if says_something(given.abstract) else old.abstract or given.abstract

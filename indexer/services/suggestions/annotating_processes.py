@@ -18,13 +18,14 @@ from queue import SimpleQueue
 from typing import NoReturn, TypeVar, cast
 
 from keyco.errors import KeycoError
+from keyco.messages import Message
 from keyco.scratch import remove_abandoned_folders
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-_KILLED = "a process of the batch was killed, perhaps for lack of memory"
+_KILLED = Message("a process of the batch was killed, perhaps for lack of memory")
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from indexer.services.vocabulary.skos import descriptions_of
 from keyco.errors import KeycoError
 from keyco.formats import Refusal, write_records, write_vocabulary
 from keyco.formats.outputs import ignore
+from keyco.messages import Message
 from keyco.progress import Progress, silent
 
 
@@ -43,7 +44,7 @@ def export_records(
         on_created=on_created,
     )
     if refusals and len(refusals) >= rows.count():
-        raise KeycoError(f"no record can be written: {refusals[0]}")
+        raise KeycoError(Message("no record can be written: {refusal}", refusal=refusals[0]))
     return refusals
 
 

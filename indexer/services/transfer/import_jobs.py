@@ -19,6 +19,7 @@ from indexer.services.transfer.importing.undoing import can_undo_import
 from keyco.errors import KeycoError
 from keyco.formats import Doubt, Entry, ReadOptions, read
 from keyco.formats.files import File
+from keyco.messages import edited, to_json
 from keyco.plain import plain
 from keyco.progress import Progress
 
@@ -100,7 +101,8 @@ def _result(
         result["report"] = asdict(run())
     except KeycoError as error:
         if not job.params["dry_run"]:
-            raise KeycoError(str(error).replace(folder, "")) from error
+            message = edited(str(error), lambda text: text.replace(folder, ""))
+            raise KeycoError(message) from error
         result["error"] = str(error)
         if isinstance(error, Doubt):
             result["doubt"] = {
@@ -109,7 +111,7 @@ def _result(
                 "readings": list(error.readings.items()),
             }
     # Files are named as they were uploaded, without the folder that they were unpacked in.
-    return json.loads(json.dumps(result).replace(json.dumps(folder)[1:-1], ""))
+    return json.loads(json.dumps(to_json(result)).replace(json.dumps(folder)[1:-1], ""))
 
 
 def _first_records(paths: Sequence[Path], options: ReadOptions, id_prefix: str) -> object:

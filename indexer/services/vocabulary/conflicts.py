@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils.translation import gettext as _
 
 from indexer.models import (
     Conflict,
@@ -18,6 +17,8 @@ from indexer.models import (
 from indexer.services.db.locking import locked
 from indexer.services.vocabulary.curating import merge
 from indexer.services.vocabulary.decisions import decide, withdraw
+from indexer.translation import translated
+from keyco.messages import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ def described(domain: Domain, conflicts: Iterable[Conflict]) -> list[OpenConflic
         found.append(
             OpenConflict(
                 each,
-                conflict_sentence(each.kind, str(source), str(target), said),
+                translated(conflict_sentence(each.kind, str(source), str(target), said)),
                 named if each.kind == ConflictKind.SPLIT else [],
                 reversible=over_target and merged and source.is_concept,
                 deprecable=over_target and each.keyphrase.status != KeyphraseStatus.DEPRECATED,
@@ -66,27 +67,31 @@ def described(domain: Domain, conflicts: Iterable[Conflict]) -> list[OpenConflic
 
 def conflict_sentence(kind: str, label: str, target: str, said: Sequence[str]) -> str:
     """`label` was decided on, and now shows as or passes to `target`; the thesaurus `said` else."""
+    quoted = [Message("“{label}”", label=each) for each in said]
+    values = {"label": label, "target": target, "said": quoted}
     sentences = {
-        ConflictKind.LABEL: _(
-            "A manager chose the label “%(target)s”; the thesaurus now has %(said)s."
+        ConflictKind.LABEL: Message(
+            "A manager chose the label “{target}”; the thesaurus now has {said}.", **values
         ),
-        ConflictKind.DEPRECATED: _(
-            "A manager approved “%(label)s”; the thesaurus now deprecates it."
+        ConflictKind.DEPRECATED: Message(
+            "A manager approved “{label}”; the thesaurus now deprecates it.", **values
         ),
-        ConflictKind.TARGET: _(
-            "A manager replaced “%(label)s” by “%(target)s”, which the thesaurus now deprecates."
+        ConflictKind.TARGET: Message(
+            "A manager replaced “{label}” by “{target}”, which the thesaurus now deprecates.",
+            **values,
         ),
-        ConflictKind.SUCCESSOR: _(
-            "A manager replaced “%(label)s” by “%(target)s”; the thesaurus now replaces it by "
-            "%(said)s."
+        ConflictKind.SUCCESSOR: Message(
+            "A manager replaced “{label}” by “{target}”; the thesaurus now replaces it by {said}.",
+            **values,
         ),
-        ConflictKind.LISTED: _(
-            "A manager set “%(label)s” aside; the thesaurus now lists %(said)s."
+        ConflictKind.LISTED: Message(
+            "A manager set “{label}” aside; the thesaurus now lists {said}.", **values
         ),
-        ConflictKind.SPLIT: _("The thesaurus replaces “%(label)s” by several concepts: %(said)s."),
+        ConflictKind.SPLIT: Message(
+            "The thesaurus replaces “{label}” by several concepts: {said}.", **values
+        ),
     }
-    quoted = ", ".join(_("“%(label)s”") % {"label": each} for each in said)
-    return sentences[ConflictKind(kind)] % {"label": label, "target": target, "said": quoted}
+    return sentences[ConflictKind(kind)]
 
 
 def confirm(conflict: Conflict, *, by: str = "") -> None:

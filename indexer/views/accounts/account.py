@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from indexer.forms.accounts import TokenForm
 from indexer.services.accounts import invitations, tokens
+from indexer.translation import translated
 from indexer.views.accounts.shown_once import redirect_with_secret, show_secret
 from indexer.views.site.access import UserRequest
 from keyco.errors import KeycoError
@@ -48,7 +49,7 @@ def _join(request: HttpRequest) -> HttpResponse:
         try:
             invitations.accept_invitation(invitation, user)
         except KeycoError as error:
-            form.add_error(None, str(error))
+            form.add_error(None, translated(error))
         else:
             login(request, user, backend="django.contrib.auth.backends.ModelBackend")
             return redirect("home")

@@ -11,6 +11,7 @@ from indexer.models import Domain, Draft, Role
 from indexer.services.review import drafts
 from indexer.services.review.choices import Choice
 from indexer.services.review.completion import complete
+from indexer.translation import translated
 from indexer.views.review.redirects import draft_is_gone
 from indexer.views.review.tray import check_seen, own_draft, tray
 from indexer.views.site.access import DomainRequest, domain_view
@@ -45,7 +46,7 @@ def choose(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
     except Draft.DoesNotExist:
         return draft_is_gone(request)
     except KeycoError as refusal:
-        return tray(request, draft, str(refusal))
+        return tray(request, draft, translated(refusal))
     return tray(request, draft)
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from indexer.models import Domain, RecordStatus, Review, Role
 from indexer.services.review import finishing, queue, undoing
+from indexer.translation import translated
 from indexer.views.review.redirects import draft_is_gone, go, go_to_next
 from indexer.views.review.tray import check_seen, own_draft, tray
 from indexer.views.site.access import DomainRequest, domain_view
@@ -28,7 +29,7 @@ def finish(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
         except finishing.StaleDraftError:
             return go(request, "conflict", draft_id)
         except KeycoError as refusal:
-            return tray(request, draft, str(refusal))
+            return tray(request, draft, translated(refusal))
         record = draft.record_id
     elif review := own_reviews.filter(draft_id=draft_id).first():
         record = review.record_id
@@ -60,7 +61,7 @@ def undo(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     try:
         undoing.undo(review, request.user)
     except KeycoError as refusal:
-        messages.error(request, str(refusal))
+        messages.error(request, translated(refusal))
         return go(request, "record", review.record_id)
     messages.info(request, _("The review is undone. Its choices are here as a draft."))
     return go(request, "review", review.record_id)

@@ -11,6 +11,7 @@ from indexer.forms.records import TextForm, TypedField
 from indexer.models import Domain, Role
 from indexer.services.records.writing import add_record
 from indexer.services.review.reasons import explain
+from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 from keyco.methods import DEFAULT_METHOD
@@ -62,5 +63,5 @@ def keep(request: DomainRequest, domain: Domain) -> HttpResponse:
         try:
             return redirect("review", domain.slug, add_record(domain, record).pk)
         except KeycoError as refusal:
-            form.add_error("identifier", str(refusal))
+            form.add_error("identifier", translated(refusal))
     return render(request, "review/paste.html", {"form": form})

@@ -11,6 +11,7 @@ from indexer.services.jobs.scheduling import start_job
 from indexer.services.transfer.importing.history import imports_of
 from indexer.services.transfer.importing.reports import RecordReport, UndoReport
 from indexer.services.transfer.importing.undoing import can_undo_import
+from indexer.translation import translated_result
 from indexer.views.site.access import DomainRequest, domain_view
 
 
@@ -21,7 +22,7 @@ def report(request: DomainRequest, domain: Domain, number: int) -> HttpResponse:
     context = {
         "domain": domain,
         "import": row,
-        "report": row.report and RecordReport(**row.report),
+        "report": row.report and RecordReport(**translated_result(row.report)),
         "undo_report": row.undo_report and UndoReport(**row.undo_report),
         "undoable": can_undo_import(row),
     }

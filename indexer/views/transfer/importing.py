@@ -11,6 +11,7 @@ from indexer.forms.transfer import OPTIONS_FORMS, UploadForm
 from indexer.models import Domain, Job, Role
 from indexer.services.jobs.scheduling import jobs_of, latest_on_upload, start_job, start_job_from
 from indexer.services.transfer.importing.history import imports_of
+from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, VOCABULARY_FORMATS
@@ -52,8 +53,8 @@ def _page(request: DomainRequest, domain: Domain, sent: dict[str, UploadForm]) -
         "domain": domain,
         "forms": {kind: UploadForm(auto_id=f"{kind}_%s") for kind in OPTIONS_FORMS} | sent,
         "page": Paginator(imports_of(domain), PAGE_LENGTH).get_page(request.GET.get("page")),
-        "record_formats": [each.title for each in RECORD_FORMATS.values()],
-        "vocabulary_formats": [each.title for each in VOCABULARY_FORMATS.values()],
+        "record_formats": [_(each.title) for each in RECORD_FORMATS.values()],
+        "vocabulary_formats": [_(each.title) for each in VOCABULARY_FORMATS.values()],
     }
     return render(request, "transfer/import.html", context)
 
@@ -81,5 +82,5 @@ def _continue(request: DomainRequest, domain: Domain, pk: int, *, dry_run: bool)
         if unseen:
             messages.warning(request, _("The options have changed, so here is a new preview."))
     except KeycoError as error:
-        messages.error(request, str(error))
+        messages.error(request, translated(error))
     return redirect("job", domain.slug, job.pk)

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from indexer.models import StoredKeyphrase
+from indexer.translation import translated
 from keyco.errors import KeycoError
 
 _LISTS = ("conflicts", "decisions")
@@ -19,7 +20,7 @@ def reported(request: HttpRequest, success: str) -> Iterator[None]:
     try:
         yield
     except KeycoError as error:
-        messages.error(request, str(error))
+        messages.error(request, translated(error))
     else:
         messages.success(request, success)
 

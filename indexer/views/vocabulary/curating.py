@@ -14,6 +14,7 @@ from indexer.forms.vocabulary import VocabularySearchForm
 from indexer.models import Domain, KeyphraseStatus, Role, StoredKeyphrase
 from indexer.services.db.locking import locked
 from indexer.services.vocabulary import browsing, curating
+from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
 from indexer.views.vocabulary.actions import back, number, reported
 from keyco.errors import KeycoError
@@ -121,7 +122,7 @@ def decide_offers(request: DomainRequest, domain: Domain) -> HttpResponse:
             elif answer:
                 curating.merge(keyphrase, _chosen(domain, answer), by=request.user.username)
         except KeycoError as error:
-            refusals.append(str(error))
+            refusals.append(translated(error))
     if refusals:
         messages.error(request, " ".join([*refusals, _("Your other decisions are applied.")]))
     else:
@@ -158,10 +159,10 @@ def _pass_on(
             target = _chosen(request.domain, request.POST.get("target", ""))
             action(keyphrase, target, anyway="anyway" in request.POST, by=request.user.username)
         except curating.NotSuggestedError as warning:
-            context |= {"warning": str(warning), "target": target}
+            context |= {"warning": translated(warning), "target": target}
             return render(request, "vocabulary/not_suggested.html", context)
         except KeycoError as error:
-            messages.error(request, str(error))
+            messages.error(request, translated(error))
         else:
             messages.success(request, done)
             return back(request, keyphrase)

@@ -13,6 +13,7 @@ from pymarc.marc8_mapping import CODESETS, ODD_MAP
 
 from keyco.errors import KeycoError
 from keyco.keyphrases import composed
+from keyco.messages import Message
 
 # ISO 5426 from 0x20, sixteen to a row. A space stands for a vacant place.
 _ISO_5426 = (
@@ -94,8 +95,11 @@ def decoded(data: bytes, declaration: Declaration, *, strict: bool = True) -> st
             accents.clear()
     if strict and (accents or "\ufffd" in text):
         raise KeycoError(
-            f"its characters are neither in UTF-8 nor in a set that it declares "
-            f"({declaration.name}) and keyco reads; export it as UTF-8"
+            Message(
+                "its characters are neither in UTF-8 nor in a set that it declares ({name})"
+                " and keyco reads; export it as UTF-8",
+                name=declaration.name,
+            )
         )
     return composed("".join(text + accents))
 

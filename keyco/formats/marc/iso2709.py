@@ -14,6 +14,7 @@ from keyco.formats.entries import Unreadable
 from keyco.formats.files import File
 from keyco.formats.marc import charsets
 from keyco.formats.marc.fields import Edit, Marc, Unparsed, control_field
+from keyco.messages import Message
 
 MAX_RECORD_BYTES = 99_999
 MAX_FIELD_BYTES = 9_999
@@ -35,11 +36,15 @@ def split(file: File) -> Iterator[Unparsed]:
             for data in records:
                 number += 1
                 whole = data.lstrip(_FILLER) + _END_OF_RECORD
-                yield Unparsed(f"record {number} (byte {offset:,})", whole, partial(parse, whole))
+                yield Unparsed(
+                    Message("record {number} (byte {offset:,})", number=number, offset=offset),
+                    whole,
+                    partial(parse, whole),
+                )
                 offset += len(data) + 1
     if rest.strip(_FILLER):
-        position = f"record {number + 1} (byte {offset:,})"
-        raise Unreadable("the file breaks off here, or is not ISO 2709", position)
+        position = Message("record {number} (byte {offset:,})", number=number + 1, offset=offset)
+        raise Unreadable(Message("the file breaks off here, or is not ISO 2709"), position)
 
 
 def parse(data: bytes, *, strict: bool = True) -> Marc:
@@ -69,21 +74,27 @@ def serialised(marc: Marc) -> bytes:
 
 def _undecoded(data: bytes) -> Marc:
     if not data[:5].isdigit():
-        raise KeycoError("it does not start with an ISO 2709 leader")
+        raise KeycoError(Message("it does not start with an ISO 2709 leader"))
     if int(data[:5]) != len(data):
-        raise KeycoError(f"its leader says {int(data[:5]):,} bytes, but it has {len(data):,}")
+        raise KeycoError(
+            Message(
+                "its leader says {stated:,} bytes, but it has {size:,}",
+                stated=int(data[:5]),
+                size=len(data),
+            )
+        )
     try:
         # pymarc would guess at a subfield's code, and drop the character that it guessed from.
         if _BAD_CODE.search(data):
-            raise ValueError("a subfield has no code")
+            raise ValueError(Message("a subfield has no code"))
         record = pymarc.Record(cast(str, data), to_unicode=False)
     except (pymarc.PymarcException, ValueError, IndexError) as error:
-        raise KeycoError(f"it is damaged ({error})") from error
+        raise KeycoError(Message("it is damaged ({cause})", cause=error)) from error
     _restore_bare_text(record.fields, data)
     values = [value for field in record.fields for _, value in field.subfields]
     values += [field.data for field in record.fields if field.data]
     if _END_OF_FIELD in b"".join(cast(list[bytes], values)):
-        raise KeycoError("its directory does not match its fields")
+        raise KeycoError(Message("its directory does not match its fields"))
     return Marc(str(record.leader), record.fields)
 
 
@@ -111,7 +122,7 @@ def _decoder(data: bytes, raw: Marc, strict: bool) -> Callable[[bytes], str]:
     if declares_utf8 and data.isascii():
         return bytes.decode
     if declares_utf8 and strict:
-        raise KeycoError("it declares UTF-8, but holds other bytes")
+        raise KeycoError(Message("it declares UTF-8, but holds other bytes"))
     return partial(charsets.decoded, declaration=declaration, strict=strict)
 
 
@@ -132,12 +143,22 @@ def _joined(leader: str, fields: Iterable[Field]) -> bytes:
     for field in record.fields:
         codes = "".join((*(field.indicators or "  "), *(code for code, _ in field.subfields)))
         if len(field.tag.encode()) != 3 or len(codes.encode()) != 2 + len(field.subfields):
-            raise KeycoError(f"ISO 2709 cannot hold the tag or the codes of field {field.tag!r}")
+            raise KeycoError(
+                Message("ISO 2709 cannot hold the tag or the codes of field {tag!r}", tag=field.tag)
+            )
     data = record.as_marc()
     if len(data) > MAX_RECORD_BYTES:
         raise KeycoError(
-            f"it takes {len(data):,} bytes, and ISO 2709 holds {MAX_RECORD_BYTES:,}; use MARC XML"
+            Message(
+                "it takes {size:,} bytes, and ISO 2709 holds {limit:,}; use MARC XML",
+                size=len(data),
+                limit=MAX_RECORD_BYTES,
+            )
         )
     if max(map(len, data.split(_END_OF_FIELD)[1:])) >= MAX_FIELD_BYTES:
-        raise KeycoError(f"a field is over ISO 2709's {MAX_FIELD_BYTES:,} bytes; use MARC XML")
+        raise KeycoError(
+            Message(
+                "a field is over ISO 2709's {limit:,} bytes; use MARC XML", limit=MAX_FIELD_BYTES
+            )
+        )
     return data

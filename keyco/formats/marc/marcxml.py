@@ -11,6 +11,7 @@ from keyco.formats import xml
 from keyco.formats.files import File
 from keyco.formats.marc.fields import Edit, Marc, Unparsed, control_field
 from keyco.formats.xml import Element
+from keyco.messages import Message
 
 NAMESPACE = "http://www.loc.gov/MARC21/slim"
 
@@ -22,7 +23,7 @@ _IN_NAMESPACE = re.compile(rb'<record( xmlns="%s"|>)' % NAMESPACE.encode())
 def split(file: File) -> Iterator[Unparsed]:
     """Yield each record, which can be parsed until the next is asked for."""
     for number, record in enumerate(xml.records(file, ["{*}record"], _is_marc), 1):
-        position = f"record {number} ({xml.position(record)})"
+        position = Message("record {number} ({line})", number=number, line=xml.position(record))
         yield Unparsed(
             position, xml.serialised(record), partial(_marc, record), xml.oai_identifier(record)
         )

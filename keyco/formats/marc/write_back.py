@@ -12,6 +12,7 @@ from keyco.formats.marc.edits import with_indexing, with_suggestions
 from keyco.formats.marc.fields import UNIMARC, Edit, Marc
 from keyco.formats.marc.new_records import new_record
 from keyco.formats.outputs import Output, Target
+from keyco.messages import Message
 
 
 class _Container(Protocol):
@@ -48,7 +49,7 @@ def _rendered(output: Output, target: Target) -> bytes:
 def _created(output: Output, target: Target) -> bytes:
     record, source = output.record, output.record.source
     if target.format.startswith(UNIMARC):
-        raise KeycoError("it did not come as UNIMARC, so it cannot go back as UNIMARC")
+        raise KeycoError(Message("it did not come as UNIMARC, so it cannot go back as UNIMARC"))
     organisations: Collection[str] = ()
     if source is not None and source.format.startswith(UNIMARC):
         original = _container(source.format).parse(source.data, strict=False)

@@ -11,6 +11,7 @@ from keyco.formats.skos.export import write
 from keyco.formats.skos.json_ld import json_ld
 from keyco.formats.skos.triples import rdf_xml, turtle
 from keyco.formats.vocabularies import VocabularyEntry
+from keyco.messages import Message
 
 __all__ = ["read", "write"]
 
@@ -29,4 +30,6 @@ def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal
         else:
             graph.add(item)
     for description in graph.descriptions(options.language):
-        yield VocabularyEntry(f"concept {description.subject[:200]}", description)
+        yield VocabularyEntry(
+            Message("concept {subject}", subject=description.subject[:200]), description
+        )

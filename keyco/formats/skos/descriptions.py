@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pyoxigraph import Literal, NamedNode, Quad
 
 from keyco.formats.entries import Unreadable
+from keyco.messages import Message
 from keyco.thesauri.concepts import MAY_BE_RESOURCES, concept_of, is_concept
 from keyco.thesauri.minted_uris import mint
 from keyco.thesauri.statements import Description, Statement, Triple, ordered, prefixed
@@ -87,7 +88,9 @@ class Graph:
                 nested.append((names[node], predicate, name, tag))
         self._room -= len(nested)
         if self._room < 0:
-            raise Unreadable("its blank nodes are shared by too many statements: give them URIs")
+            raise Unreadable(
+                Message("its blank nodes are shared by too many statements: give them URIs")
+            )
         return Statement(statement.predicate, names[statement.value], "", tuple(sorted(nested)))
 
 

@@ -10,6 +10,7 @@ from keyco.errors import KeycoError
 from keyco.formats.entries import Place, Refusal
 from keyco.formats.outputs import Target
 from keyco.formats.xml import checked
+from keyco.messages import Message
 from keyco.thesauri.minted_uris import minted_label
 from keyco.thesauri.statements import NAMESPACES, Description, expanded
 
@@ -33,7 +34,7 @@ def _triples(descriptions: Iterable[Description], target: Target) -> Iterator[Tr
                 own.append(_triple(node, predicate, value, tag, scope))
                 nested += [_triple(_resource(s, scope), p, v, t, scope) for s, p, v, t in inner]
         except (KeycoError, ValueError) as error:
-            place = Place("", f"keyphrase {minted_label(subject) or subject}")
+            place = Place("", Message("keyphrase {label}", label=minted_label(subject) or subject))
             target.refusals.append(Refusal(place, str(error)))
             continue
         yield from own + nested

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from keyco.formats.entries import Unreadable
+from keyco.formats.entries import Unreadable, at_line
 from keyco.formats.files import File
 from keyco.formats.skos.triples import BASE
+from keyco.messages import Message
 
 MAX_DEPTH = 100
 """The parser's time grows with the square of the depth."""
 
-_TOO_DEEP = f"its objects are nested over {MAX_DEPTH} deep, the limit"
+_TOO_DEEP = Message("its objects are nested over {limit} deep, the limit", limit=MAX_DEPTH)
 
 
 def json_ld(file: File) -> Iterator[Quad]:
@@ -24,8 +25,8 @@ def json_ld(file: File) -> Iterator[Quad]:
     except RecursionError as error:
         raise Unreadable(_TOO_DEEP) from error
     except (json.JSONDecodeError, SyntaxError) as error:
-        cause = f"the JSON-LD is malformed or breaks off ({error.msg})"
-        raise Unreadable(cause, f"line {error.lineno or 1}") from error
+        cause = Message("the JSON-LD is malformed or breaks off ({cause})", cause=error.msg)
+        raise Unreadable(cause, at_line(error.lineno or 1)) from error
 
 
 def _checked(members: Sequence[tuple[str, object]]) -> tuple[int]:
@@ -35,8 +36,12 @@ def _checked(members: Sequence[tuple[str, object]]) -> tuple[int]:
             for context in value if isinstance(value, list) else [value]:
                 if isinstance(context, str):
                     raise Unreadable(
-                        f"its context is in {context[:200]}, and keyco fetches nothing; put the"
-                        " context in the file, or export the thesaurus as Turtle or RDF/XML"
+                        Message(
+                            "its context is in {context}, and keyco fetches nothing; put "
+                            "the context in the file, or export the thesaurus as Turtle or "
+                            "RDF/XML",
+                            context=context[:200],
+                        )
                     )
     depth = 1 + _depth([value for _, value in members])
     if depth > MAX_DEPTH:

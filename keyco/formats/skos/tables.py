@@ -18,6 +18,7 @@ from keyco.formats.tabular.names import plain
 from keyco.formats.tabular.rows import Row, Sheet
 from keyco.formats.vocabularies import VocabularyEntry
 from keyco.keyphrases import label_key, tidy
+from keyco.messages import Message
 from keyco.thesauri import statements as skos
 from keyco.thesauri.concepts import concept_of
 from keyco.thesauri.minted_uris import mint
@@ -39,7 +40,9 @@ def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal
         found = [table for sheet in sheets if (table := _Concepts.under_header(sheet))]
         tables = sorted(found, key=lambda table: -len(table.columns))[:1]
     if not tables:
-        raise Unreadable("no header names a column skos:prefLabel, as in skos:prefLabel@fr")
+        raise Unreadable(
+            Message("no header names a column skos:prefLabel, as in skos:prefLabel@fr")
+        )
     # A link may lead to a later row, or to another sheet.
     subjects: defaultdict[str, set[str]] = defaultdict(set)
     for table in tables:
@@ -108,7 +111,7 @@ class _Concepts:
         for row, subject in zip(self.rows, self.subjects, strict=True):
             position = self.sheet.position(row.number)
             if row.unended and (row.fault or len(row.cells) < len(self.columns)):
-                raise Unreadable("the file breaks off in this row", position)
+                raise Unreadable(Message("the file breaks off in this row"), position)
             try:
                 self._check(row, subject)
                 statements, unknown = self._statements(row, subject, subjects)
@@ -116,8 +119,9 @@ class _Concepts:
                 yield file.refusal(position, error)
                 continue
             for name in unknown:
-                reason = (
-                    f"the link to {name[:80]!r} is left out: it is no URI, and names no one row"
+                reason = Message(
+                    "the link to {name!r} is left out: it is no URI, and names no one row",
+                    name=name[:80],
                 )
                 yield file.refusal(position, reason)
             for description in _descriptions(subject, statements):
@@ -132,12 +136,12 @@ class _Concepts:
         if row.fault:
             raise KeycoError(row.fault)
         if any(map(str.strip, row.cells[len(self.columns) :])):
-            raise KeycoError("it has more cells than the header")
+            raise KeycoError(Message("it has more cells than the header"))
         given = self._cells(row)[self.naming[0]] if self.has_uris else ""
         if given and not as_resource(given, self.prefixes):
-            raise KeycoError(f"{given[:80]!r} is not a URI")
+            raise KeycoError(Message("{given!r} is not a URI", given=given[:80]))
         if not subject:
-            raise KeycoError("it has no label and no URI")
+            raise KeycoError(Message("it has no label and no URI"))
 
     def _statements(
         self, row: Row, subject: str, subjects: dict[str, set[str]]

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pyoxigraph import Quad, RdfFormat, parse
 
 from keyco.formats import xml
-from keyco.formats.entries import Refusal, Unreadable
+from keyco.formats.entries import Refusal, Unreadable, at_line
 from keyco.formats.files import File
 from keyco.formats.xml import Element
+from keyco.messages import Message
 from keyco.thesauri.statements import NAMESPACES
 
 RDF = NAMESPACES["rdf"]
@@ -24,8 +25,8 @@ def turtle(file: File) -> Iterator[Quad]:
         with file.open_text() as stream:
             yield from parse(stream, RdfFormat.TURTLE, base_iri=BASE, lenient=True)
     except SyntaxError as error:
-        cause = f"the Turtle is malformed or breaks off ({error.msg})"
-        raise Unreadable(cause, f"line {error.lineno}") from error
+        cause = Message("the Turtle is malformed or breaks off ({cause})", cause=error.msg)
+        raise Unreadable(cause, at_line(error.lineno)) from error
 
 
 def rdf_xml(file: File) -> Iterator[Quad | Refusal]:
@@ -38,7 +39,9 @@ def rdf_xml(file: File) -> Iterator[Quad | Refusal]:
             yield from _statements(element)
         except SyntaxError as error:
             if next(element.iter(*_OF_CONCEPTS), None) is not None:
-                yield file.refusal(xml.position(element), f"it is not valid RDF ({error.msg})")
+                yield file.refusal(
+                    xml.position(element), Message("it is not valid RDF ({cause})", cause=error.msg)
+                )
 
 
 def _is_description(element: Element) -> bool:

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from keyco.errors import KeycoError
 from keyco.formats.annif import listed_uris
+from keyco.messages import Message
 
 SOLR = r"(?<!\\),"
 """The separator in Solr's lists: a comma, unless a backslash makes it part of a value."""
@@ -71,7 +72,11 @@ def _printed(cell: str) -> list[str]:
     if _OF_STRINGS.fullmatch(cell):
         return [_string(each) for each in re.findall(_STRING, cell, re.DOTALL)]
     if _NESTED.match(cell):
-        raise KeycoError(f"the cell {cell[:40]}… holds a nested list, not a list of keyphrases")
+        raise KeycoError(
+            Message(
+                "the cell {cell}… holds a nested list, not a list of keyphrases", cell=cell[:40]
+            )
+        )
     match = _BRACKETED.fullmatch(cell)
     # R prints a list of one as its only item.
     return split(match[1] or match[2] or "", ",") if match else split(cell, ";")
@@ -98,5 +103,9 @@ def paired(labels: Sequence[str], cell: str, separator: str) -> list[tuple[str, 
     if len(uris) == 1 and len(labels) != 1:
         uris = [uri for _, uri in listed_uris(cell)]
     if labels and len(uris) != len(labels):
-        raise KeycoError(f"it has {len(labels)} keyphrases but {len(uris)} URIs")
+        raise KeycoError(
+            Message(
+                "it has {labels} keyphrases but {uris} URIs", labels=len(labels), uris=len(uris)
+            )
+        )
     return list(zip(labels or [""] * len(uris), uris, strict=True))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from keyco.formats.entries import ROLES, Columns, ReadOptions
 from keyco.formats.tabular import names
 from keyco.formats.tabular.names import plain, stem_and_language
+from keyco.messages import Message
 
 MACHINE_MADE = "machine_made"
 """The column in which keyco marks a row's keyphrases as suggestions."""
@@ -51,14 +52,21 @@ def mapping_problem(columns: Columns, options: ReadOptions) -> str:
     listed = ", ".join(name[:40] for name in columns.found[:40] if name)
     for name in filter(None, options.columns.values()):
         if column(columns.found, name) is None:
-            return f"there is no column {name!r}; the columns are: {listed}"
+            return Message(
+                "there is no column {name!r}; the columns are: {columns}", name=name, columns=listed
+            )
     if "title" not in columns.roles and "abstract" not in columns.roles:
-        return f"no title or abstract column among: {listed}; name it with --column title=NAME"
+        return Message(
+            "no title or abstract column among: {columns}; name it with --column title=NAME",
+            columns=listed,
+        )
     for role, name in columns.mapping.items():
         if role != "keyphrases" and columns.found.count(name) > 1:
-            return f"several columns are named {name!r}; rename all but one"
+            return Message("several columns are named {name!r}; rename all but one", name=name)
         if role in ("keyphrases", "uris") and columns.roles[role][0] in columns.machine_made:
-            return f"a program chose the terms in {name!r}, so they cannot be keyphrases"
+            return Message(
+                "a program chose the terms in {name!r}, so they cannot be keyphrases", name=name
+            )
     return ""
 
 

@@ -17,6 +17,7 @@ from keyco.formats.tabular.formulas import guarded
 from keyco.formats.tabular.headers import HEADER_WITHIN, known_names
 from keyco.formats.tabular.records import read_sheet
 from keyco.formats.tabular.rows import Row, Sheet
+from keyco.messages import Message
 
 DELIMITERS = ",;\t|"
 
@@ -102,17 +103,27 @@ def _swallowed(lines: Sequence[str], first: int, delimiter: str, width: int) -> 
     """Refuse the line that leaves a quote open, and read each that it ran over by itself."""
     count, last = len(lines) - 1, first + len(lines) - 1
     fault = (
-        f"a quote is left open, and swallowed {count} rows, up to line {last}; each was read again"
-        " by itself"
+        Message(
+            "a quote is left open, and swallowed {count} rows, up to line {last}; each was "
+            "read again by itself",
+            count=count,
+            last=last,
+        )
         if count > 1
-        else f"a quote is left open, and swallowed line {last}, which was read again by itself"
+        else Message(
+            "a quote is left open, and swallowed line {last}, which was read again by itself",
+            last=last,
+        )
     )
     yield Row(first, [], fault)
     for number, line in enumerate(lines[1:], first + 1):
         for row, _ in _parsed([line], delimiter):
             row.number = number
             if not row.is_empty and (row.fault or len(row.cells) != width):
-                row.fault = f"it is no whole row, and follows the quote left open on line {first}"
+                row.fault = Message(
+                    "it is no whole row, and follows the quote left open on line {first}",
+                    first=first,
+                )
             yield row
 
 
@@ -142,7 +153,7 @@ def _parsed(
         except StopIteration:
             return
         except csv.Error as error:
-            fault = f"a quote is misplaced or left open ({error})"
+            fault = Message("a quote is misplaced or left open ({cause})", cause=error)
         last = taken[-1]
         unended = not last.endswith(("\n", "\r"))
         quoted = last.endswith(('"', '"\n', '"\r\n', '"\r'))

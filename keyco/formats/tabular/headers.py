@@ -6,6 +6,7 @@ from statistics import median_low
 from keyco.formats.entries import Doubt, Place, ReadOptions
 from keyco.formats.tabular import names
 from keyco.formats.tabular.rows import Row
+from keyco.messages import Message
 
 HEADER_WITHIN = 30
 """How many rows may hold the header, after a title or notes."""
@@ -66,8 +67,14 @@ def _doubt(place: Place, first: Row, second: Row) -> Doubt:
     )
     return Doubt(
         place,
-        f"the header may be row {first.number} ({one}) or row {second.number} ({other});"
-        f" choose with --header-row {first.number} or --header-row {second.number}",
+        Message(
+            "the header may be row {first} ({one}) or row {second} ({other}); choose with "
+            "--header-row {first} or --header-row {second}",
+            first=first.number,
+            one=one,
+            second=second.number,
+            other=other,
+        ),
         "header_row",
         {str(first.number): one, str(second.number): other},
     )

@@ -11,6 +11,7 @@ from keyco.formats.tabular.cell_lists import PLACEHOLDERS, SOLR, paired, split
 from keyco.formats.tabular.columns import Places
 from keyco.formats.tabular.rows import Row
 from keyco.formats.tabular.separators import separators
+from keyco.messages import Message
 
 
 class KeywordFields:
@@ -97,8 +98,15 @@ class KeywordFields:
         )
         return Doubt(
             self.table.place,
-            f"a cell of {name!r} may be {one} or {other}; choose with"
-            f' --separator "{first}" or --separator "{second}"',
+            Message(
+                "a cell of {name!r} may be {one} or {other}; choose with --separator "
+                '"{first}" or --separator "{second}"',
+                name=name,
+                one=one,
+                other=other,
+                first=first,
+                second=second,
+            ),
             "separator",
             {first: one, second: other},
         )

@@ -20,6 +20,7 @@ from keyco.formats.tabular.keyword_fields import KeywordFields
 from keyco.formats.tabular.names import plain, stem_and_language
 from keyco.formats.tabular.rows import Row, Sheet
 from keyco.formats.tabular.separators import is_from_solr
+from keyco.messages import Message
 
 _SAMPLE_ROWS = 200
 _SPREADSHEET_ERRORS = frozenset(("#NAME?", "#NOM?", "#REF!", "#VALUE!", "#VALEUR!", "#N/A"))
@@ -35,7 +36,7 @@ def read_sheet(sheet: Sheet, file: File, options: ReadOptions) -> Iterator[RawRe
                 break
     if not sample:
         return
-    place = Place(file.name, sheet.name and f"sheet {sheet.name}")
+    place = Place(file.name, sheet.name and Message("sheet {name}", name=sheet.name))
     start = 0 if options.header_row else header_among(sample, place, options)
     header, body = sample[start], sample[start + 1 :]
     names = ["", *header.cells] if _has_row_names(header, body) else header.cells
@@ -43,9 +44,11 @@ def read_sheet(sheet: Sheet, file: File, options: ReadOptions) -> Iterator[RawRe
     table = Table(place, header.number, columns, sheet.delimiter, rows_above=header.number - 1)
     problem = header.fault or mapping_problem(columns, options)
     if options.header_row not in (None, header.number):
-        problem = f"row {options.header_row} is empty, so it cannot be the header"
+        problem = Message(
+            "row {number} is empty, so it cannot be the header", number=options.header_row
+        )
     if problem or not body:
-        reason = problem or "there is no row under the header"
+        reason = problem or Message("there is no row under the header")
         yield Refusal(Place(file.name, sheet.position(header.number)), reason, table)
         return
     reader = _RowReader(table, body, options)
@@ -60,7 +63,9 @@ def read_sheet(sheet: Sheet, file: File, options: ReadOptions) -> Iterator[RawRe
             continue
         if row.cells and row.cells[0] in header.cells and set(row.cells) == set(header.cells):
             raise Unreadable(
-                "another table starts here, with its columns in another order; save it apart",
+                Message(
+                    "another table starts here, with its columns in another order; save it apart"
+                ),
                 position,
             )
         try:
@@ -103,7 +108,9 @@ class _RowReader:
         cells = self._cleaned(row.cells)
         for place in self.checked:
             if cells[place] in _SPREADSHEET_ERRORS:
-                raise KeycoError(f"a cell holds the spreadsheet error {cells[place]}")
+                raise KeycoError(
+                    Message("a cell holds the spreadsheet error {cell}", cell=cells[place])
+                )
         raw = RawRecord(position, self._value("id", cells), table=self.table)
         kept: dict[str, list[str]] = {}
         self._describe(raw, cells, kept)
@@ -129,9 +136,11 @@ class _RowReader:
         if self.table.delimiter and len(cells) > width:
             pushed = len(cells) > self.usual_width and cells[width - 1].strip()
             if pushed or any(map(str.strip, cells[width:])):
-                raise KeycoError("it has more cells than the header; is a separator left unquoted?")
+                raise KeycoError(
+                    Message("it has more cells than the header; is a separator left unquoted?")
+                )
         if row.unended and (len(cells) < self.named_width or cells[-1].endswith(("> ", "; "))):
-            raise KeycoError("the file breaks off in this row")
+            raise KeycoError(Message("the file breaks off in this row"))
 
     def _cleaned(self, given: Sequence[str]) -> list[str]:
         cells = [cell and unguarded(cell).strip() for cell in given]

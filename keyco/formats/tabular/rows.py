@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from keyco.formats.entries import at_line
+from keyco.messages import Message
+
 
 @dataclass(slots=True)
 class Row:
@@ -32,4 +35,8 @@ class Sheet:
     delimiter: str = ""
 
     def position(self, number: int) -> str:
-        return f"line {number}" if self.delimiter else f"sheet {self.name}, row {number}"
+        return (
+            at_line(number)
+            if self.delimiter
+            else Message("sheet {name}, row {number}", name=self.name, number=number)
+        )

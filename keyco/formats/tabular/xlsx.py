@@ -18,6 +18,7 @@ from keyco.formats.files import File
 from keyco.formats.raw_records import RawRecord
 from keyco.formats.tabular.records import read_sheet
 from keyco.formats.tabular.rows import Row, Sheet
+from keyco.messages import Message
 
 # openpyxl lets through whatever its zip and XML parsers raise.
 _DAMAGE = (
@@ -68,8 +69,8 @@ def opened(file: File) -> Iterator[tuple[list[Sheet], list[str]]]:
             )
     except _DAMAGE as error:
         size = file.path.stat().st_size
-        cause = f"the workbook is damaged, breaks off or is not xlsx ({error})"
-        raise Unreadable(cause, f"byte {size:,}") from error
+        cause = Message("the workbook is damaged, breaks off or is not xlsx ({cause})", cause=error)
+        raise Unreadable(cause, Message("byte {size:,}", size=size)) from error
 
 
 def _workbook(file: File, stream: BinaryIO) -> Workbook:

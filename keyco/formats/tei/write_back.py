@@ -14,6 +14,7 @@ from keyco.formats.tei.ids import UniqueIds
 from keyco.formats.tei.indexing import SchemeAttributes, index
 from keyco.formats.xml import Element
 from keyco.keyphrases import Keyphrase
+from keyco.messages import Message
 
 _KEYCO = "urn:keyco"
 _CORPUS = b"""<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">
@@ -46,7 +47,7 @@ def write(outputs: Iterable[Output], target: Target) -> None:
 def _updated(output: Output, target: Target, attributes: SchemeAttributes) -> tuple[str, Element]:
     record = output.record
     if record.source is None or record.source.format != "tei":
-        raise KeycoError("it did not come as TEI, so it cannot go back as TEI")
+        raise KeycoError(Message("it did not come as TEI, so it cannot go back as TEI"))
     document = xml.parse(record.source.data)
     description = BibliographicDescription(document, target.language)
     correct(document, description, record, target.language)

@@ -17,7 +17,7 @@ def messages_of(compiled):
 
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="GNU gettext is not installed")
 def test_every_message_is_translated_and_compiled(tmp_path, monkeypatch, settings):
-    for folder in ("indexer", "templates", "locale"):
+    for folder in ("keyco", "indexer", "templates", "locale"):
         shutil.copytree(settings.ASSETS / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     settings.LOCALE_PATHS = [tmp_path / "locale"]

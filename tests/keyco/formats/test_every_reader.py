@@ -10,6 +10,7 @@ import pytest
 
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, read, read_records
+from keyco.messages import Message
 from tests.keyco.formats.samples import FILES, RECORDS, TEXT_FILES, Read
 
 SAVED_AS = {
@@ -104,6 +105,10 @@ def test_damage_anywhere_ends_in_records_or_refusals(load, format):
         result = load(name, bytes(damaged))
 
         assert result.records or result.refusals
+        for refusal in result.refused:
+            said = filter(None, (refusal.reason, refusal.place.position))
+            # A position can also be the name of an archive's member.
+            assert all(isinstance(each, Message) or " " not in each for each in said), refusal
 
 
 def test_one_stray_byte_spoils_only_its_record(load):

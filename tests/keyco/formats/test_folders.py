@@ -96,7 +96,7 @@ def test_a_file_that_cannot_be_read_is_reported_and_the_others_are_read(save):
     assert result.rows == RECORDS
     assert result.refusals[0].startswith("d/a.pdf")
     assert result.refusals[1:] == [
-        "missing.csv: No such file or directory",
+        "missing.csv: it cannot be read (No such file or directory)",
         "empty: it holds no file to read",
     ]
 

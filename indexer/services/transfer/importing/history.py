@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from django.db.models import Max, QuerySet
-from django.utils.translation import gettext as _
 
 from indexer.models import Domain, Job, RecordImport
 from indexer.services.db.locking import locked
 from keyco.errors import KeycoError
+from keyco.messages import Message
 
 
 def imports_of(domain: Domain) -> QuerySet[RecordImport]:
@@ -29,18 +29,27 @@ def begin_import(domain: Domain, files: Sequence[str], job: Job | None) -> Recor
 
 def check_not_undone(record_import: RecordImport) -> None:
     if RecordImport.objects.filter(pk=record_import.pk, stopped=True).exists():
-        raise KeycoError(_("This import was undone while it ran."))
+        raise KeycoError(Message("This import was undone while it ran."))
 
 
 def find_import(domain: Domain, number: int | None = None) -> RecordImport:
     """Return the import with this number, or else the latest that has not been undone."""
     imports = imports_of(domain)
     if (latest := imports.first()) is None:
-        raise KeycoError(f"{domain.slug} has no import of records to undo")
+        raise KeycoError(Message("{slug} has no import of records to undo", slug=domain.slug))
     if number is None:
         if standing := imports.filter(undone_at=None).first():
             return standing
-        raise KeycoError(f"every import of records into {domain.slug} has been undone")
+        raise KeycoError(
+            Message("every import of records into {slug} has been undone", slug=domain.slug)
+        )
     if not 1 <= number <= latest.number:
-        raise KeycoError(f"{domain.slug} has no import {number}; its latest is {latest.number}")
+        raise KeycoError(
+            Message(
+                "{slug} has no import {number}; its latest is {latest}",
+                slug=domain.slug,
+                number=number,
+                latest=latest.number,
+            )
+        )
     return imports.get(number=number)

@@ -9,8 +9,7 @@ from indexer.services.records.updates import IdentityError, RecordUpdate, headin
 from indexer.services.transfer.importing.spool import IncomingRecord
 from keyco.errors import KeycoError
 from keyco.formats import Refusal
-
-_WAYS_OUT = "give --id-prefix if the file has its own numbering, or --replace to overwrite it"
+from keyco.messages import Message
 
 
 @dataclass(slots=True)
@@ -38,7 +37,12 @@ def check_batch(domain: Domain, batch: Sequence[IncomingRecord], *, replace: boo
             checked.accepted.append(incoming)
         except IdentityError as error:
             checked.other_works += 1
-            checked.refusals.append(str(Refusal(incoming.place, f"{error}; {_WAYS_OUT}")))
+            reason = Message(
+                "{cause}; give --id-prefix if the file has its own numbering, or --replace "
+                "to overwrite it",
+                cause=error,
+            )
+            checked.refusals.append(str(Refusal(incoming.place, reason)))
         except KeycoError as error:
             checked.refusals.append(str(Refusal(incoming.place, str(error))))
     return checked
@@ -48,6 +52,11 @@ def _check_unreviewed(row: StoredRecord, update: RecordUpdate) -> None:
     """A review's keyphrases can neither be dropped nor passed on to another work."""
     if update.afresh and Review.objects.standing().filter(record=row).exists():
         raise KeycoError(
-            f"the id {row.identifier} belongs to “{heading(update.old)}”, which was reviewed, so "
-            f"“{heading(update.new)}” cannot replace it; delete it or undo its review first"
+            Message(
+                "the id {identifier} belongs to “{old}”, which was reviewed, so “{new}” "
+                "cannot replace it; delete it or undo its review first",
+                identifier=row.identifier,
+                old=heading(update.old),
+                new=heading(update.new),
+            )
         )

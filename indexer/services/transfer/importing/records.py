@@ -27,6 +27,7 @@ from keyco.errors import KeycoError
 from keyco.formats import Entry, Paths, ReadOptions, read, rereadable
 from keyco.formats.files import File
 from keyco.formats.raw_records import clean
+from keyco.messages import Message, to_json
 
 
 def import_records(
@@ -58,7 +59,7 @@ def import_records(
         report.number = record_import.number
         with importing(domain, stages) as transactions:
             _write(transactions, record_import, spool, report, replace, stages)
-            record_import.finished, record_import.report = True, dataclasses.asdict(report)
+            record_import.finished, record_import.report = True, to_json(dataclasses.asdict(report))
             record_import.save(update_fields=["finished", "report"])
     return report
 
@@ -95,9 +96,13 @@ def _read(
 
 def _nothing_usable(refusals: Sequence[str]) -> str:
     if not refusals:
-        return "the files hold no record"
+        return Message("the files hold no record")
     more = len(refusals) - 1
-    return refusals[0] + (f" (no record is usable: {more} more refused)" if more else "")
+    if not more:
+        return refusals[0]
+    return Message(
+        "{refusal} (no record is usable: {more} more refused)", refusal=refusals[0], more=more
+    )
 
 
 def _compare(

@@ -58,7 +58,7 @@ class RecordReport:
 
     def facts(self) -> list[tuple[str, str]]:
         return _stated(
-            (_("Format"), _tally(self.formats)),
+            (_("Format"), _tally({_(title): n for title, n in self.formats.items()})),
             (_("Columns"), ", ".join(self.columns)),
             *titled(self.tables),
             (_("Incomplete harvest"), self._harvest()),
@@ -158,7 +158,7 @@ class VocabularyReport:
 
     def facts(self) -> list[tuple[str, str]]:
         return _stated(
-            (_("Format"), ", ".join(self.formats)),
+            (_("Format"), ", ".join(map(_, self.formats))),
             (_("Thesaurus"), self.thesaurus),
             (_("Conflicts to settle on the vocabulary page"), len(self.conflicts)),
             (_("Keyphrases of the domain matched to a concept"), self.matched),

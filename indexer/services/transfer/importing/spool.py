@@ -10,6 +10,7 @@ from indexer.services.vocabulary.names import Name
 from keyco.codings import as_text
 from keyco.errors import KeycoError
 from keyco.formats import Place, Refusal
+from keyco.messages import Message
 from keyco.records import Record, check_counts
 
 _ROWS_PER_BATCH = 4000
@@ -63,7 +64,14 @@ class Spool:
         for identifier, places in self._clashes.items():
             for place in places:
                 other = places[place is places[0]]
-                yield str(Refusal(place, f"the id {identifier} has another text at {other}"))
+                yield str(
+                    Refusal(
+                        place,
+                        Message(
+                            "the id {id} has another text at {other}", id=identifier, other=other
+                        ),
+                    )
+                )
         yield from map(str, (*self._overfull.values(), *self._overlong))
 
     def batches(self) -> Iterator[list[IncomingRecord]]:
@@ -107,7 +115,9 @@ class Spool:
             data = pickle.dumps(_joined(first, again))
             self._file.execute("UPDATE spooled SET arrival = ? WHERE id = ?", [data, again.id])
         except KeycoError as error:
-            reason = f"together with its repeats from {first.place} on, {error}"
+            reason = Message(
+                "together with its repeats from {place} on, {cause}", place=first.place, cause=error
+            )
             self._overfull.setdefault(again.id, Refusal(again.place, reason))
 
 

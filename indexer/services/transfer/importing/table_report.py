@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from keyco.formats import Table
+from keyco.messages import Message
 
 TableFacts = Mapping[str, str | int]
 
@@ -13,6 +14,11 @@ TableFacts = Mapping[str, str | int]
 def table_facts(tables: Sequence[Table]) -> TableFacts:
     """Return plain values, which a job can store, for tables that were read to their end."""
     placeholders = sum((table.placeholders for table in tables), Counter[str]())
+    open_ends = [
+        Message("{place} ({cell!r})", place=each.place, cell=each.open_end)
+        for each in tables
+        if each.open_end
+    ]
     return {
         "header_rows": _distinct(str(table.header_row) for table in tables),
         "delimiters": _distinct(_shown(table.delimiter) for table in tables),
@@ -40,9 +46,7 @@ def table_facts(tables: Sequence[Table]) -> TableFacts:
         "repeated_headers": sum(table.repeated_headers for table in tables),
         "short_rows": sum(table.short_rows for table in tables),
         "placeholders": _distinct(f"{cell} ({count})" for cell, count in placeholders.items()),
-        "open_ends": _distinct(
-            f"{each.place} ({each.open_end!r})" for each in tables if each.open_end
-        ),
+        "open_ends": Message("{cells}", cells=open_ends),
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from indexer.models import Domain
 from indexer.services.domains import check_slug, known_language
 from keyco.errors import KeycoError
+from keyco.messages import Message
 
 
 def target_domain(slug: str, language: str) -> Domain:
@@ -14,17 +15,29 @@ def target_domain(slug: str, language: str) -> Domain:
         check_slug(slug)
         return Domain(slug=slug, language=language)
     if language not in ("", domain.language):
-        raise KeycoError(f"the language of {slug} is {domain.language}, not {language}")
+        raise KeycoError(
+            Message(
+                "the language of {slug} is {own}, not {language}",
+                slug=slug,
+                own=domain.language,
+                language=language,
+            )
+        )
     return domain
 
 
 def sole_language(domain: Domain, stated: Collection[str]) -> str:
     if len(stated) == 1:
         return known_language(*stated)
-    found = f"several ({', '.join(sorted(stated))})" if stated else "none"
+    found = (
+        Message("several ({languages})", languages=sorted(stated)) if stated else Message("none")
+    )
     raise KeycoError(
-        f"the new domain {domain.slug} needs a language, and the files state {found}: "
-        "give --language"
+        Message(
+            "the new domain {slug} needs a language, and the files state {found}: give --language",
+            slug=domain.slug,
+            found=found,
+        )
     )
 
 

@@ -8,6 +8,7 @@ from indexer.services.db.bulk import batches
 from keyco.errors import KeycoError
 from keyco.formats import ParsedVocabulary
 from keyco.keyphrases import tidy
+from keyco.messages import Message
 from keyco.thesauri import statements as skos
 from keyco.thesauri.concepts import concept_of, texts_of
 from keyco.thesauri.minted_uris import minted_label
@@ -19,7 +20,11 @@ _SCHEME = skos.Statement(skos.TYPE, skos.NAMESPACES["skos"] + "ConceptScheme")
 def thesaurus_for(domain: Domain, read: ParsedVocabulary, name: str, complete: bool) -> Thesaurus:
     """Return it as it will be after the import, unsaved. Ask where it could be one of several."""
     if len(name := tidy(name.replace("\0", " "))) > MAX_NAME_LENGTH:
-        raise KeycoError(f"the name of a thesaurus can have up to {MAX_NAME_LENGTH} characters")
+        raise KeycoError(
+            Message(
+                "the name of a thesaurus can have up to {limit} characters", limit=MAX_NAME_LENGTH
+            )
+        )
     stated = _stated(read, domain.language)
     stored = list(Thesaurus.objects.filter(domain_id=domain.pk))
     held = _held(domain, read.concepts)
@@ -40,8 +45,11 @@ def thesaurus_for(domain: Domain, read: ParsedVocabulary, name: str, complete: b
     if len(found) > 1:
         names = ", ".join(repr(each.name) for each in found)
         raise KeycoError(
-            f"these files could belong to any of the thesauri {names}: "
-            "give --thesaurus with one of these names, or with a new one"
+            Message(
+                "these files could belong to any of the thesauri {names}: give --thesaurus "
+                "with one of these names, or with a new one",
+                names=names,
+            )
         )
     thesaurus = found[0] if found else stated
     if name and not (thesaurus.named and found):

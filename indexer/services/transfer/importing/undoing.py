@@ -22,6 +22,7 @@ from indexer.services.transfer.importing.stages import Stages, unreported
 from indexer.services.transfer.importing.transactions import importing
 from indexer.services.vocabulary.spelling import respell_all
 from keyco.errors import KeycoError
+from keyco.messages import Message
 
 _BATCH = 300
 
@@ -33,7 +34,9 @@ def undo_import(
     with locked(domain):
         record_import = find_import(domain, number)
         if not can_undo_import(record_import):
-            raise KeycoError(f"import {record_import.number} has been undone already")
+            raise KeycoError(
+                Message("import {number} has been undone already", number=record_import.number)
+            )
         row = RecordImport.objects.filter(pk=record_import.pk)
         row.update(stopped=True)
     report = UndoReport(number=record_import.number, files=record_import.files)

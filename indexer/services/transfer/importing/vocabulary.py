@@ -26,6 +26,7 @@ from indexer.services.vocabulary.spelling import respell_all
 from indexer.services.vocabulary.types import cover_again
 from keyco.errors import KeycoError
 from keyco.formats import VOCABULARY_FORMATS, ParsedVocabulary, ReadOptions, read_vocabulary
+from keyco.messages import Message
 from keyco.progress import Progress
 from keyco.thesauri.concepts import key_of
 
@@ -51,7 +52,11 @@ def import_vocabulary(
     with stages("Reading", unit="files") as progress:
         read = read_vocabulary(paths, replace(options, language=domain.language), progress)
     if complete and read.refusals:
-        raise KeycoError(f"{read.refusals[0]} (so these files cannot pass for --complete)")
+        raise KeycoError(
+            Message(
+                "{refusal} (so these files cannot pass for --complete)", refusal=read.refusals[0]
+            )
+        )
     domain.language = domain.language or sole_language(domain, read.languages)
     target = thesaurus_for(domain, read, thesaurus, complete)
     edition = Edition(domain, read, target, complete)
