@@ -39,10 +39,12 @@ def delete_record(row: StoredRecord) -> None:
     """Delete a record for good, with its reviews and its earlier texts."""
     domain = row.domain
     with locked(domain):
+        if (current := domain.records.filter(pk=row.pk).first()) is None:
+            return
+        erase_titles(current)
         uses = uses_of([row.pk])[row.pk]
         taught = delete_rows(domain, domain.records.filter(pk=row.pk))
         respell_after(domain, uses, [])
-        erase_titles(domain, row.identifier)
         erase_traces(domain, retrain=taught)
 
 

@@ -1,15 +1,18 @@
 """Removing what is left of deleted records, outside their own rows."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from django.db import transaction
 
-from indexer.models import Domain, Job, JobFile
+from indexer.models import Domain, Job, JobFile, StoredRecord
 from indexer.services.db.cache_files import remove_cache_files
 from indexer.services.db.vacuuming import vacuum_after_commit
 from indexer.services.jobs.scheduling import start_job
+from indexer.services.records.updates import heading
+from keyco.records import Record
 
 
 def erase_traces(domain: Domain, *, retrain: bool) -> None:
@@ -28,8 +31,13 @@ def erase_traces(domain: Domain, *, retrain: bool) -> None:
     vacuum_after_commit()
 
 
-def erase_titles(domain: Domain, identifier: str) -> None:
-    """Cut a deleted record's titles from the reports of imports and undos. Its id stays."""
+def erase_titles(row: StoredRecord) -> None:
+    """Cut a record's titles from the reports of imports and undos, before it is deleted.
+
+    Its id stays. A title may also stand under another id, by which it was once refused.
+    """
+    domain, identifier = row.domain, row.identifier
+    titles = re.compile("|".join(re.escape(f"“{title}”") for title in set(_titles(row))))
     quoting = re.compile(f"(?s)((?:^|: the id ){re.escape(identifier)})(?: belongs to)? “.*")
 
     def without(value: Any) -> Any:
@@ -37,7 +45,7 @@ def erase_titles(domain: Domain, identifier: str) -> None:
             return {name: without(each) for name, each in value.items()}
         if isinstance(value, list):
             return list(map(without, value))
-        return quoting.sub(r"\1 …", value) if isinstance(value, str) else value
+        return titles.sub("…", quoting.sub(r"\1 …", value)) if isinstance(value, str) else value
 
     jobs = domain.jobs.filter(kind__in=("import_records", "undo_import"))
     for rows, field in (
@@ -48,3 +56,14 @@ def erase_titles(domain: Domain, identifier: str) -> None:
         for pk, report in rows.values_list("pk", field):
             if (erased := without(report)) != report:
                 rows.filter(pk=pk).update(**{field: erased})
+
+
+def _titles(row: StoredRecord) -> Iterator[str]:
+    """Yield each title that it has had. After an undo, only a report may remember one."""
+    contents = row.edits.filter(before__has_key="content").values_list("before__content", flat=True)
+    yield from map(heading, (row.as_value(), *map(Record.from_json, contents)))
+    start = f"{row.identifier} “"
+    for report in row.domain.imports.filter(finished=True).values_list("report", flat=True):
+        for line in report["corrected"] + report["replaced"]:
+            if line.startswith(start):
+                yield from line.removeprefix(start).removesuffix("”").split("” → “")

@@ -19,6 +19,7 @@ from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
 from indexer.services.domains import delete_domain
 from indexer.services.jobs.scheduling import start_job
+from indexer.services.records.editing import delete_record
 from indexer.services.records.erasing import erase_traces
 from indexer.services.suggestions.training import train
 from indexer.tasks import erase_deleted
@@ -104,6 +105,33 @@ def test_a_deleted_record_is_in_no_file_upload_preview_or_model(domain, run_jobs
     assert not any(name.endswith(".npz") for name in holding("gone-from-model"))
     run_jobs()
     assert domain.trainings.get().record_count == 1
+
+
+def test_a_deleted_records_titles_are_in_no_report(domain, run_jobs):
+    def upload(titles, **options):
+        rows = "".join(f"{id},{title}\n" for id, title in titles.items())
+        files = {"a.csv": io.BytesIO(f"id,title\n{rows}".encode())}
+        start_job("import_records", domain, params={"dry_run": False, **options}, files=files)
+        run_jobs()
+
+    upload({"1": f"Une fleur {WORD}", "11": "Les amphroes de Gaule"})
+    upload({"1": f"Une fleur {WORD}.", "11": "Les amphores de Gaule"})
+    upload({"1": "Les haches de bronze"})
+    upload({"11": f"Une fleur {WORD}"})
+    upload({"1": f"Le calice {WORD}"}, replace=True)
+    for number in (5, 1):
+        start_job("undo_import", domain, params={"number": number})
+        run_jobs()
+    assert str(list(domain.jobs.values("result"))).count(WORD) == 7
+
+    delete_record(domain.records.get(identifier="1"))
+
+    assert holding(WORD) == set()
+    assert WORD not in str([*domain.imports.values(), *domain.jobs.values()])
+    assert domain.imports.get(number=2).report["corrected"] == [
+        "1 …",
+        "11 “Les amphroes de Gaule” → “Les amphores de Gaule”",
+    ]
 
 
 def test_other_machines_drop_a_deleted_domains_model(
