@@ -158,6 +158,18 @@ def test_a_complete_edition_concerns_only_its_own_thesaurus(keyco, load, thesaur
     assert [name for name, status in vocabulary().items() if status != "approved"] == ["B <b>"]
 
 
+def test_complete_editions_split_two_thesauri_that_were_taken_for_one(load, thesaurus):
+    editions = {"letters": thesaurus(a="A"), "numbers": thesaurus(x="Un")}
+    load(thesaurus(a="A", b="B", x="Un"))
+
+    for name, edition in editions.items():
+        load(edition, "--complete", "--thesaurus", name)
+    load(editions["letters"], "--complete", "--thesaurus", "letters")
+
+    assert [name for name, status in vocabulary().items() if status != "approved"] == ["B <b>"]
+    assert keyphrase("Un <x>").thesaurus.name == "numbers"
+
+
 def test_an_unrelated_thesaurus_or_a_list_is_not_taken_for_a_part(keyco, load, thesaurus, write):
     load(thesaurus(a="A", b="B"))
     load(write("txt", "Vase\nPot\n"))

@@ -58,6 +58,8 @@ class Edition:
         subject, said = description or (old.description.subject, ())
         stored = old.description.statements
         own = old.thesaurus == self._thesaurus.pk or old.thesaurus in self._yielding
+        # What another thesaurus's complete edition left out belongs to whichever lists it next.
+        own = own or (old.missing and is_concept(said) and self._thesaurus.named)
         complete = self._complete and own
         # A concept that is only mentioned, or not even that, keeps its labels.
         described = bool(texts_of(said)[PREFERRED]) or not is_concept(stored)
