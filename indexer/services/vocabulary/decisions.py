@@ -74,7 +74,8 @@ def _newest_first(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
 
 
 def sentence_for(decision: Decision) -> str:
-    """Say what was decided, in the keyphrase's label of the time."""
+    """Say what was decided, in the keyphrase's label of the time or, if it had none, today's."""
+    label = str(decision.keyphrase) if decision.label == decision.keyphrase.uri else decision.label
     deprecation = (
         _("Deprecated “%(label)s” in favour of “%(other)s”.")
         if decision.other
@@ -98,6 +99,6 @@ def sentence_for(decision: Decision) -> str:
         DecisionKind.COLLECTION_TYPE: _("Typed the collection “%(label)s” as: %(type)s."),
         DecisionKind.CONFIRMATION: _("Kept a decision on “%(label)s” in spite of the thesaurus."),
     }
-    values = {"label": decision.label, "text": decision.text, "other": decision.other}
+    values = {"label": label, "text": decision.text, "other": decision.other}
     values["type"] = str(KEYPHRASE_TYPES.get(decision.text, ""))
     return sentences[DecisionKind(decision.kind)] % values

@@ -3,7 +3,7 @@ import pytest
 from indexer.models import Relation, StoredRecord
 from indexer.services.records.writing import add_record, set_indexing
 from indexer.services.vocabulary import curating
-from indexer.services.vocabulary.decisions import history, withdraw
+from indexer.services.vocabulary.decisions import history, sentence_for, withdraw
 from indexer.services.vocabulary.keyphrases import find
 from indexer.services.vocabulary.relations import Links, relatives
 from keyco.errors import KeycoError
@@ -206,3 +206,10 @@ def test_a_label_that_no_record_has_any_longer_can_be_given_again():
     curating.rename(keyphrase("Eau"), "feu")
 
     assert indexing()["b"] == ["Vase", "feu", "Pot"]
+
+
+def test_a_decision_on_a_bare_uri_is_told_by_the_label_that_came_later(keyco, thesaurus, domain):
+    add_record(domain, Record("r", "Un vase", keyphrases=(Keyphrase("", "http://example.org/a"),)))
+    curating.exclude(domain.keyphrases.get(uri="http://example.org/a"))
+    keyco("import_vocabulary", "d", thesaurus(a="Amphore"))
+    assert sentence_for(history(domain).first()) == "Excluded “Amphore” from suggestions."
