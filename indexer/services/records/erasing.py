@@ -1,6 +1,5 @@
 """Removing what is left of deleted records, outside their own rows."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -37,15 +36,21 @@ def erase_titles(row: StoredRecord) -> None:
     Its id stays. A title may also stand under another id, by which it was once refused.
     """
     domain, identifier = row.domain, row.identifier
-    titles = re.compile("|".join(re.escape(f"“{title}”") for title in set(_titles(row))))
-    quoting = re.compile(f"(?s)((?:^|: the id ){re.escape(identifier)})(?: belongs to)? “.*")
+    titles = set(_titles(row))
+    naming = f"{identifier} “"
 
     def without(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: without(each) for name, each in value.items()}
         if isinstance(value, list):
             return list(map(without, value))
-        return titles.sub("…", quoting.sub(r"\1 …", value)) if isinstance(value, str) else value
+        if not isinstance(value, dict):
+            return f"{identifier} …" if str(value).startswith(naming) else value
+        # A refusal is stored with the values of its message, two of which are titles.
+        return {
+            name: "…"
+            if name in ("old", "new") and (value.get("id") == identifier or each in titles)
+            else without(each)
+            for name, each in value.items()
+        }
 
     jobs = domain.jobs.filter(kind__in=("import_records", "undo_import"))
     for rows, field in (
