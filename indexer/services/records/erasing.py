@@ -68,7 +68,7 @@ def _titles(row: StoredRecord) -> Iterator[str]:
     contents = row.edits.filter(before__has_key="content").values_list("before__content", flat=True)
     yield from map(heading, (row.as_value(), *map(Record.from_json, contents)))
     start = f"{row.identifier} “"
-    for report in row.domain.imports.filter(finished=True).values_list("report", flat=True):
-        for line in report["corrected"] + report["replaced"]:
+    for report in row.domain.imports.values_list("report", flat=True):
+        for line in report["corrected"] + report["replaced"] if report else ():
             if line.startswith(start):
                 yield from line.removeprefix(start).removesuffix("”").split("” → “")
