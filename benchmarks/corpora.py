@@ -22,20 +22,26 @@ class Corpus:
     k: int
     """How many suggestions its F1 is taken at."""
 
+    def part(self, name: str) -> Path:
+        return DATA / "corpora" / self.pattern.format(name)
+
     @property
     def train(self) -> Path:
-        return DATA / "corpora" / self.pattern.format("train")
+        return self.part("train")
 
     @property
     def test(self) -> Path:
-        return DATA / "corpora" / self.pattern.format("test")
+        return self.part("test")
 
     def f1(self, suggestions: Path) -> float:
-        """Score suggestions for the test part, by a tool that shares no code with keyco."""
-        scores = subprocess.check_output(
-            [sys.executable, SCORE_TOOL, self.test, suggestions, "-k", str(self.k)]
-        )
-        return float(json.loads(scores)["f1"])
+        return score(self.test, suggestions, self.k)["f1"]
+
+
+def score(reference: Path, suggestions: Path, k: int, *options: str) -> dict[str, float]:
+    """Score suggestions by a tool that shares no code with keyco."""
+    command = [sys.executable, str(SCORE_TOOL), str(reference), str(suggestions), "-k", str(k)]
+    scores: dict[str, float] = json.loads(subprocess.check_output([*command, *options]))
+    return scores
 
 
 CORPORA = {

@@ -109,6 +109,14 @@ class Part(NamedTuple):
     """Its own authority number or URI."""
 
 
+class Translation(NamedTuple):
+    """A label in another language."""
+
+    language: str
+    text: str
+    preferred: bool = True
+
+
 class MarcField(NamedTuple):
     """A heading as a MARC record held it, without its links to that record's other fields."""
 
@@ -147,6 +155,8 @@ class Keyphrase:
     parts: tuple[Part, ...] = ()
     """As a coded heading gave them. After a rename, they no longer spell the label."""
     marc_field: MarcField | None = None
+    translations: tuple[Translation, ...] = ()
+    """Its labels in other languages than the domain's."""
 
     @property
     def key(self) -> str:
@@ -157,6 +167,11 @@ class Keyphrase:
     def handle(self) -> str:
         """What others refer to it by: its key, unless a database has numbered it."""
         return self.key if self.id is None else handle_of(self.id)
+
+    def label_in(self, language: str) -> str:
+        """Return its preferred label in another language than the domain's, or else its label."""
+        found = (each for each in self.translations if each.preferred and each.language == language)
+        return next((each.text for each in found), self.label)
 
 
 def handle_of(keyphrase_id: int) -> str:

@@ -52,6 +52,18 @@ class Neighbour:
 
 
 @dataclass(frozen=True, slots=True)
+class SharedValue:
+    """A value of the record's metadata, which indexed records have too."""
+
+    name: str
+    """`authors`, `source`, `publisher`, `classes` or `keywords`."""
+    value: str
+    records: int
+    carrying: int
+    """How many of those records carry the keyphrase."""
+
+
+@dataclass(frozen=True, slots=True)
 class Reasons:
     """A suggestion, with the reasons for it."""
 
@@ -62,6 +74,8 @@ class Reasons:
     """The first sentence that holds it."""
     neighbours: tuple[Neighbour, ...]
     """The most similar indexed records that carry it."""
+    metadata: tuple[SharedValue, ...]
+    """Of each name, the value whose records carry it most often, if enough of them do."""
     path: tuple[str, ...]
     """The labels on the way from a topic of the text to it; empty if nothing links them."""
     uses: int

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from keyco.arrays import Entries, Ints, counted, expand_ranges, firsts
+from keyco.arrays import Entries, Ints, counted, expand_ranges, firsts, look_up
 
 
 class ArrayState:
@@ -14,9 +14,11 @@ class ArrayState:
 
     STATE: ClassVar[tuple[str, ...]]
 
+    def parts(self) -> Iterator[tuple[str, "ArrayState | Entries"]]:
+        return ((name, getattr(self, name)) for name in self.STATE)
+
     def arrays(self, prefix: str = "") -> Iterator[tuple[str, Entries]]:
-        for name in self.STATE:
-            part = getattr(self, name)
+        for name, part in self.parts():
             if isinstance(part, ArrayState):
                 yield from part.arrays(f"{prefix}{name}.")
             else:
@@ -32,7 +34,7 @@ class ArrayState:
 
     def make_room(self) -> None:
         """Do now the copying that the first addition after `restore` would have to."""
-        for part in (getattr(self, name) for name in self.STATE):
+        for _, part in self.parts():
             if isinstance(part, ArrayState):
                 part.make_room()
 
@@ -171,6 +173,10 @@ class CountTable(Postings):
     def count(self, keys: Ints, step: int = 1) -> None:
         keys, counts = counted(keys)
         self.add(keys, step * counts)
+
+    def counts_of(self, keys: Ints) -> Ints:
+        counts: Ints = np.add.reduce([look_up(*run, keys) for run in self._runs()])
+        return counts
 
     def _merged(
         self, keys: Ints, values: Entries, more_keys: Ints, more_values: Entries

@@ -24,11 +24,13 @@ class Submission:
     has_title: bool
     """Whether the record's title is the start of the document's text."""
 
-    def result(self, suggestion: Suggestion) -> dict[str, object]:
+    def result(self, suggestion: Suggestion, language: str) -> dict[str, object]:
+        """Label it in `language`, where its keyphrase has a translation."""
+        keyphrase = suggestion.keyphrase
         return {
             "uri": suggestion.uri or mint(suggestion.label),
-            "label": suggestion.label,
-            "notation": (suggestion.keyphrase and suggestion.keyphrase.notation) or None,
+            "label": keyphrase.label_in(language) if keyphrase else suggestion.label,
+            "notation": (keyphrase and keyphrase.notation) or None,
             "score": suggestion.score,
             "kind": suggestion.kind,
             "offsets": list(self._offsets(suggestion.spans)),

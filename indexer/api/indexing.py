@@ -11,7 +11,8 @@ from indexer.api.problems import documented
 from indexer.models import Domain
 from indexer.services.review.api_reviews import learn_records
 from indexer.services.suggestions import suggesting
-from keyco.text.languages import language_code
+from indexer.services.vocabulary.languages import has_labels_in
+from keyco.text.languages import stated_language
 
 ERRORS = documented(400, 404, 413)
 
@@ -76,7 +77,7 @@ def learn(
 
 def _project_for(request: TokenRequest, project_id: str, selection: schemas.Selection) -> Domain:
     domain = find_project(request, project_id)
-    if selection.language and language_code(selection.language) != domain.language:
+    if selection.language and not has_labels_in(domain, stated_language(selection.language)):
         raise HttpError(400, f'language "{selection.language}" not supported by vocabulary')
     return domain
 
@@ -92,4 +93,5 @@ def _results(
         limit=selection.limit,
         threshold=selection.threshold,
     )
-    return [submission.result(suggestion) for suggestion in ranking.suggestions]
+    language = stated_language(selection.language)
+    return [submission.result(suggestion, language) for suggestion in ranking.suggestions]

@@ -11,6 +11,8 @@ from indexer.api.problems import documented
 from indexer.models import Domain
 from indexer.services.accounts.access import domains_of
 from indexer.services.vocabulary.keyphrases import vocabulary_of
+from indexer.services.vocabulary.languages import languages_of
+from keyco.learning.index.metadata import FIELDS
 
 TITLE = "keyco REST API"
 
@@ -41,7 +43,7 @@ def show_project(request: TokenRequest, project_id: str) -> schemas.Project:
 def _vocabulary(domain: Domain) -> schemas.Vocabulary:
     size = vocabulary_of(domain).count()
     return schemas.Vocabulary(
-        vocab_id=domain.slug, languages=[domain.language], size=size, loaded=True
+        vocab_id=domain.slug, languages=languages_of(domain), size=size, loaded=True
     )
 
 
@@ -57,5 +59,5 @@ def _project(domain: Domain) -> schemas.Project:
         # Clients hide untrained projects, but the bundled ranker serves even an empty domain.
         is_trained=True,
         modification_time=trained_at or domain.created_at,
-        metadata_fields=["title"],
+        metadata_fields=["title", *FIELDS, "translations"],
     )

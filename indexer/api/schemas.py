@@ -9,6 +9,7 @@ from keyco.records import MAX_KEYPHRASES
 
 MAX_BATCH = 32
 MAX_LEARNED = 1000
+MAX_LANGUAGES = 5
 
 Limit = Annotated[int, Field(ge=0, le=2**31 - 1, description="The most results to return.")]
 Threshold = Annotated[float, Field(ge=0, le=1, description="The lowest score to return.")]
@@ -58,7 +59,7 @@ class ProjectList(Schema):
 class Selection(Schema):
     limit: Limit = 10
     threshold: Threshold = 0.0
-    language: Text = Field("", description="The language of the labels: the project's own.")
+    language: Text = Field("", description="The language of the labels, among the vocabulary's.")
 
 
 class SuggestForm(Selection):
@@ -109,6 +110,22 @@ class SuggestionResultList(Schema):
 
 class BatchSuggestionResult(SuggestionResultList):
     document_id: str | None
+
+
+class LanguageCandidates(Schema):
+    text: Text
+    languages: list[Annotated[str, Field(max_length=35)]] = Field(
+        min_length=1, max_length=MAX_LANGUAGES, examples=[["en", "fr"]]
+    )
+
+
+class DetectedLanguage(Schema):
+    language: str | None
+    score: float
+
+
+class DetectedLanguages(Schema):
+    results: list[DetectedLanguage]
 
 
 class Problem(Schema):

@@ -25,7 +25,7 @@ class NewDomainForm(forms.ModelForm):  # type: ignore[type-arg]
     language = forms.ChoiceField(
         label=_("language"),
         choices=_languages,
-        help_text=_("The language of its records. It cannot be changed later."),
+        help_text=_("The language that its keyphrases are shown in. It cannot be changed later."),
     )
 
     class Meta:

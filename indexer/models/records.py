@@ -63,6 +63,11 @@ class StoredRecord(models.Model):
         return self.plain_title or self.identifier
 
     @property
+    def text_language(self) -> str:
+        """Empty if no file has stated it, and the text is too short to tell."""
+        return self.language or self.identified_language
+
+    @property
     def plain_title(self) -> str:
         return plain(self.title)
 
@@ -78,7 +83,7 @@ class StoredRecord(models.Model):
             id=self.identifier,
             title=self.title,
             abstract=self.abstract,
-            language=self.language or self.identified_language,
+            language=self.text_language,
             keyphrases=tuple(keyphrases),
             source=source,
             metadata=metadata_from_json(self.metadata),

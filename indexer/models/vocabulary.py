@@ -101,6 +101,9 @@ class LabelKind(models.TextChoices):
     SYNONYM = "synonym"
     HIDDEN = "hidden"
     FORMER = "former"
+    # The preferred label of another language, and any further one in it.
+    TRANSLATION = "translation"
+    FOREIGN_SYNONYM = "foreign_synonym"
 
 
 class Label(models.Model):
@@ -112,6 +115,8 @@ class Label(models.Model):
     text = models.TextField()
     key = models.TextField()
     folded = models.TextField()
+    # Empty for the domain's own.
+    language = models.TextField(blank=True, default="")
 
     class Meta:
         indexes = [

@@ -6,22 +6,24 @@ from itertools import islice
 
 import numpy as np
 
-from keyco.arrays import Ints, expand_ranges
+from keyco.arrays import Ints, best, expand_ranges
 from keyco.errors import KeycoError
 from keyco.explanations.companions import similar_keyphrases
 from keyco.explanations.graph import ExplanationGraph
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
+from keyco.learning.retrieval.metadata import SMOOTHING
 from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
 from keyco.methods import learned, topiccorank
 from keyco.methods.wording import topic_or_keyphrase
 from keyco.records import Record
-from keyco.suggestions import Explanation, Neighbour, Reasons, Suggestion
+from keyco.suggestions import Explanation, Neighbour, Reasons, SharedValue, Suggestion
 from keyco.text.tagging import Tag
 
 _NEIGHBOURS = 3
 _ALTERNATIVES = 6
 _LIKELY = 0.3
+_TELLING_SHARE = 0.1
 
 
 def explain(
@@ -105,6 +107,7 @@ def _reasons(shortlist: Shortlist, graph: ExplanationGraph, suggestion: Suggesti
         vertex=graph.vertex_of(suggestion),
         sentence=query.analysis.sentence_at(spans[0][0]) if spans else None,
         neighbours=_neighbours(shortlist, numbers),
+        metadata=_shared_values(shortlist, numbers) if handles else (),
         path=graph.path_to(suggestion),
         uses=int(query.uses[numbers].sum()),
         alternatives=() if handles else _alternatives(query, suggestion),
@@ -134,6 +137,18 @@ def _neighbours(shortlist: Shortlist, keyphrases: Ints) -> tuple[Neighbour, ...]
     return tuple(
         Neighbour(ids.text(near.rows[v]), round(float(near.cosines[v]), 4)) for v in voters
     )
+
+
+def _shared_values(shortlist: Shortlist, keyphrase: Ints) -> tuple[SharedValue, ...]:
+    shared = shortlist.retrieval.metadata
+    carrying = shared.carrying(keyphrase)[:, 0]
+    shares = carrying / (shared.records + SMOOTHING) * shared.is_specific
+    telling = best(shares * (shares >= _TELLING_SHARE), len(shares), shared.values)
+    found: dict[str, SharedValue] = {}
+    for at in telling.tolist():
+        _, name, text = shared.named[int(shared.values[at])]
+        found.setdefault(name, SharedValue(name, text, int(shared.records[at]), int(carrying[at])))
+    return tuple(found.values())
 
 
 def _alternatives(query: Query, phrase: Suggestion) -> tuple[str, ...]:

@@ -12,8 +12,10 @@ from keyco.graphs.coranking import Lambdas
 from keyco.graphs.domain import DomainGraph
 from keyco.keyphrases import Keyphrase
 from keyco.learning.index.centroids import Centroids
+from keyco.learning.index.classifiers import Classifiers
 from keyco.learning.index.idf import IdfTable
 from keyco.learning.index.keyphraseness import record_keys
+from keyco.learning.index.metadata import MetadataCounts
 from keyco.learning.index.records import CountedRecord, RecordIndex, count
 from keyco.learning.index.spellings import resolve
 from keyco.learning.index.vocabulary import VocabularyIndex
@@ -29,23 +31,33 @@ _CHUNK = 20_000
 class DomainModel(ArrayState):
     """Suggesting only reads it. Whoever shares it between threads locks it while it changes."""
 
-    STATE = ("idf_table", "ranker", "vocabulary", "records", "graph", "keyphraseness", "centroids")
+    STATE = (
+        *("idf_table", "classifiers", "ranker"),
+        *("vocabulary", "records", "graph", "keyphraseness", "metadata", "centroids"),
+    )
 
     def __init__(
-        self, language: str, idf_table: IdfTable | None = None, ranker: Ranker | None = None
+        self,
+        language: str,
+        idf_table: IdfTable | None = None,
+        ranker: Ranker | None = None,
+        classifiers: Classifiers | None = None,
     ) -> None:
         lexicon(language)  # Refuses an unknown language now, not at the first record.
         self.language = language
+        """That of the keyphrases' labels, and of a record that states none."""
         self.version = 0
         """Raised by every change, for whoever keeps something worked out from the model."""
         self.closed = False
         self.lambdas = Lambdas()
         self.idf_table = idf_table or IdfTable()
+        self.classifiers = classifiers or Classifiers()
         self.ranker = ranker or bundled_ranker()
         self.vocabulary = VocabularyIndex(language, self.idf_table)
         self.records = RecordIndex(self.idf_table)
         self.graph = DomainGraph()
         self.keyphraseness = CountTable(np.uint32)
+        self.metadata = MetadataCounts()
         self.centroids = Centroids(self.records)
 
     @classmethod
@@ -107,13 +119,14 @@ class DomainModel(ArrayState):
     @contextmanager
     def without(self, rows: Ints) -> Iterator[None]:
         """Leave these records out of every count until the block ends."""
+        squares = self.centroids.squares.values.copy()
         self._count(rows, -1)
         self._measure_centroids([rows])
         try:
             yield
         finally:
             self._count(rows, 1)
-            self._measure_centroids([rows])
+            self.centroids.squares.values[:] = squares
 
     def _forget(self, ids: Sequence[str]) -> Ints:
         rows = self.records.rows_of(ids)
@@ -142,7 +155,9 @@ class DomainModel(ArrayState):
         self.version += 1
         self.records.present.values[rows] = step > 0
         if len(rows):
-            self.graph.count([self.records.keyphrases[row] for row in rows], step)
+            indexings = [self.records.keyphrases[row] for row in rows]
+            self.graph.count(indexings, step)
+            self.metadata.count_records([self.records.values[row] for row in rows], indexings, step)
         self._count_keyphraseness(rows, step)
 
     def _count_keyphraseness(self, rows: Ints, step: int) -> None:
@@ -152,6 +167,6 @@ class DomainModel(ArrayState):
             )
 
     def keyphraseness_keys(self, row: int) -> Ints:
-        records = self.records
+        records, language = self.records, str(self.records.languages.values[row])
         stems, wordings = records.stems[row], records.wordings[row]
-        return record_keys(stems, wordings, records.keyphrases[row], self.vocabulary)
+        return record_keys(stems, wordings, language, records.keyphrases[row], self.vocabulary)

@@ -8,12 +8,13 @@ from itertools import chain
 
 import numpy as np
 
-from keyco.arrays import Flags, Floats, Ints, expand_ranges, offsets
+from keyco.arrays import Flags, Floats, Ints, expand_ranges, find, offsets
 from keyco.graphs.domain import Snapshot
 from keyco.graphs.edges import Edges
 from keyco.graphs.topics import Topics, find_topics, shared_sentences
 from keyco.graphs.unified import UnifiedGraph, unify
 from keyco.learning.index.keyphraseness import Usage, read_counts
+from keyco.learning.index.labels import LabelIndex
 from keyco.learning.index.matches import Matches, find_matches, longest
 from keyco.learning.index.wordings import chosen_hashes, wording_hashes, wordings_of
 from keyco.learning.model import DomainModel
@@ -21,7 +22,8 @@ from keyco.records import Record
 from keyco.suggestions import Span
 from keyco.tables import CountTable, Postings
 from keyco.text.analysis import Analysis, analyse
-from keyco.text.terms import checksum, pair_hashes
+from keyco.text.identification import record_language
+from keyco.text.terms import checksum, checksums, pair_hashes
 
 _PASSES, _LEAST_RATE = 5, 0.05
 
@@ -33,7 +35,8 @@ class Query:
     """
 
     def __init__(self, model: DomainModel, record: Record, leave_out: str | None = None) -> None:
-        self.model, self.record = model, record
+        self.model, self.record, self._leave_out = model, record, leave_out
+        self.language = record_language(record, model.language)
         rows = model.records.rows_of([record.id if leave_out is None else leave_out])
         if leave_out is None and len(rows):
             rows = rows[model.records.digests.values[rows] == checksum(record.digest)]
@@ -45,7 +48,27 @@ class Query:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return analyse(self.record, self.model.language)
+        return analyse(self.record, self.language)
+
+    @cached_property
+    def labels(self) -> LabelIndex:
+        """The labels that a text in the record's language is matched against."""
+        return self.model.vocabulary.labels(self.language)
+
+    @cached_property
+    def classified(self) -> tuple[Ints, Floats]:
+        """The keyphrases that have a classifier, and what each predicts."""
+        classifiers = self.model.classifiers
+        if not len(classifiers.handles):
+            return np.zeros(0, np.intp), np.zeros(0)
+        record_id = self.record.id if self._leave_out is None else self._leave_out
+        [position], [is_fitted] = find(classifiers.fitted["identity"], checksums([record_id]))
+        same_text = classifiers.fitted["digest"][position] == checksum(self.record.digest)
+        is_own = is_fitted and (same_text or self._leave_out is not None or len(self.left_out))
+        text = self.analysis.terms["stem"].astype(np.uint32), self.analysis.title_terms
+        predicted = classifiers.predict(*text, without=position if is_own else None)
+        columns, keyphrases = self.model.vocabulary.find_checksums(classifiers.handles)
+        return keyphrases, predicted.take(columns)
 
     @cached_property
     def records(self) -> int:
@@ -91,12 +114,12 @@ class Query:
     @cached_property
     def matches(self) -> Matches:
         """Where the text has the stems of a label, even of one that may not be suggested."""
-        matches = find_matches(self.analysis, self.model.vocabulary)
+        matches = find_matches(self.analysis, self.labels)
         return matches.where(self.exists(matches.keyphrases))
 
     @cached_property
     def exactness(self) -> dict[str, Flags]:
-        return self.matches.exactness(self.analysis, self.model.vocabulary)
+        return self.matches.exactness(self.analysis, self.labels)
 
     @cached_property
     def wording_counts(self) -> tuple[Ints, Ints]:
@@ -157,7 +180,7 @@ class Query:
         has given to one record are not the same finding.
         """
         repeated, matches = np.zeros(len(ranked), np.bool_), self.matches.where(self.held)
-        by_synonym = self.model.vocabulary.label_forms(matches.labels).synonym
+        by_synonym = self.labels.forms(matches.labels).synonym
         places = matches.runs.starts * len(self.analysis.terms) + matches.runs.lengths
         synonyms, labels = matches.keyphrases[by_synonym], matches.keyphrases[~by_synonym]
         by_place = Postings(places.dtype, np.intp)
@@ -187,7 +210,7 @@ class Query:
         if len(found.labels) < 2:
             return int(found.keyphrases[0]) if len(found.labels) else None
         identities = self.model.vocabulary.identities(found.keyphrases)
-        differences = ~np.array([*found.exactness(self.analysis, self.model.vocabulary).values()])
+        differences = ~np.array([*found.exactness(self.analysis, self.labels).values()])
         return int(found.keyphrases[np.lexsort((identities, *differences[::-1]))[0]])
 
     def topics_at(self, spans: Iterable[Span]) -> list[int]:

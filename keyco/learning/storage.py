@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -15,6 +16,7 @@ from numpy.lib.format import read_array
 from keyco.arrays import Entries
 from keyco.errors import KeycoError
 from keyco.learning.features import feature_names
+from keyco.learning.index.classifiers import Classifiers
 from keyco.learning.index.idf import IdfTable
 from keyco.learning.model import DomainModel
 from keyco.learning.ranker.network import Ranker, bundled_ranker
@@ -38,6 +40,7 @@ class TrainedParameters(NamedTuple):
 
     idf_table: IdfTable
     ranker: Ranker
+    classifiers: Classifiers
     outdated: bool
     """It was trained on other features, or on another text analysis, than this code's."""
 
@@ -58,7 +61,8 @@ def save_ranker(ranker: Ranker, file: IO[bytes]) -> None:
 
 
 def save_training(model: DomainModel, file: IO[bytes]) -> None:
-    _save_versioned([*model.idf_table.arrays("idf_table."), *model.ranker.arrays("ranker.")], file)
+    parts = "idf_table", "ranker", "classifiers"
+    _save_versioned(chain(*(getattr(model, name).arrays(f"{name}.") for name in parts)), file)
 
 
 def read_training(file: IO[bytes]) -> TrainedParameters:
@@ -74,11 +78,13 @@ def read_training(file: IO[bytes]) -> TrainedParameters:
         features = _RELEASE_1_FEATURES if names is None else _digest(names.tolist())
         same_features = features == present_features
         same_analysis = int(arrays.get("analysis_version", _RELEASE_1_ANALYSIS)) == ANALYSIS_VERSION
-        idf_table, ranker = IdfTable(), bundled_ranker()
+        idf_table, ranker, classifiers = IdfTable(), bundled_ranker(), Classifiers()
         idf_table.restore(arrays, "idf_table.")
         if same_features:
             ranker.restore(arrays, "ranker.")
-    return TrainedParameters(idf_table, ranker, outdated=not (same_features and same_analysis))
+            classifiers.restore(arrays, "classifiers.")
+    outdated = not (same_features and same_analysis)
+    return TrainedParameters(idf_table, ranker, classifiers, outdated)
 
 
 @cache

@@ -1,6 +1,8 @@
 """Training: a model of the records, with its ranker fine-tuned on them."""
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from heapq import heappush, heappushpop
 from itertools import compress
 
@@ -9,10 +11,11 @@ import numpy as np
 from keyco.arrays import Flags, Ints, offsets
 from keyco.keyphrases import Keyphrase
 from keyco.learning.features import ranker_inputs
-from keyco.learning.index.vocabulary import label_terms
+from keyco.learning.index.classifiers import fit_classifiers
+from keyco.learning.index.labels import label_terms
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.learning.ranker.fitting import Example, fit_ranker
+from keyco.learning.ranker.fitting import MANY_EXAMPLES, Example, fit_ranker
 from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
 from keyco.progress import Progress, silent
 from keyco.records import Record
@@ -20,8 +23,11 @@ from keyco.text.terms import phrase_hashes
 
 MIN_RECORDS = 30
 """With fewer, the bundled ranker is better left as it is."""
-MAX_EXAMPLES = 3_000
+MAX_EXAMPLES = 12_000
 _BLOCK_SIZE = 36
+_WITHHOLD_ALL = 0.15
+_WITHHOLD = {"classes": 0.45, "keywords": 0.45}
+_WITHHOLD_OTHER = 0.08
 
 
 def train(
@@ -45,12 +51,19 @@ def train(
     )
     if len(sample) < MIN_RECORDS:
         return model
-    examples = []
-    for example in examples_of_indexed(model, [record for *_, record in sample]):
-        examples.append(example)
-        progress(len(examples), len(sample))
+    model.classifiers = fit_classifiers(model.records, model.vocabulary)
+    ordered, done = [record for *_, record in sorted(sample)], 0
+
+    def examples_of(some: Sequence[Record]) -> Iterator[Example]:
+        nonlocal done
+        for example in examples_of_indexed(model, some):
+            progress(done := done + 1, len(ordered))
+            yield example
+
+    examples = list(examples_of(ordered[:MANY_EXAMPLES]))
     if any(example.targets.any() for example in examples):
-        model.ranker = fit_ranker(examples, model.ranker, lambda *_: progress(len(sample), None))
+        further = examples_of(ordered[MANY_EXAMPLES:])
+        model.ranker = fit_ranker(examples, model.ranker, lambda *_: progress(done, None), further)
     return model
 
 
@@ -62,19 +75,38 @@ def examples_of_indexed(model: DomainModel, records: Iterable[Record]) -> Iterat
     counted on them would promise too much.
     """
     ordered = sorted({record.id: record for record in records}.values(), key=lambda each: each.id)
-    size = max(1, min(_BLOCK_SIZE, len(model) // 14))
+    # Each block has the centroids measured again, which takes longer in a large domain.
+    size = max(1, min(_BLOCK_SIZE, len(model) // 14), len(model) // 100)
     for start in range(0, len(ordered), size):
         block = ordered[start : start + size]
         rows = np.concatenate([model.records.rows_of([record.id]) for record in block])
         chosen = [[model.vocabulary[k] for k in model.records.keyphrases[row]] for row in rows]
         with model.without(rows):
-            examples = _examples(model, block, chosen, fitting=True)
+            examples = _examples(model, list(map(as_it_might_arrive, block)), chosen, fitting=True)
         yield from examples
 
 
 def examples_of_new(model: DomainModel, records: Sequence[Record]) -> list[Example]:
     """Return the same for records that the model has never seen."""
     return _examples(model, records, [record.keyphrases for record in records], fitting=False)
+
+
+def as_it_might_arrive(record: Record) -> Record:
+    """Withhold metadata at random, since new records often lack what the indexed ones have.
+
+    Class codes above all tend to be given together with the keyphrases.
+    """
+    if not record.metadata:
+        return record
+    generator = random.Random(record.digest)
+    if generator.random() < _WITHHOLD_ALL:
+        return replace(record, metadata={})
+    kept = {
+        name: values
+        for name, values in sorted(record.metadata.items())
+        if generator.random() >= _WITHHOLD.get(name, _WITHHOLD_OTHER)
+    }
+    return replace(record, metadata=kept)
 
 
 def _examples(
@@ -98,7 +130,7 @@ def _targets(shortlist: Shortlist, chosen: Sequence[Keyphrase]) -> Flags:
     targets[shortlist.positions[numbers[known]]] = True
 
     new = [each.label for each in compress(chosen, ~known)]
-    terms, lengths, _ = label_terms(new, query.model.language)
+    terms, lengths, _ = label_terms(new, query.language)
     wanted = _hashes(terms["stem"], lengths[lengths > 0])
     worded = shortlist.lengths.nonzero()[0]
     offered = _hashes(shortlist.words.terms["stem"], shortlist.lengths[worded])

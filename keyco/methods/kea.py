@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from keyco.arrays import Entries, Flags, Floats, Ints, sums
+from keyco.learning.index.labels import LabelIndex
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
 from keyco.methods.options import Options
@@ -37,7 +38,7 @@ _CASE = np.dtype(
 def rank(query: Query, options: Options) -> Iterator[Suggestion]:
     index = _index_of(query.model)
     stems = query.analysis.terms["stem"].astype(np.uint32)
-    keyphrases, runs = index.match(stems)
+    keyphrases, runs = index.match(stems, query.language)
     cases = index.describe(keyphrases, runs, len(stems))
     cases = cases[query.suggestible(cases["keyphrase"])]
     probabilities = _classify(query, _examples_for(query, index.examples), cases).round(12)
@@ -55,11 +56,7 @@ class _Index:
 
     def __init__(self, model: DomainModel) -> None:
         vocabulary, records = model.vocabulary, model.records
-        labels, keyphrases = vocabulary.all_labels()
-        segments, terms = vocabulary.terms_of(labels)
-        bounds = segments.searchsorted(np.arange(len(labels) + 1))
-        self._by_bag = Postings(np.uint64, np.int32)
-        self._by_bag.add(np.diff(_totals(terms["stem"])[bounds]), keyphrases)
+        self._by_bag = cache(lambda language: _bags(vocabulary.labels(language)))
         self._linked = cache(
             lambda at: vocabulary.find(vocabulary[at].broader + vocabulary[at].related).tolist()
         )
@@ -68,13 +65,13 @@ class _Index:
         examples = [self._example(model, row) for row in rows[:MAX_EXAMPLES]]
         self.examples: Entries = np.concatenate([np.zeros(0, _CASE), *examples])
 
-    def match(self, stems: Ints) -> tuple[Ints, Runs]:
+    def match(self, stems: Ints, language: str) -> tuple[Ints, Runs]:
         """Return every n-gram that matches a label, and its keyphrase, in the text's order."""
         starts, extra = np.divmod(np.arange(len(stems) * MAX_WORDS), MAX_WORDS)
         grams = Runs(starts, extra + 1).where(starts + extra < len(stems))
         totals = _totals(stems)
         bags = totals[grams.starts + grams.lengths] - totals[grams.starts]
-        found, keyphrases = self._by_bag.find(bags)
+        found, keyphrases = self._by_bag(language).find(bags)
         return keyphrases, grams.where(found)
 
     def describe(self, keyphrases: Ints, runs: Runs, text_length: int) -> Entries:
@@ -90,8 +87,8 @@ class _Index:
         return cases
 
     def _example(self, model: DomainModel, row: int) -> Entries:
-        stems = model.records.stems[row]
-        cases = self.describe(*self.match(stems), len(stems))
+        stems, language = model.records.stems[row], str(model.records.languages.values[row])
+        cases = self.describe(*self.match(stems, language), len(stems))
         cases["row"] = row
         cases["chosen"] = (cases["keyphrase"][:, None] == model.records.keyphrases[row]).any(axis=1)
         return cases
@@ -104,6 +101,16 @@ def _index_of(model: DomainModel) -> _Index:
     if model not in _indexes or _indexes[model][0] != model.version:
         _indexes[model] = model.version, _Index(model)
     return _indexes[model][1]
+
+
+def _bags(index: LabelIndex) -> Postings:
+    """Return the keyphrases by their labels' bags of stems."""
+    labels, keyphrases = index.all()
+    segments, terms = index.terms_of(labels)
+    bounds = segments.searchsorted(np.arange(len(labels) + 1))
+    by_bag = Postings(np.uint64, np.int32)
+    by_bag.add(np.diff(_totals(terms["stem"])[bounds]), keyphrases)
+    return by_bag
 
 
 def _totals(stems: Ints) -> Ints:

@@ -17,7 +17,7 @@ from keyco.text.tagging import Tag, tagger_for
 from keyco.text.terms import LetterCase, lexicon, phrase_hashes, without_stop_words
 from keyco.text.tokens import BREAK, number_sentences, tokenize, tokenize_with_offsets
 
-ANALYSIS_VERSION = 3
+ANALYSIS_VERSION = 4
 """Raise it when a text gets other terms, tags or n-grams: stored trainings are then redone."""
 
 MAX_CANDIDATE_TOKENS = 12
@@ -97,11 +97,7 @@ class Analysis:
 
     @cached_property
     def windows(self) -> Runs:
-        """Every run that no punctuation parts, up to the length of a long label."""
-        positions = np.arange(len(self.terms))
-        stops = np.append((self.terms["stem"] == 0).nonzero()[0], len(positions))
-        room = np.minimum(stops[stops.searchsorted(positions)] - positions, MAX_PHRASE_TERMS)
-        return Runs(*expand_ranges(np.ones(len(room), np.intp), room))
+        return windows_of(self.terms)
 
     @cached_property
     def window_hashes(self) -> Ints:
@@ -122,6 +118,14 @@ class Analysis:
         first, after = self.sentences.searchsorted([sentence, sentence + 1])
         last = after - 1 - (self.tokens[after - 1] == BREAK)
         return int(self.starts[first]), int(self.ends[last])
+
+
+def windows_of(terms: Entries) -> Runs:
+    """Return every run that no punctuation parts, up to the length of a long label."""
+    positions = np.arange(len(terms))
+    stops = np.append((terms["stem"] == 0).nonzero()[0], len(positions))
+    room = np.minimum(stops[stops.searchsorted(positions)] - positions, MAX_PHRASE_TERMS)
+    return Runs(*expand_ranges(np.ones(len(room), np.intp), room))
 
 
 def analyse(record: Record, language: str) -> Analysis:

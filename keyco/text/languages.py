@@ -44,6 +44,8 @@ _NO_LANGUAGE = {"mis", "mul", "und", "zxx", "na", "nan", "nil", "unk"}
 
 LANGUAGES = {row[0]: row[1] for row in _ROWS}
 """The Snowball stemmer of each language code."""
+UNSTEMMED = "und"
+"""Stands for every other language. Its words count as they are written."""
 
 
 def language_code(name: str) -> str:
@@ -76,3 +78,9 @@ def bibliographic_code(code: str) -> str:
     from iso639 import Lang, is_language
 
     return (is_language(code) and Lang(code).pt2b) or "und"
+
+
+@lru_cache(maxsize=256)
+def analysis_language(name: str) -> str:
+    """Return the code under which a text in this language is analysed."""
+    return language_code(name) or UNSTEMMED

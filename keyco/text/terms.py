@@ -25,7 +25,7 @@ from keyco.text.inflection import (
     regular,
     unaccented,
 )
-from keyco.text.languages import LANGUAGES
+from keyco.text.languages import LANGUAGES, UNSTEMMED
 from keyco.text.resources import homographs, stop_words
 
 TERM = np.dtype(
@@ -55,6 +55,8 @@ TERM = np.dtype(
 
 _PACK = struct.Struct("<Q7IH8B6x20s4x").pack
 _PUNCTUATION = _PACK(*[0] * 12, 1, 0, 0, 0, 0, b"")
+# `Kommunikation` then begins like `communication`, and `Zyklus` like `cycle`.
+_COGNATE_LETTERS = str.maketrans("kzy", "cci")
 _JOINTS = re.compile(r"([-/])(?:[dlDL]')?")
 _NUMERAL = re.compile(r"\d+|[IVX]+|[A-Z]")
 MAX_ACRONYM_LETTERS = 5
@@ -148,10 +150,10 @@ class Lexicon:
     """What one language makes of each token, worked out once."""
 
     def __init__(self, language: str) -> None:
-        if language not in LANGUAGES:
+        if language not in LANGUAGES and language != UNSTEMMED:
             choices = ", ".join(LANGUAGES)
             raise KeycoError(f"no stemmer for the language {language!r}; choose from {choices}")
-        self._stemmer = Stemmer(LANGUAGES[language], 0)
+        self._stemmed = str if language == UNSTEMMED else Stemmer(LANGUAGES[language], 0).stemWord
         self._language, self._homographs = language, homographs(language)
         self._stop_words = (stop_words(language) | {"&"}) - self._homographs
         self._stems = Memo(self._stem)
@@ -167,7 +169,7 @@ class Lexicon:
         return np.frombuffer(b"".join(map(self._parts.__getitem__, tokens)), np.uint32)
 
     def _stem(self, form: str) -> str:
-        stem: str = self._stemmer.stemWord(regular(form, self._language))
+        stem: str = self._stemmed(regular(form, self._language))
         return stem if stem.isascii() else fold(stem)
 
     def _pack_terms(self, token: str) -> bytes:
@@ -185,6 +187,7 @@ class Lexicon:
     def _pack_term(self, word: str, opens: bool, joint_before: str, joint_after: str) -> bytes:
         form = form_of(word)
         stem, folded = self._stems[form], form if form.isascii() else fold(form)
+        folded = folded.translate(_COGNATE_LETTERS)
         case, is_numeral = letter_case(word), bool(_NUMERAL.fullmatch(word))
         is_short = len(word) <= MAX_ACRONYM_LETTERS and word.isalpha()
         return _PACK(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, composed, label_key, tidy
+from keyco.keyphrases import MAX_LABEL_LENGTH, Keyphrase, Translation, composed, label_key, tidy
 from keyco.thesauri import statements as skos
 from keyco.thesauri.minted_uris import minted_label
 from keyco.thesauri.statements import NAMESPACES, Description, Statement, Statements, language_of
@@ -47,6 +47,7 @@ class Concept(NamedTuple):
     note: str
     notation: str
     deprecated: bool
+    translations: tuple[Translation, ...]
 
 
 def text_of(statement: Statement) -> Text | None:
@@ -108,6 +109,7 @@ def concept_of(description: Description, language: str) -> Concept:
             each.text.strip().lower() in ("true", "1") for each in texts[skos.DEPRECATED]
         )
         or any(predicate == skos.REPLACED_BY for predicate, _ in links_of(description)),
+        translations=tuple(_translations(texts, language or spoken[-1])),
     )
 
 
@@ -160,9 +162,24 @@ def keyphrases_of(descriptions: Mapping[str, Description], language: str) -> lis
                 related=tuple(links[key, skos.RELATED]),
                 deprecated=concept.deprecated,
                 successor=successors[0] if len(successors) == 1 else "",
+                translations=concept.translations,
             )
             keyphrases.append(keyphrase)
     return keyphrases
+
+
+def _translations(texts: Mapping[str, list[Text]], language: str) -> Iterator[Translation]:
+    """Yield the labels of each other language, of which at most one is preferred."""
+    labels = defaultdict(list)
+    for predicate in skos.PREFERRED, skos.SYNONYM, skos.HIDDEN:
+        for each in texts.get(predicate, ()):
+            if (code := language_of(each.tag)) not in ("", language):
+                order = predicate != skos.PREFERRED, _rank(each.tag, code)
+                labels[code].append((*order, each.text.replace("\0", " ")))
+    for code, found in sorted(labels.items()):
+        found.sort()
+        for at, text in enumerate(_other_labels([text for *_, text in found], [])):
+            yield Translation(code, text, preferred=at == 0 and not found[0][0])
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """A small French domain, the demo's records, and short ways to put a text to a model."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from keyco import DomainModel, Keyphrase, Record, read_records, suggest
@@ -10,6 +11,11 @@ MAIN_METHODS = ["learned", "topiccorank"]
 
 def indexed(identifier, text, *labels):
     return Record(identifier, text, keyphrases=tuple(map(Keyphrase, labels)))
+
+
+def described(identifier, text, *labels, language="", **values):
+    metadata = {name: (each,) if isinstance(each, str) else each for name, each in values.items()}
+    return replace(indexed(identifier, text, *labels), language=language, metadata=metadata)
 
 
 POTTERY = [

@@ -15,6 +15,7 @@ USUAL_LENGTHS = (10, 5)
 LONGER_LENGTHS = (25, 12)
 MAX_SENTENCE_LENGTH = 400
 MAX_RELATIVES = 12
+_SHOWN = "identifier", "title", "domain", "language", "identified_language"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ def explain(domain: Domain, record: Record, method: str, *, more: bool = False) 
 def explained(domain: Domain, text: str, all_reasons: Sequence[Reasons]) -> list[Explained]:
     """Add to the reasons what the database knows, in a fixed number of queries."""
     identifiers = {each.record_id for reasons in all_reasons for each in reasons.neighbours}
-    rows = domain.records.filter(identifier__in=identifiers).only("identifier", "title", "domain")
+    rows = domain.records.filter(identifier__in=identifiers).only(*_SHOWN)
     records = {row.identifier: row for row in rows}
     keyphrases = [reasons.suggestion.keyphrase for reasons in all_reasons]
     near = _relatives([each.id for each in keyphrases if each and each.id is not None])

@@ -18,7 +18,7 @@ from indexer.models import (
 from indexer.services.db.bulk import batches
 from indexer.services.vocabulary.deriving.codings import CODED, coded
 from indexer.services.vocabulary.relations import relatives
-from keyco.keyphrases import Keyphrase, handle_of
+from keyco.keyphrases import Keyphrase, Translation, handle_of
 from keyco.records import Record
 
 _BATCH = 500
@@ -33,10 +33,14 @@ def keyphrases_of(domain: Domain, ids: Collection[int] | None = None) -> Iterato
 
 
 def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
-    synonyms, links = defaultdict(list), relatives(ids)
+    synonyms, translations, links = defaultdict(list), defaultdict(list), relatives(ids)
     labels = Label.objects.filter(keyphrase__in=ids).exclude(kind=LabelKind.PREFERRED)
-    for pk, text in labels.order_by("pk").values_list("keyphrase", "text"):
-        synonyms[pk].append(text)
+    named = labels.order_by("pk").values_list("keyphrase", "text", "language", "kind")
+    for pk, text, language, kind in named:
+        if language:
+            translations[pk].append(Translation(language, text, kind == LabelKind.TRANSLATION))
+        else:
+            synonyms[pk].append(text)
     fields = "pk", "label", "uri", "status", "successor", "listed", "redirect", *CODED
     rows = StoredKeyphrase.objects.filter(pk__in=ids).values_list(*fields)
     for pk, label, uri, status, successor, listed, redirect, *coding in rows:
@@ -52,6 +56,7 @@ def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
             proposed=status == KeyphraseStatus.PROPOSED,
             listed=listed,
             id=pk,
+            translations=tuple(translations.get(pk, ())),
         )
         if not redirect:
             yield pk, coded(value, *coding)

@@ -15,15 +15,11 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
-from indexer.services.vocabulary.descriptions import entries_of
 from indexer.services.vocabulary.indexing import count_of_uses
 from indexer.services.vocabulary.keyphrases import in_vocabulary, vocabulary_of
 from indexer.services.vocabulary.relations import relatives
 from indexer.services.vocabulary.search_terms import exact_forms, search_terms
 from keyco.keyphrases import fold, label_key
-from keyco.thesauri import statements as skos
-from keyco.thesauri.concepts import texts_of
-from keyco.thesauri.statements import language_of
 
 UNLABELLED = "unlabelled"
 """Searched for like a status."""
@@ -145,20 +141,6 @@ def related(keyphrase: StoredKeyphrase) -> dict[str, list[StoredKeyphrase]]:
     found = StoredKeyphrase.objects.filter(pk__in=[*links.all(), *keyphrase.successors])
     rows = sorted(found, key=lambda row: (fold(row.label), row.pk))
     return {name: [row for row in rows if row.pk in ids] for name, ids in groups.items()}
-
-
-def translations(keyphrase: StoredKeyphrase) -> list[tuple[str, str]]:
-    """Return the thesaurus's other preferred labels, each after its language tag."""
-    entries = entries_of(keyphrase.domain, [keyphrase.key])
-    texts = (
-        text
-        for _, each in entries
-        for text in texts_of(each.description.statements)[skos.PREFERRED]
-    )
-    elsewhere = (
-        each for each in texts if language_of(each.tag) not in ("", keyphrase.domain.language)
-    )
-    return sorted((each.tag[1:], each.text) for each in elsewhere)
 
 
 def neighbours(keyphrase: StoredKeyphrase, limit: int = 12) -> list[Listed]:

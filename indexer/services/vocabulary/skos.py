@@ -47,7 +47,7 @@ def _described(
     rows = {row.key: row for row in domain.keyphrases.filter(key__in=keys)}
     ids = [row.pk for row in rows.values() if row.pk in subjects]
     links, labels = relatives(ids), defaultdict(list)
-    for label in Label.objects.filter(keyphrase__in=ids):
+    for label in Label.objects.filter(keyphrase__in=ids, language=""):
         labels[label.keyphrase_id].append(label)
     for key in keys:
         row, entry = rows.get(key), entries.get(key)

@@ -57,7 +57,9 @@ def keyphrase(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "field": heading.marc_field,
         "synonyms": [label for label in labels if label.kind == LabelKind.SYNONYM],
         "former": [label for label in labels if label.kind == LabelKind.FORMER],
-        "translations": browsing.translations(row),
+        "translations": sorted(
+            (label.language, label.text) for label in labels if label.kind == LabelKind.TRANSLATION
+        ),
         "links": browsing.related(row),
         "predecessors": row.predecessors.order_by("label", "pk"),
         "neighbours": browsing.neighbours(row),

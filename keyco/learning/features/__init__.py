@@ -13,7 +13,14 @@ import numpy as np
 from keyco.arrays import Columns
 from keyco.learning.features.graph import graph
 from keyco.learning.features.keyphraseness import keyphraseness
-from keyco.learning.features.records import centroids, neighbours, regression
+from keyco.learning.features.metadata import descriptions, language, metadata, metadata_votes
+from keyco.learning.features.records import (
+    centroids,
+    classifiers,
+    neighbours,
+    regression,
+    title_votes,
+)
 from keyco.learning.features.text import grammar, occurrence, wording
 from keyco.learning.features.words import label_words, word_votes
 from keyco.learning.model import DomainModel
@@ -25,7 +32,9 @@ from keyco.records import Record
 
 SOURCES: tuple[Callable[[Shortlist], Columns], ...] = (
     neighbours,
+    title_votes,
     regression,
+    classifiers,
     centroids,
     label_words,
     word_votes,
@@ -34,6 +43,10 @@ SOURCES: tuple[Callable[[Shortlist], Columns], ...] = (
     occurrence,
     wording,
     grammar,
+    language,
+    metadata,
+    metadata_votes,
+    descriptions,
 )
 
 

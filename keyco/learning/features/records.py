@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keyco.arrays import Columns, maxima, relative, sums
+from keyco.arrays import Columns, distinct, find, maxima, relative, sums
 from keyco.learning.features.scales import inverse_root_rank
 from keyco.learning.retrieval.shortlist import Shortlist
 
@@ -28,10 +28,44 @@ def neighbours(shortlist: Shortlist) -> Columns:
     }
 
 
+def title_votes(shortlist: Shortlist) -> Columns:
+    """The same neighbours vote by their titles alone, since a series may share one abstract.
+
+    The cosine of two titles is the number of stems that they share, over √(m·n).
+    """
+    near, size, query = shortlist.retrieval.neighbours, shortlist.size, shortlist.query
+    title = query.analysis.terms["stem"][: query.analysis.title_terms].astype(np.uint32)
+    own = distinct(title[title > 0])
+    rows, stems = query.model.records.titles(near.rows)
+    pairs = distinct((rows << 32 | stems)[stems > 0])
+    shared = sums(pairs >> 32, find(own, pairs.astype(np.uint32))[1], len(near.rows))
+    lengths = np.bincount(pairs >> 32, minlength=len(near.rows))
+    titles = shared / np.sqrt(np.maximum(lengths * len(own), 1))
+    items, cosines = shortlist.positions.take(near.votes), titles.take(near.voters)
+    return {
+        "best_cosine": maxima(items, cosines, size + 1)[:size],
+        "vote_share": np.sqrt(sums(items, cosines**4, size + 1)[:size] / ((titles**4).sum() + 0.1)),
+        "nearest_cosine": np.full(size, titles.max(initial=0)),
+    }
+
+
 def regression(shortlist: Shortlist) -> Columns:
     """What a kernel ridge regression on the nearest records predicts for each keyphrase."""
     predicted = shortlist.padded(shortlist.retrieval.regression.take(shortlist.keyphrases))
     return {"prediction": predicted, "signed_root": np.sign(predicted) * np.sqrt(np.abs(predicted))}
+
+
+def classifiers(shortlist: Shortlist) -> Columns:
+    """What a ridge regression over all records predicts, for the keyphrases that have one."""
+    keyphrases, _ = shortlist.query.classified
+    predicted = shortlist.padded(shortlist.retrieval.classified.take(shortlist.keyphrases))
+    is_classified = np.zeros(shortlist.size + 1, np.bool_)
+    is_classified[shortlist.positions.take(keyphrases)] = True
+    return {
+        "is_classified": is_classified[:-1],
+        "prediction": predicted,
+        "signed_root": np.sign(predicted) * np.sqrt(np.abs(predicted)),
+    }
 
 
 def centroids(shortlist: Shortlist) -> Columns:

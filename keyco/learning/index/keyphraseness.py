@@ -52,7 +52,7 @@ def read_counts(table: CountTable, hashes: Ints) -> Ints:
 
 
 def record_keys(
-    stems: Ints, wordings: Entries, keyphrases: Ints, vocabulary: VocabularyIndex
+    stems: Ints, wordings: Entries, language: str, keyphrases: Ints, vocabulary: VocabularyIndex
 ) -> Ints:
     """Return the keys that one record counts for."""
     in_text = distinct(_keys(Usage.IN_TEXT, np.concatenate([stems, bigrams(stems)])))
@@ -61,9 +61,10 @@ def record_keys(
     edges: set[tuple[int, int]] = set()
     worded = wording_hashes(stems, wordings)
     chosen_wordings: list[tuple[int, int]] = []
-    segments, labels = vocabulary.labels_of(keyphrases)
+    index = vocabulary.labels(language)
+    segments, labels = index.labels_of(keyphrases)
     for position, label in zip(segments.tolist(), labels.tolist(), strict=True):
-        words = vocabulary.stems_of(label).astype(np.uint32)
+        words = index.stems_of(label).astype(np.uint32)
         labelled += [*words.tolist(), 0]
         if words.tobytes() in text:
             first, last = int(words[0]), int(words[-1])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keyco.arrays import Entries, Flags, Ints, expand_ranges, find, offsets, sums
-from keyco.learning.index.vocabulary import VocabularyIndex
+from keyco.learning.index.labels import LabelIndex
 from keyco.text.analysis import Analysis, Runs
 from keyco.text.tagging import Tag
 from keyco.text.terms import LetterCase, phrase_hashes
@@ -21,10 +21,10 @@ class Matches(NamedTuple):
     def where(self, kept: Flags | Ints) -> "Matches":
         return Matches(self.runs.where(kept), self.labels[kept], self.keyphrases[kept])
 
-    def exactness(self, analysis: Analysis, vocabulary: VocabularyIndex) -> dict[str, Flags]:
+    def exactness(self, analysis: Analysis, index: LabelIndex) -> dict[str, Flags]:
         """Return what each match shares with its label beyond the stems, most telling first."""
-        runs, labels = self.runs, vocabulary.label_forms(self.labels)
-        words = _WordPairs.of(self, analysis, vocabulary)
+        runs, labels = self.runs, index.forms(self.labels)
+        words = _WordPairs.of(self, analysis, index)
         first = analysis.term_tokens.take(runs.starts)
         last = analysis.term_tokens.take(runs.starts + runs.lengths - 1)
         conjunctions = (analysis.tags == Tag.CONJUNCTION).cumsum()
@@ -51,10 +51,10 @@ class _WordPairs(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, matches: Matches, analysis: Analysis, vocabulary: VocabularyIndex) -> "_WordPairs":
+    def of(cls, matches: Matches, analysis: Analysis, index: LabelIndex) -> "_WordPairs":
         segments, positions = expand_ranges(*matches.runs)
         tags = analysis.tags.take(analysis.term_tokens.take(positions))
-        label = vocabulary.terms_of(matches.labels)[1]
+        label = index.terms_of(matches.labels)[1]
         text = analysis.terms.take(positions)
         return cls(segments, positions, text, tags, label, len(matches.labels))
 
@@ -64,14 +64,14 @@ class _WordPairs(NamedTuple):
         return flagged
 
 
-def find_matches(analysis: Analysis, vocabulary: VocabularyIndex) -> Matches:
-    windows, labels, keyphrases = vocabulary.find_labels(analysis.window_hashes)
+def find_matches(analysis: Analysis, index: LabelIndex) -> Matches:
+    windows, labels, keyphrases = index.find(analysis.window_hashes)
     matches = Matches(analysis.windows.where(windows), labels, keyphrases)
     matches = matches.where(~_is_stop_word(analysis, matches.runs))
-    has_acronym = vocabulary.label_forms(matches.labels).has_acronym
+    has_acronym = index.forms(matches.labels).has_acronym
     if not has_acronym.any():
         return matches
-    words = _WordPairs.of(matches, analysis, vocabulary)
+    words = _WordPairs.of(matches, analysis, index)
     written_so = words.all(~words.label["acronym"] | analysis.acronyms.take(words.positions))
     # Where `AIDS` is written, `Aids` is not.
     places = matches.runs.starts * len(analysis.terms) + matches.runs.lengths

@@ -1,6 +1,7 @@
 """Fitting the ranker on examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -28,41 +29,58 @@ class Schedule(NamedTuple):
 
 FROM_SCRATCH = Schedule(epochs=14, rate=2e-3, penalty=0.1)
 FINE_TUNING = Schedule(epochs=3, rate=5e-4, penalty=0.1)
+LONG_FINE_TUNING = Schedule(epochs=7, rate=1e-3, penalty=0.03)
+MANY_EXAMPLES = 3_000
+"""From this many on, a longer fine-tuning pays, and the easiest negatives can be spared."""
+
+
+class _Rows(NamedTuple):
+    features: Floats
+    targets: Flags
+    weights: Floats
 
 
 def fit_ranker(
-    examples: Sequence[Example], start: Ranker | None = None, progress: Progress = silent
+    examples: Sequence[Example],
+    start: Ranker | None = None,
+    progress: Progress = silent,
+    further: Iterable[Example] = (),
 ) -> Ranker:
-    """Fit a new ranker, or fine-tune `start` on the examples. The result is repeatable."""
-    first = _fit(*_first_rows(examples, start), start.first if start else None, progress)
-    passes = [first_pass(first, example.inputs) for example in examples]
-    features = np.vstack([each.top_features for each in passes])
-    targets = np.concatenate([e.targets[p.top] for e, p in zip(examples, passes, strict=True)])
-    second = _fit(
-        features, targets, np.ones(len(targets)), start.second if start else None, progress
-    )
-    return Ranker(first, second)
+    """Fit a new ranker, or fine-tune `start` on the examples. The result is repeatable.
 
+    The `further` examples serve the second network only, so just their top items are kept.
+    """
+    many, random = len(examples) >= MANY_EXAMPLES, np.random.default_rng(0)
+    schedule = FROM_SCRATCH if not start else LONG_FINE_TUNING if many else FINE_TUNING
 
-def _first_rows(examples: Sequence[Example], start: Ranker | None) -> tuple[Floats, Flags, Floats]:
-    """Downsample the negatives, keeping more of the hard ones, with weights 1 / sampling rate."""
-    random = np.random.default_rng(0)
-    rows = []
-    for inputs, targets in examples:
-        hardness = start.first(inputs.features) * 30 if start else np.full(len(targets), 0.3)
-        sampling_rate = np.where(targets, 1, np.clip(hardness, 0.1, 1))
-        kept = random.random(len(targets)) < sampling_rate
-        rows.append((inputs.features[kept], targets[kept], 1 / sampling_rate[kept]))
-    features, targets, weights = map(np.concatenate, zip(*rows, strict=True))
-    return features, targets, weights
+    def sampled(features: Floats, targets: Flags, rates: Floats) -> _Rows:
+        """Keep each negative at its rate, with the weight 1 / rate."""
+        rates = np.where(targets, 1, np.minimum(rates, 1))
+        kept = random.random(len(targets)) < rates
+        return _Rows(features[kept], targets[kept], 1 / rates[kept])
+
+    def first_rows(example: Example) -> _Rows:
+        features, targets = example.inputs.features, example.targets
+        hardness = start.first(features) * 30 if start else np.full(len(targets), 0.3)
+        return sampled(features, targets, np.maximum(hardness, 0.1))
+
+    def second_rows(example: Example) -> _Rows:
+        probabilities, top, features = first_pass(first, example.inputs)
+        rates = np.maximum(probabilities.take(top) * 15, 0.2 if many else 1)
+        return sampled(features, example.targets.take(top), rates)
+
+    first = _fit(map(first_rows, examples), start.first if start else None, schedule, progress)
+    rows = map(second_rows, chain(examples, further))
+    return Ranker(first, _fit(rows, start.second if start else None, schedule, progress))
 
 
 def _fit(
-    features: Floats, targets: Flags, weights: Floats, start: Network | None, progress: Progress
+    rows: Iterable[_Rows], start: Network | None, schedule: Schedule, progress: Progress
 ) -> Network:
     from sklearn.neural_network import MLPClassifier  # Takes a second to import.
 
-    network, schedule = Network(), FINE_TUNING if start else FROM_SCRATCH
+    features, targets, weights = map(np.concatenate, zip(*rows, strict=True))
+    network = Network()
     network.mean = start.mean if start else features.mean(axis=0)
     network.scale = start.scale if start else features.std(axis=0) + np.float32(0.01)
     inputs, weights = network.standardised(features), (weights / weights.mean()).astype(np.float32)

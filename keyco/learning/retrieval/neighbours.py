@@ -11,8 +11,11 @@ from keyco.learning.query import Query
 NEIGHBOURS = 48
 RIDGE = 0.4
 QUERY_NGRAMS = 128
-MAX_POSTINGS = 6_000
-"""What a search may read, however large the domain: it takes n-grams by weight³ / df."""
+POSTINGS = 6_000
+"""What a search may read: it takes n-grams by weight³ / df."""
+_SIZES = 25_000, 50_000, 100_000
+"""Past the first, a search reads a constant share of a domain. Past the last, it reads no more."""
+_MORE_POSTINGS, _MORE_NEIGHBOURS = (1, 2, 4), (1, 2, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +47,14 @@ class MatchedPostings:
 
 
 def search(query: Query, text: NgramCounts, df: Ints) -> MatchedPostings:
-    """Read the postings of the text's heaviest and rarest n-grams, up to `MAX_POSTINGS`."""
+    """Read the postings of the text's heaviest and rarest n-grams, up to the budget."""
     records = query.model.records
     vector = query.model.idf_table.vector(text, df, QUERY_NGRAMS)
     costs = df.take(text.keys.searchsorted(vector["key"]))
     order = (costs / (vector["weight"] * np.square(vector["weight"]))).argsort(kind="stable")
-    used = vector.take(order[costs.take(order).cumsum() <= MAX_POSTINGS])
+    used = vector.take(
+        order[costs.take(order).cumsum() <= _scaled(query, POSTINGS, _MORE_POSTINGS)]
+    )
     ngrams, entries = records.by_ngram.find(used["key"])
     rows = entries["row"].astype(np.intp)
     products = used["weight"].astype(float).take(ngrams) * entries["weight"].astype(np.float32)
@@ -67,7 +72,7 @@ def nearest(query: Query, postings: MatchedPostings) -> Neighbours:
     """Take the records with the highest partial products, and solve (K + RIDGE·I)·c = cosines."""
     records = query.model.records
     estimates = sums(postings.rows, postings.products, len(records.present))
-    rows = best(estimates, NEIGHBOURS, records.identities.values)
+    rows = best(estimates, _scaled(query, NEIGHBOURS, _MORE_NEIGHBOURS), records.identities.values)
     kernel = _cosines(*records.vectors.gather(rows), len(rows), postings.vector)
     order = (-kernel[-1, :-1]).argsort(kind="stable")
     cosines, between = kernel[-1, :-1], kernel[:-1, :-1]
@@ -76,6 +81,11 @@ def nearest(query: Query, postings: MatchedPostings) -> Neighbours:
     rows = rows[order]
     voters, votes = records.keyphrases.gather(rows)
     return Neighbours(rows, cosines[order], coefficients[order], voters, votes)
+
+
+def _scaled(query: Query, usual: int, factors: tuple[int, ...]) -> int:
+    """Go by the domain's size at its last training, so that no review changes the budget."""
+    return int(usual * np.interp(query.model.idf_table.records, _SIZES, factors))
 
 
 def _cosines(segments: Ints, ngrams: Entries, count: int, text: Entries) -> Floats:

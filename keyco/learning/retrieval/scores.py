@@ -7,6 +7,8 @@ import numpy as np
 from keyco.arrays import Entries, Floats, Ints, distinct, find, grouped, maxima, sums
 from keyco.learning.index.idf import count_ngrams, stem_keys
 from keyco.learning.query import Query
+from keyco.learning.retrieval.descriptions import read_descriptions
+from keyco.learning.retrieval.metadata import SharedMetadata
 from keyco.learning.retrieval.neighbours import nearest, search
 from keyco.text.terms import lexicon
 
@@ -29,6 +31,7 @@ class RetrievalScores:
         self.postings = search(query, text, self._df)
         self.neighbours = nearest(query, self.postings)
         self.parts = distinct(lexicon(analysis.language).parts(analysis.tokens))
+        self.metadata, self.descriptions = SharedMetadata(query), read_descriptions(query)
         # Each posting votes for each keyphrase of its record.
         self.vote_postings, keyphrases = query.model.records.keyphrases.gather(self.postings.rows)
         self.vote_keyphrases = keyphrases.astype(np.intp)
@@ -44,6 +47,11 @@ class RetrievalScores:
         """The sum of the ridge coefficients of the neighbours that carry each keyphrase."""
         near = self.neighbours
         return sums(near.votes, near.coefficients.take(near.voters), self._size)
+
+    @cached_property
+    def classified(self) -> Floats:
+        """What the classifier of each keyphrase predicts, if it has one."""
+        return sums(*self.query.classified, self._size)
 
     @cached_property
     def centroid_products(self) -> Floats:
@@ -79,17 +87,17 @@ class RetrievalScores:
         the text only has it inside a compound. A label counts for nothing without its numeral or
         its acronym, since those are what tell it from its neighbours.
         """
-        vocabulary, terms = self.query.model.vocabulary, self.query.analysis.terms
+        index, terms = self.query.labels, self.query.analysis.terms
         keys = np.concatenate([terms["stem"].astype(np.uint32), terms["prefix"]])
         in_title = np.tile(np.arange(len(terms)) < self.query.analysis.title_terms, 2)
         unique, key = grouped(np.concatenate([keys, self.parts]))
         counts = sums(key[: len(keys)], 1 + 2.0 * in_title, len(unique))
         strengths = np.where(counts > 0, 1 - 0.2 / np.maximum(counts, 1), 0.65)
-        labels, keyphrases, coverage = vocabulary.covered_labels(unique, strengths, _MIN_COVERAGE)
-        forms = vocabulary.label_forms(labels)
+        labels, keyphrases, coverage = index.covered(unique, strengths, _MIN_COVERAGE)
+        forms = index.forms(labels)
         kept = (forms.numeral == 0) | find(unique, forms.numeral)[1]
         abbreviated = forms.has_acronym.nonzero()[0]
-        segments, words = vocabulary.terms_of(labels.take(abbreviated))
+        segments, words = index.terms_of(labels.take(abbreviated))
         written = np.sort(terms["stem"][self.query.analysis.acronyms])
         kept[abbreviated[segments[words["acronym"] & ~find(written, words["stem"])[1]]]] = False
         return labels[kept], keyphrases[kept], coverage[kept]

@@ -108,7 +108,7 @@ def _shortlist(retrieval: RetrievalScores, keyphrases: Ints, found: tuple[Ints, 
 
 def _phrases(query: Query) -> tuple[Ints, Runs]:
     """A phrase that spells a keyphrase is that keyphrase, even an excluded one."""
-    labels = query.model.vocabulary.label_forms(query.matches.labels)
+    labels = query.labels.forms(query.matches.labels)
     # Where indexers seldom coin a keyphrase, few phrases are ever chosen.
     count = 0 if query.model.closed else int(np.interp(query.novelty, [0.1, 0.7], PHRASES))
     return best_phrases(query.analysis, labels.stems, count)
@@ -125,15 +125,15 @@ def _keyphrase_occurrences(query: Query, positions: Ints, size: int) -> Occurren
 
 
 def _label_words(retrieval: RetrievalScores, keyphrases: Ints, positions: Ints) -> ItemWords:
-    vocabulary = retrieval.query.model.vocabulary
-    chosen = np.append(vocabulary.preferred_labels(keyphrases), -1)
+    index = retrieval.query.labels
+    chosen = np.append(index.preferred(keyphrases), -1)
     labels, covered, shares = retrieval.covered_labels
     items = np.minimum(positions.take(covered), len(keyphrases))
-    forms = vocabulary.label_forms(labels)
+    forms = index.forms(labels)
     scores = (shares - 0.3 * forms.shortened).round(6)
     order = np.lexsort((forms.form, -scores, items))
     order = order[firsts(items.take(order))]
     chosen[items.take(order)] = labels.take(order)
     labelled = (chosen[:-1] >= 0).nonzero()[0]
-    segments, terms = vocabulary.terms_of(chosen.take(labelled))
+    segments, terms = index.terms_of(chosen.take(labelled))
     return ItemWords(labelled.take(segments), terms)

@@ -159,7 +159,7 @@ def test_bad_requests_get_a_problem_that_names_the_cause(api, settings):
     assert "text" in detail(send(api, "learn", [document("\ud800", "urn:a")]), 400)
     assert "parse" in detail(api.post(f"{PROJECT}/learn", "[" * 99_999, "application/json"), 400)
     assert "POST" in detail(api.get(f"{PROJECT}/suggest"), 405)
-    assert "no such operation" in detail(api.post("/v1/detect-language"), 404)
+    assert "no such operation" in detail(api.post("/v1/translate"), 404)
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
     assert "1 MiB" in detail(send(api, "learn", [document("a" * 2**20)]), 413)
 

@@ -46,6 +46,9 @@ def test_annif_client_lists_suggests_and_learns(live_server, token):
     batch = annif.suggest_batch("archeo", documents, limit=3, threshold=0.01)
     assert batch == [{"document_id": "1", "results": single}]
 
+    detected = annif.detect_language("Les amphores du port d'Arles", ["en", "fr"])
+    assert detected["results"][0]["language"] == "fr"
+
     subject = {"uri": "http://example.org/fibula", "label": "Fibule"}
     assert annif.learn("archeo", [{"text": "Une fibule", "subjects": [subject]}]).status_code == 204
     assert subject["uri"] in [each["uri"] for each in annif.suggest("archeo", "Des fibules")]
@@ -54,7 +57,7 @@ def test_annif_client_lists_suggests_and_learns(live_server, token):
 def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(live_server, token):
     schema = schemathesis.openapi.from_url(f"{live_server.url}/v1/openapi.json")
     operations = [found.ok() for found in schema.get_all_operations()]
-    assert len(operations) == 7
+    assert len(operations) == 8
     statuses = set()
     for operation in operations:
         takes_a_body = operation.method.upper() == "POST"

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.models import Relation
+from indexer.services.records.writing import add_record
 from indexer.views.review.marks import marked
+from keyco.records import Record
 from tests.indexer.desk import Desk, labels, listed
 from tests.indexer.factories import make_domain, make_keyphrase, make_record
 
@@ -97,3 +99,15 @@ def test_marking_keeps_the_text_and_covers_each_character_with_its_keys(text, sp
         (text[at], {key for key, some in spans.items() if any(a <= at < b for a, b in some)})
         for at in range(2, 14)
     ]
+
+
+def test_an_authors_records_are_a_reason_from_the_next_page_on(anne, domain):
+    for number in range(6):
+        record = Record(f"a{number}", f"Une amphore {number}", metadata={"authors": ("<Dressel>",)})
+        add_record(domain, record)
+    anne.index("a0", "Amphore")
+    assert "On this author’s one indexed record" in anne.open("a5").text
+    for number, label in enumerate(["Amphore", "Amphore", "Amphore", "Monnaie"], 1):
+        anne.index(f"a{number}", label)
+    page = anne.open("a5").text
+    assert re.search(r"On 4 of this author’s 5 records\s*<[^>]*>\(&lt;Dressel&gt;\)", page)

@@ -2,6 +2,7 @@
 
 import io
 import random
+from dataclasses import replace
 
 import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, RdfFormat, parse
@@ -53,7 +54,8 @@ def vocabulary(save):
 def test_each_format_gives_labels_and_uris(vocabulary, name, text, encoding):
     result = vocabulary(name, text.encode(encoding), language="fr")
 
-    assert (result.keyphrases, result.refusals) == (TWO, ())
+    first = replace(TWO[0], translations=(("en", "Pot", True),)) if "label_en" in text else TWO[0]
+    assert (result.keyphrases, result.refusals) == ((first, TWO[1]), ())
 
 
 def test_rdf_xml_loads_despite_an_invalid_header(vocabulary):
@@ -136,7 +138,12 @@ def test_skos_gives_synonyms_notes_and_relations_in_the_domains_language(vocabul
     result = vocabulary("v.ttl", PREFIXES + text, language="fr")
 
     one, two, three = (f"http://e.org/{number}" for number in (1, 2, 3))
-    assert result.keyphrases == (
+    assert [each.translations for each in result.keyphrases] == [
+        (("en", "jar", True), ("en", "urn", False)),
+        (("de", "Krug", True), ("en", "jug", True)),
+        (),
+    ]
+    assert tuple(replace(each, translations=()) for each in result.keyphrases) == (
         Keyphrase("jarre", one, ("pot", "jare"), "Grande & haute", "4.1", related=(three,)),
         Keyphrase("jug", two, broader=(one,)),
         Keyphrase("jarre", three, related=(one,), deprecated=True, successor=one),

@@ -106,7 +106,7 @@ def _among_carried(stored: KnownRecord, name: Name, meaning: Meaning) -> tuple[N
 
 
 def _with_rivals(domain: Domain, keys: Collection[str]) -> set[str]:
-    labels = Label.objects.filter(domain_id=domain.pk).exclude(kind=LabelKind.FORMER)
+    labels = Label.objects.filter(domain_id=domain.pk, language="").exclude(kind=LabelKind.FORMER)
     pairs = labels.values_list("key", "keyphrase__key")
     return {key for batch in batches(keys) for key, of in pairs.filter(key__in=batch) if key != of}
 

@@ -9,7 +9,7 @@ from indexer.services.vocabulary.deriving.layers import Layers, latest
 from indexer.services.vocabulary.deriving.redirects import Group, Redirects
 from indexer.services.vocabulary.deriving.statuses import Disagreement, Statuses
 from keyco.codings import from_text
-from keyco.keyphrases import label_key
+from keyco.keyphrases import Translation, label_key
 from keyco.succession import last_successors
 
 
@@ -34,6 +34,7 @@ class Derived:
     successor: str = ""
     labels: Sequence[tuple[str, str]] = ()
     """A kind and a text each."""
+    translations: Sequence[Translation] = ()
     disagreements: Sequence[Disagreement] = ()
     conflicts: Sequence[Disagreement] = ()
     """The disagreements that no manager has seen."""
@@ -87,6 +88,7 @@ def _of_group(group: Group, statuses: Statuses, redirects: Redirects) -> Derived
         kept_apart=latest(group.head.decisions, DecisionKind.NO_MERGE) is not None,
         successors=successors,
         labels=list(_labels(label, group)),
+        translations=list(_translations(group)),
         disagreements=disagreements,
         conflicts=[each for each in disagreements if statuses.is_conflict(each)],
     )
@@ -129,6 +131,16 @@ def _labels(label: str, group: Group) -> Iterator[tuple[str, str]]:
     yield from _distinct(LabelKind.HIDDEN, hidden, taken)
     former = (text for row in rows for text in row.labels())
     yield from _distinct(LabelKind.FORMER, former, {label_key(label)})
+
+
+def _translations(group: Group) -> Iterator[Translation]:
+    """Those of the concepts that were merged into the head are its synonyms."""
+    found: dict[tuple[str, str], Translation] = {}
+    for row in sorted(group.members, key=lambda row: (row is not group.head, row.key)):
+        for each in row.stated.concept.translations if row.stated else ():
+            own = each._replace(preferred=each.preferred and row is group.head)
+            found.setdefault((each.language, label_key(each.text)), own)
+    yield from found.values()
 
 
 def _distinct(kind: str, texts: Iterable[str], taken: set[str]) -> Iterator[tuple[str, str]]:

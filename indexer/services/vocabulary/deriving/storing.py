@@ -2,11 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import Any
 
-from indexer.models import Conflict, Domain, Indexing, Label, StoredKeyphrase
+from indexer.models import Conflict, Domain, Indexing, Label, LabelKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from indexer.services.db.changes import log_changes
 from indexer.services.vocabulary.deriving.codings import CODED
@@ -75,23 +75,30 @@ def _stored_columns(ids: Iterable[int]) -> dict[int, Columns]:
 def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
     """Return the keyphrases whose labels have changed."""
     stored = defaultdict(set)
-    rows = Label.objects.values_list("keyphrase", "kind", "text")
+    rows = Label.objects.values_list("keyphrase", "kind", "text", "language")
     for batch in batches(derived):
-        for pk, kind, text in rows.filter(keyphrase__in=among(batch)):
-            stored[pk].add((kind, text))
-    changed = {pk for pk, each in derived.items() if set(each.labels) != stored.get(pk, set())}
+        for pk, kind, text, language in rows.filter(keyphrase__in=among(batch)):
+            stored[pk].add((kind, text, language))
+    changed = {pk for pk, each in derived.items() if set(_labels(each)) != stored.get(pk, set())}
     for batch in batches(changed & stored.keys()):
         Label.objects.filter(keyphrase__in=among(batch)).delete()
     insert_rows(
         Label,
-        ["domain_id", "keyphrase_id", "kind", "text", "key", "folded"],
+        ["domain_id", "keyphrase_id", "kind", "text", "key", "folded", "language"],
         [
-            (domain.pk, pk, str(kind), text, label_key(text), fold(text))
+            (domain.pk, pk, str(kind), text, label_key(text), fold(text), language)
             for pk in sorted(changed)
-            for kind, text in derived[pk].labels
+            for kind, text, language in _labels(derived[pk])
         ],
     )
     return changed
+
+
+def _labels(derived: Derived) -> Iterator[tuple[str, str, str]]:
+    """Yield each label's kind, text and language."""
+    yield from ((kind, text, "") for kind, text in derived.labels)
+    for language, text, preferred in derived.translations:
+        yield LabelKind.TRANSLATION if preferred else LabelKind.FOREIGN_SYNONYM, text, language
 
 
 def _store_conflicts(domain: Domain, derived: Mapping[int, Derived]) -> None:

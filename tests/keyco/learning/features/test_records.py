@@ -1,6 +1,10 @@
 from math import log, sqrt
 
-from keyco import Record
+import numpy as np
+import pytest
+
+from keyco import Keyphrase, Record
+from keyco.learning.features import feature_names
 from tests.keyco.learning.features.worked import check, features, untrained
 
 TEXT = Record("new", "cat dog fox owl")
@@ -25,6 +29,18 @@ def test_neighbours_vote_with_their_squared_cosines():
         "nearest_cosine": [sqrt(3 / 4)] * 4,
     }
     check("neighbours", features(model, TEXT, ["Pets", "Zoos", "Birds", "Farms"]), expected)
+
+
+def test_neighbours_vote_again_by_their_titles_alone():
+    model = untrained(("cat dog fox owl", "Pets"), ("cat, cat", "Pets", "Zoos"))
+    model.add([Record("series", "yak", "cat dog fox owl", keyphrases=(Keyphrase("Farms"),))])
+    # The titles' cosines are 1, 1/2 and 0, whose fourth powers add up to 17/16.
+    expected = {
+        "best_cosine": [1, 1 / 2, 0],
+        "vote_share": [sqrt(17 / 16 / (17 / 16 + 0.1)), sqrt(1 / 16 / (17 / 16 + 0.1)), 0],
+        "nearest_cosine": [1, 1, 1],
+    }
+    check("title_votes", features(model, TEXT, ["Pets", "Zoos", "Farms"]), expected)
 
 
 def test_regression_discounts_a_record_that_repeats_a_nearer_one():
@@ -56,3 +72,11 @@ def test_centroids_compare_the_text_with_all_of_a_keyphrases_records():
         "mutual_association": [sqrt(word * (2 / 5 * 2 / 4 + 1 / 3 * 1 / 4)), sqrt(word / 5 / 3)],
     }
     check("centroids", features(model, TEXT, ["Pets", "Zoos"]), expected)
+
+
+@pytest.mark.parametrize(("records", "voters"), [(25_000, 48), (37_500, 72), (10**6, 96)])
+def test_more_neighbours_vote_in_a_domain_that_was_trained_on_more_records(records, voters):
+    model = untrained(*[("cat", "Pets")] * 100)
+    model.idf_table.records = np.array(records)
+    [row] = features(model, TEXT, ["Pets"])
+    assert row[feature_names().index("neighbours.voters")] == pytest.approx(log(1 + voters))
