@@ -54,8 +54,10 @@ def vocabulary(save):
 def test_each_format_gives_labels_and_uris(vocabulary, name, text, encoding):
     result = vocabulary(name, text.encode(encoding), language="fr")
 
-    first = replace(TWO[0], translations=(("en", "Pot", True),)) if "label_en" in text else TWO[0]
-    assert (result.keyphrases, result.refusals) == ((first, TWO[1]), ())
+    first, second = result.keyphrases
+    assert (replace(first, translations=()), replace(second, translations=())) == TWO
+    assert first.label_in("en") == ("Pot" if "label_en" in text else "Céramique")
+    assert result.refusals == ()
 
 
 def test_rdf_xml_loads_despite_an_invalid_header(vocabulary):
