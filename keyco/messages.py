@@ -6,6 +6,8 @@ from typing import Any, Self
 
 JSON_KEY = "$message"
 
+_PLAIN = frozenset((int, float, str))
+
 
 class Message(str):
     """An English text that keeps its template and values, so that a page can translate it.
@@ -21,8 +23,12 @@ class Message(str):
     values: dict[str, Any]
 
     def __new__(cls, template: str, /, **values: object) -> Self:
-        kept = {name: _kept(value) for name, value in values.items()}
-        message = super().__new__(cls, template.format_map(_shown(kept)))
+        kept = shown = values
+        # Readers make a message of each record's line number.
+        if not _PLAIN.issuperset(map(type, values.values())):
+            kept = {name: _kept(value) for name, value in values.items()}
+            shown = _shown(kept)
+        message = super().__new__(cls, template.format_map(shown))
         message.template, message.values = template, kept
         return message
 

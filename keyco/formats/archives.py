@@ -55,7 +55,7 @@ class Allowance:
 
 def is_archive(file: File) -> bool:
     """Tell an archive by its first bytes. Office documents are zip files, but no archives."""
-    with file.path.open("rb") as stream:
+    with file.path.open("rb", buffering=0) as stream:
         start = stream.read(262)
     if start.startswith(_ZIP):
         marks = ("[Content_Types].xml", "xl/workbook.xml", "mimetypeapplication/")

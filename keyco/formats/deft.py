@@ -39,7 +39,9 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
         return
     if not (folder := file.path.parent / "txt").is_dir():
         raise Unreadable(Message("there is no txt folder beside it"))
-    texts = {composed(path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))}
+    texts = {
+        composed(path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"), key=str)
+    }
     subjects: dict[str, list[Subject]] = {}
     listed = any(";" in line for _, line in file.lines())
     for number, line in file.lines():

@@ -1,7 +1,6 @@
 """A file to read, as bytes or as text."""
 
 import math
-import posixpath
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
@@ -23,10 +22,11 @@ _HEAD_SIZE = 256 * 1024
 _SAMPLED_BLOCK = 64 * 1024
 # By preference, each with the mess that it may show. Almost any bytes are valid Windows-1252.
 _ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "cp1252": 0.35}
+_UTF16_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE)
 _ASCII, _NOT_ASCII = bytes(range(128)), bytes(range(128, 256))
 _PASSAGE = re.compile(rb"[\x80-\xff][^\r\n]{0,160}[\x80-\xff]*")
 _LETTERS = re.compile(rb"[a-z]{10}")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+_CONTROLS = bytes([*range(9), *range(14, 32)])
 _DOCUMENT = re.compile(r"\s*(%PDF|\{\\rtf|<(\?xml|!doctype|html))", re.IGNORECASE)
 
 
@@ -44,8 +44,8 @@ class File:
 
     def beside(self, path: Path) -> "File":
         """Return another file of this one's folder, or of a folder inside it."""
-        relative = path.relative_to(self.path.parent).as_posix()
-        return File(posixpath.join(posixpath.dirname(self.name), relative), path)
+        folder, slash, _ = self.name.rpartition("/")
+        return File(folder + slash + "/".join(path.parts[len(self.path.parts) - 1 :]), path)
 
     def refusal(self, position: str, reason: str | Exception) -> Refusal:
         if not isinstance(reason, str | KeycoError):
@@ -55,18 +55,20 @@ class File:
 
     @cached_property
     def _first_bytes(self) -> bytes:
-        with self.path.open("rb") as stream:
+        with self.path.open("rb", buffering=0) as stream:
             return stream.read(_HEAD_SIZE)
 
     @cached_property
     def head(self) -> str:
-        """Its beginning, good enough to recognise a format by."""
-        return self._first_bytes.decode(self._encoding or "utf_8", "replace").removeprefix("\ufeff")
+        """Its beginning, good enough to recognise a format by: only its ASCII is sure."""
+        codec = "utf_16" if self._first_bytes.startswith(_UTF16_MARKS) else "utf_8"
+        return self._first_bytes.decode(codec, "replace").removeprefix("\ufeff")
 
     @cached_property
     def is_text(self) -> bool:
         """Whether it is plain text, which may hold a stray control character but no markup."""
-        controls = len(_CONTROL.findall(self.head))
+        encoded = self.head.encode()
+        controls = len(encoded) - len(encoded.translate(None, _CONTROLS))
         return controls <= 2 + len(self.head) // 100 and not _DOCUMENT.match(self.head)
 
     @property
@@ -97,13 +99,20 @@ class File:
     def text(self) -> str:
         """Return all of a file that is no more than one record."""
         with self.open_text() as stream:
-            return _bounded(stream.read(MAX_LINE_LENGTH + 1), "")
+            # Asking for all that it may have would set aside that much memory for each file.
+            is_short = len(self._first_bytes) < _HEAD_SIZE
+            text = stream.read(-1 if is_short else MAX_LINE_LENGTH + 1)
+        if len(text) > MAX_LINE_LENGTH:
+            raise _too_long("")
+        return text
 
     def raw_lines(self, newline: str | None = None) -> Iterator[str]:
         with self.open_text(newline) as stream:
             lines = iter(partial(stream.readline, MAX_LINE_LENGTH + 1), "")
             for number, line in enumerate(lines, 1):
-                yield _bounded(line, at_line(number))
+                if len(line) > MAX_LINE_LENGTH:
+                    raise _too_long(at_line(number))
+                yield line
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield the lines that are not blank, with their numbers."""
@@ -140,7 +149,7 @@ def _sample(block: bytes) -> bytes:
 
     Left to itself, the library decodes a whole file and judges five pieces, which may be ASCII.
     """
-    if block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):  # It cannot be cut into passages.
+    if block.startswith(_UTF16_MARKS):  # It cannot be cut into passages.
         return block[:2]
     best = max(
         _PASSAGE.finditer(block),
@@ -155,14 +164,10 @@ def _sample(block: bytes) -> bytes:
     return _LETTERS.sub(lambda run: run[0] + b" ", before + best[0])
 
 
-def _bounded(text: str, position: str) -> str:
-    if len(text) > MAX_LINE_LENGTH:
-        raise Unreadable(
-            Message(
-                "it has over {length:,} characters; a record's limit is {limit:,}",
-                length=MAX_LINE_LENGTH,
-                limit=MAX_RECORD_LENGTH,
-            ),
-            position,
-        )
-    return text
+def _too_long(position: str) -> Unreadable:
+    reason = Message(
+        "it has over {length:,} characters; a record's limit is {limit:,}",
+        length=MAX_LINE_LENGTH,
+        limit=MAX_RECORD_LENGTH,
+    )
+    return Unreadable(reason, position)

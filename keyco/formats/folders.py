@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -51,8 +52,9 @@ def _folder(temporary: ExitStack) -> Path:
 
 def _listing(folder: Path) -> list[Path]:
     """Return what a folder holds, in order, without hidden files, notices and folder links."""
-    paths = (path for path in folder.iterdir() if not _CLUTTER.fullmatch(path.name))
-    return sorted(path for path in paths if not (path.is_symlink() and path.is_dir()))
+    with os.scandir(folder) as entries:
+        names = [each.name for each in entries if not (each.is_symlink() and Path(each).is_dir())]
+    return [folder / name for name in sorted(names) if not _CLUTTER.fullmatch(name)]
 
 
 @contextmanager
@@ -79,13 +81,14 @@ class _Search:
         self, file: File, allowance: Allowance | None, depth: int
     ) -> Iterator[File | Refusal]:
         try:
-            if file.path.is_dir():
+            mode = file.path.stat().st_mode
+            if stat.S_ISDIR(mode):
                 for path in _listing(file.path):
                     if not self.is_companion(path):
                         name = path.name.encode(errors="replace").decode()
                         member = File(f"{file.name.rstrip('/')}/{name}", path)
                         yield from self.visit(member, allowance, depth)
-            elif file.path.exists() and not file.path.is_file():
+            elif not stat.S_ISREG(mode):
                 raise Unreadable(Message("it is not a regular file"))
             elif is_archive(file):
                 yield from self.archive(file, allowance or Allowance(file), depth + 1)

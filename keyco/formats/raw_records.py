@@ -109,11 +109,11 @@ def _tidied(value: str) -> str:
 
 def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:
     """Return each name's distinct values, without the names that have none."""
-    tidied = {
-        clean(name): tuple(dict.fromkeys(filter(None, map(_tidied, values))))
-        for name, values in metadata.items()
-    }
-    return {name: values for name, values in tidied.items() if values}
+    tidied = {}
+    for name, values in metadata.items():
+        if kept := tuple(filter(None, map(_tidied, values))):
+            tidied[clean(name)] = tuple(dict.fromkeys(kept)) if len(kept) > 1 else kept
+    return tidied
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,7 @@ vocabularies yields concepts and refusals. A writable one has `write`. One with 
 import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from importlib import import_module
 from types import ModuleType
 
@@ -17,7 +18,7 @@ from keyco.formats.files import File
 from keyco.messages import Message
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Format:
     """A file format, and how to tell it."""
 
@@ -35,7 +36,7 @@ class Format:
     has_companions: bool = False
     """It spreads a record over several files."""
 
-    @property
+    @cached_property
     def module(self) -> ModuleType:
         return import_module(f"keyco.formats.{self.module_name}")
 
