@@ -40,7 +40,7 @@ _NOT_ABSTRACTS = ("International audience", "National audience", "Local audience
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord]:
     for record in xml.records(file, None, _is_record):
-        yield _raw_record(record, options.language)
+        yield _raw_record(record, options.language, options.separator or ";")
 
 
 @lru_cache(maxsize=256)
@@ -64,7 +64,7 @@ def _is_record(element: Element) -> bool:
     )
 
 
-def _raw_record(record: Element, wanted: str) -> RawRecord:
+def _raw_record(record: Element, wanted: str, separator: str) -> RawRecord:
     terms: dict[str, list[Element]] = {}
     for term in record:
         if name := _term_name(str(term.tag)):
@@ -77,7 +77,7 @@ def _raw_record(record: Element, wanted: str) -> RawRecord:
         wanted,
         next(map(xml.text, terms.get("language", [])), ""),
     )
-    grouped = by_scheme(_subjects(terms.get("subject", [])), wanted, language)
+    grouped = by_scheme(_subjects(terms.get("subject", []), separator), wanted, language)
     identifiers = [xml.text(term) for term in terms.get("identifier", [])]
     given = (xml.oai_identifier(record), record.get(f"{_RDF}about"), *map(as_uri, identifiers))
     metadata = {
@@ -148,14 +148,15 @@ def _is_abstract(text: str, descriptions: list[tuple[str, str]]) -> bool:
     return bool(given_abstract(text)) and not (shortened or text in _NOT_ABSTRACTS or as_uri(text))
 
 
-def _subjects(terms: list[Element]) -> Iterator[tuple[str, str, tuple[str, str]]]:
+def _subjects(terms: list[Element], separator: str) -> Iterator[tuple[str, str, tuple[str, str]]]:
     for term in terms:
         scheme = (term.get(_TYPE) or term.get("scheme") or _UNNAMED).rpartition(":")[2].lower()
         text, uri = xml.text(term), term.get(f"{_RDF}resource", "")
         if _CLASS_CODE.match(text):
             yield "classification", "", (text, uri)
         elif not names_a_machine(scheme):
-            for label in [text] if uri or as_uri(text) else filter(str.strip, text.split(";")):
+            labels = [text] if uri or as_uri(text) else filter(str.strip, text.split(separator))
+            for label in labels:
                 is_mesh = scheme == "mesh" or "*" in label
                 for heading in headings(label) if is_mesh and not uri else [label]:
                     yield scheme, xml.language(term), (heading, uri)

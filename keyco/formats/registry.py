@@ -63,7 +63,8 @@ _TSV = r"([^\r\n]*+(\r\n?+|\n)){0,5}?(" + _header(r"\t") + r"|PT\t(\w\w\t)*TI\t)
 _ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
 _WORKBOOK = r"PK\x03\x04(?s:.*?)xl/"
 _SKOS_IN_JSON = r'(?s:[\s\[{]++"@(context|id|graph|type)".*?(skos/core#|prefLabel))'
-_JSON_LINES = rf'(?!{_SKOS_IN_JSON})\s*(\[\s*)?\{{\s*"'
+_RDF_JSON = r'\s*\{\s*"[^"\s]+:[^"\s]+"\s*:\s*\{\s*"https?:[^"\s]+"\s*:\s*\[\s*\{'
+_JSON_LINES = rf'(?!{_SKOS_IN_JSON}|{_RDF_JSON})\s*(\[\s*)?\{{\s*"'
 # A thesaurus describes itself in Dublin Core too.
 _DUBLIN_CORE = r"(?s)\s*<(.*?OAI-PMH|(?!.*prefLabel).*?purl\.org/dc/)"
 
@@ -139,6 +140,8 @@ VOCABULARY_FORMATS = _by_name(
     Format("list", Message("List of labels"), "label_list", "", (".txt", ".lst", ".list", "")),
 )
 
+# UTF-32, or UTF-16 without its byte-order mark.
+_WIDE_CHARACTERS = re.compile(r"[\0\ufffd]{0,7}([\t-~]\0{1,3}){8}")
 # Dumps that would otherwise pass for one plain text, by how they start.
 _FOREIGN = {
     "MEDLINE": r"PMID- \d",
@@ -197,6 +200,12 @@ def _refuse_foreign(file: File) -> None:
                 "keyco does not read {suffix} workbooks; save it as xlsx or CSV", suffix=file.suffix
             )
         )
+    if re.match(_RDF_JSON, file.head):
+        raise Unreadable(
+            Message("keyco does not read RDF/JSON; export it as JSON-LD, Turtle or RDF/XML")
+        )
+    if _WIDE_CHARACTERS.match(file.head):
+        raise Unreadable(Message("it is not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"))
     for title, signature in _FOREIGN.items():
         if re.match(signature, file.head.lstrip()):
             raise Unreadable(

@@ -20,6 +20,7 @@ PRINTED = "[]"
 PLACEHOLDERS = frozenset(
     (
         *("NA", "<NA>", "N/A", "n/a", "NaN", "nan", "NaT", "None", "NULL", "null", r"\N", "-", "–"),
+        *("N.A.", "n.a."),
         *("[]", "{}", "()", "set()", "list()", "character(0)"),
         *("[No author name available]", "[Anonymous]"),
     )

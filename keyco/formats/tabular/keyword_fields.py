@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Doubt, ReadOptions, Table
+from keyco.formats.mesh import headings
 from keyco.formats.raw_records import Scheme, as_uri
 from keyco.formats.tabular import metadata
 from keyco.formats.tabular.cell_lists import PLACEHOLDERS, SOLR, paired, split
-from keyco.formats.tabular.columns import Places
+from keyco.formats.tabular.columns import MACHINE_MADE, Places
 from keyco.formats.tabular.rows import Row
 from keyco.formats.tabular.separators import separators
 from keyco.messages import Message
@@ -67,7 +68,14 @@ class KeywordFields:
         subjects = paired(labels, uris, separator)
         if separator == "||":
             pairs = [(*metadata.without_authority(label), uri) for label, uri in subjects]
-            return [(label, uri or as_uri(key)) for label, key, uri in pairs]
+            subjects = [(label, uri or as_uri(key)) for label, key, uri in pairs]
+        is_mesh = "mesh" in name.lower() or "*" in "".join(filled)
+        if is_mesh and MACHINE_MADE not in self.found:  # keyco's own labels mean what they say.
+            return [
+                (heading, uri)
+                for label, uri in subjects
+                for heading in ([label] if uri else headings(label))
+            ]
         return subjects
 
     def _separator(self, name: str, cells: Sequence[str], *, late: bool = False) -> str:
@@ -76,7 +84,7 @@ class KeywordFields:
         A comma that comes `late`, after a sample with none, is part of a heading. So is one in a
         field with a column for each keyphrase.
         """
-        if name in self.separators or (late and not re.search(r"[;|#\[(]", "".join(cells))):
+        if name in self.separators or (late and not re.search(r"[;|#^\[(]", "".join(cells))):
             return self.separators.get(name, ";")
         readings = separators(cells, name, self.found)
         numbered = len({self.found[place].partition("[")[0] for place in self.fields[name]}) > 1

@@ -18,6 +18,8 @@ def values(name: str, column: str, cell: str) -> list[str]:
         items = split(cell, SOLR)
     elif "||" in cell:
         items = [without_authority(item)[0] for item in cell.split("||")]
+    elif "^^" in cell and name != column:  # Omeka
+        items = cell.split("^^")
     elif name == column and name not in (*_LISTS, "year", "link"):
         return [cell]
     elif name in _LISTS:

@@ -21,18 +21,21 @@ def _ranked(**names: str) -> Mapping[str, Sequence[str]]:
 OF_ROLES = _ranked(
     id="id identifier identifiant recordid documentid docid idnotice halid halids key cle ppn"
     " eid utuniquewosid lensid publicationid workid openalexid pmid doi doiids numero numeronotice"
-    " numerodenotice reference referenceid accessionnumber pui dcidentifier",
+    " numerodenotice reference referenceid accessionnumber pui eprintid centralid"
+    " storeid itemid dcidentifier",
     title="title titles titre titres titel documenttitle articletitle titredudocument"
-    " titredelarticle intitule titleprimary primarytitle dctitle displayname",
-    abstract="abstract abstracts resume resumes abstractnote summary zusammenfassung"
+    " titredelarticle intitule titleprimary primarytitle dctitle displayname titulo titolo",
+    abstract="abstract abstracts resume resumes abstractnote summary zusammenfassung resumen resumo"
+    " riassunto samenvatting"
     " dcdescriptionabstract dcabstract description dcdescription text texte",
     keyphrases="keyphrases keyphrase keywords keyword motscles motcle motscle motcles motsclefs"
     " motclef termescles descripteurs descripteur descriptors descriptor subjects subject sujets"
     " sujet subjectheadings subjectterms indexkeywords indexterms indexation vedettes"
-    " vedettesmatiere matieres manualtags tags meshterms schlagworter schlagworte dcsubject"
+    " vedettesmatiere matieres manualtags meshterms schlagworter schlagworte palabrasclave"
+    " palavraschave parolechiave trefwoorden dcsubject tags"
     " meshdescriptorname dcsubjectlcsh dcsubjectmesh",
     uris="uris subjecturis",
-    language="language languages langue lang sprache languageoforiginaldocument"
+    language="language languages langue lang sprache idioma lingua taal languageoforiginaldocument"
     " articlelanguage dclanguageiso dclanguage",
 )
 OF_METADATA = _ranked(
@@ -103,6 +106,8 @@ _MACHINE_MADE_IN_OPENALEX = re.compile(r"(primary)?(keyword|concept|topic|(sub)?
 _OF_OPENALEX = re.compile(
     r"(keywords|concepts|topics|authorships|primary_\w+)\.[a-z_]{2,}\.?.*|display_name"
 )
+_OPENALEX_WORK = re.compile(r"https://openalex\.org/W|W\d{9,10}$")
+_OPENALEX_TERM = re.compile(r"https://openalex\.org/(keywords/|[CT]\d)")
 _DUBLIN_CORE = re.compile(r"^(dcterms|dct|dublin ?core)[.:_ ]", re.IGNORECASE)
 _BRACKETED = re.compile(r"(?P<name>.+?)\[(?P<language>[A-Za-z]{2,3}([-_]\w+)?|\*?)\]")
 _WITH_LANGUAGE = (
@@ -158,10 +163,10 @@ def looks_like_keywords(stem: str) -> bool:
 
 def machine_made(found: Sequence[str], first_row: Sequence[str]) -> tuple[int, ...]:
     """Return the places of the columns of index terms that a program chose."""
+    stems = [plain(name) for name in found]
     from_openalex = any(
         _OF_OPENALEX.fullmatch(name) and not stem_and_language(name)[1] for name in found
-    ) or any(cell.startswith("https://openalex.org/W") for cell in first_row[:2])
-    stems = [plain(name) for name in found]
+    ) or _has_openalexs_ids(stems, first_row)
     from_dimensions = "dimensionsurl" in stems or {"publicationid", "pubyear"} <= set(stems)
     return tuple(
         place
@@ -171,3 +176,12 @@ def machine_made(found: Sequence[str], first_row: Sequence[str]) -> tuple[int, .
         or (from_openalex and _MACHINE_MADE_IN_OPENALEX.match(stem))
         or (from_dimensions and stem == "concepts")
     )
+
+
+def _has_openalexs_ids(stems: Sequence[str], first_row: Sequence[str]) -> bool:
+    """A table with ids of its own may only link to OpenAlex, and have keywords of its own too."""
+    if any(_OPENALEX_TERM.search(cell) for cell in first_row):
+        return True
+    places = [place for place, cell in enumerate(first_row) if _OPENALEX_WORK.match(cell)]
+    own = {stem for place, stem in enumerate(stems) if place not in places} - {"doi", "pmid"}
+    return bool(places) and (places[0] < 2 or own.isdisjoint(OF_ROLES["id"]))

@@ -16,7 +16,7 @@ _OF_EXPORTERS = {
     "pubyear": ";",  # Dimensions
     "meshdescriptorname": "|",  # OpenAlex
 }
-_MARKS = ("||", "##", ";", "|")
+_MARKS = ("||", "##", "^^", ";", "|")
 _HEADING = re.compile(r"--|, \(?(ca?\.? ?)?\d{3,4}\??-")
 
 

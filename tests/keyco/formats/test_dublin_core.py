@@ -101,3 +101,13 @@ def test_an_sru_reply_is_a_page_too(load):
     page = load("f.xml", text).entries[0].page
 
     assert (page.records, page.total, is_partial([page])) == (1, 12, True)
+
+
+def test_a_journals_subjects_can_be_split_at_commas(load):
+    text = (
+        '<dc xmlns="http://purl.org/dc/elements/1.1/">'
+        "<title>T</title><subject>goats, wells</subject></dc>"
+    )
+
+    assert load("f.xml", text).labels == [["goats, wells"]]
+    assert load("f.xml", text, separator=",").labels == [["goats", "wells"]]

@@ -71,3 +71,10 @@ def test_a_large_file_is_not_held_in_memory(tmp_path, encoding):
         tracemalloc.stop()
 
     assert peak < path.stat().st_size / 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-be"])
+def test_unmarked_or_wider_unicode_is_to_be_saved_as_utf_8(load, encoding):
+    [refusal] = load("f.csv", "id,title\n1,Céramique\n".encode(encoding)).refusals
+
+    assert "save it as UTF-8" in str(refusal)

@@ -324,3 +324,66 @@ def test_in_keycos_own_export_every_cell_means_what_it_says(load):
 )
 def test_the_row_numbers_of_r_and_pandas_are_passed_over(load, text):
     assert load("f.csv", text).rows == [("a", "T", "", ["x"]), ("b", "U", "", [])]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("MeSH Terms", "Sleep/drug effects/physiology; Humans"),
+        ("Manual Tags", "Sleep/drug effects/*physiology; *Humans"),
+        ("Keywords", "*Sleep [drug effects, physiology]; Humans"),
+    ],
+)
+def test_mesh_headings_are_read_as_in_ris(one, column, cell):
+    row, _, _ = one({"id": "1", "title": "T", column: cell})
+
+    assert row[3] == ["Sleep/drug effects", "Sleep/physiology", "Humans"]
+
+
+def test_other_labels_keep_their_stars_and_slashes(one):
+    plain = one({"title": "T", "keywords": "Art / History; a"})
+    starred = one({"title": "T", "keywords": "HLA-B*27; C*-algebra"})
+    own = one({"title": "T", "keyphrases": "*Sleep", "machine_made": ""})
+
+    assert plain[0][3] == ["Art / History", "a"]
+    assert starred[0][3] == ["HLA-B*27", "C*-algebra"]
+    assert own[0][3] == ["*Sleep"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Title": "T", "Year": "2020", "Keyword": "a|b", "OpenAlex ID": "https://openalex.org/W1"},
+        {"id": "W2741809807", "title": "T", "keywords": "a|b"},
+        {"id": "1", "title": "T", "keywords": "[{'id': 'https://openalex.org/keywords/goat'}]"},
+    ],
+)
+def test_openalexs_keywords_are_machine_made_whatever_the_columns(one, cells):
+    row, record, _ = one(cells)
+
+    assert row[3] == []
+    assert "keywords" not in record.metadata
+
+
+def test_a_link_to_openalex_leaves_a_tables_own_keywords(one):
+    row, _, _ = one({"id": "1", "title": "T", "keywords": "a;b", "see": "https://openalex.org/W1"})
+
+    assert row[3] == ["a", "b"]
+
+
+def test_omeka(one):
+    fields = {"Title": "T", "Subject": "Goats^^Models, Biological", "Creator": "Roe, J^^Doe, A"}
+    cells = {f"Dublin Core:{name}": cell for name, cell in fields.items()}
+
+    row, record, _ = one({"Item Id": "7", **cells, "tags": "x"})
+
+    assert row == ("7", "T", "", ["Goats", "Models, Biological"])
+    assert record.metadata["authors"] == ("Roe, J", "Doe, A")
+
+
+def test_a_spanish_header(one):
+    cells = {"ID": "1", "Título": "T", "Resumen": "R", "Palabras clave": "a; b", "Idioma": "spa"}
+
+    row, record, _ = one(cells)
+
+    assert (row, record.language) == (("1", "T", "R", ["a", "b"]), "es")

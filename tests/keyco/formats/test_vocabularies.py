@@ -257,3 +257,10 @@ def test_a_label_that_xml_cannot_hold_is_refused_alone(vocabulary):
 
     assert "U+0007" in refusal.reason
     assert vocabulary("v.rdf", data.getvalue()).keyphrases == TWO
+
+
+def test_rdf_json_is_named_as_such_and_not_taken_for_records(vocabulary):
+    label = '"http://www.w3.org/2004/02/skos/core#prefLabel": [{"type": "literal", "value": "V"}]'
+
+    with pytest.raises(KeycoError, match="RDF/JSON; export it as JSON-LD"):
+        vocabulary("t.json", f'{{"http://example.org/1": {{{label}}}}}')
