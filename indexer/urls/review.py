@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from indexer.views.review import choosing, conflicts, finishing, page, paste, queue
+from indexer.views.review import choosing, finishing, page, paste, queue, stale_drafts
 
 domain_patterns = [
     path("queue/", queue.queue, name="queue"),
@@ -13,9 +13,9 @@ domain_patterns = [
     path("autocomplete/", choosing.autocomplete, name="autocomplete"),
     path("drafts/<uuid:draft_id>/choose/", choosing.choose, name="choose"),
     path("drafts/<uuid:draft_id>/finish/", finishing.finish, name="finish"),
-    path("drafts/<uuid:draft_id>/conflict/", conflicts.conflict, name="conflict"),
-    path("drafts/<uuid:draft_id>/rebase/", conflicts.rebase, name="rebase"),
-    path("drafts/<uuid:draft_id>/discard/", conflicts.discard, name="discard"),
+    path("drafts/<uuid:draft_id>/stale/", stale_drafts.compare, name="stale_draft"),
+    path("drafts/<uuid:draft_id>/rebase/", stale_drafts.rebase, name="rebase"),
+    path("drafts/<uuid:draft_id>/discard/", stale_drafts.discard, name="discard"),
     path("reviews/<int:pk>/undo/", finishing.undo, name="undo"),
     path("paste/", paste.paste, name="paste"),
     path("paste/preview/", paste.preview, name="paste_preview"),

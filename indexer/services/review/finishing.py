@@ -32,7 +32,7 @@ class StaleDraftError(KeycoError):
 def finish(draft: Draft) -> Review | None:
     """Turn a draft into the record's indexing. One that would change nothing makes no review.
 
-    A draft that is finished twice counts once.
+    A draft that is finished twice counts once. If the domain has grown, a job trains it again.
     """
     record, draft_id = draft.record, draft.pk
     with locked(record.domain):

@@ -74,10 +74,10 @@ def conflict_sentence(kind: str, label: str, target: str, said: Sequence[str]) -
             "A manager chose the label “{target}”; the thesaurus now has {said}.", **values
         ),
         ConflictKind.DEPRECATED: Message(
-            "A manager approved “{label}”; the thesaurus now deprecates it.", **values
+            "A manager approved “{label}”; the thesaurus now deprecates or omits it.", **values
         ),
         ConflictKind.TARGET: Message(
-            "A manager replaced “{label}” by “{target}”, which the thesaurus now deprecates.",
+            "A manager replaced “{label}” by “{target}”, which the thesaurus now deprecates or omits.",
             **values,
         ),
         ConflictKind.SUCCESSOR: Message(

@@ -27,7 +27,7 @@ def finish(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
             check_seen(request, draft)
             review = finishing.finish(draft)
         except finishing.StaleDraftError:
-            return go(request, "conflict", draft_id)
+            return go(request, "stale_draft", draft_id)
         except KeycoError as refusal:
             return tray(request, draft, translated(refusal))
         record = draft.record_id

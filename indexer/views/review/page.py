@@ -40,7 +40,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     reasons = (*explanation.assigned, *explanation.extracted)
     draft = open_draft(record, request.user, method, [each.suggestion for each in reasons])
     if draft.stale:
-        return redirect("conflict", domain.slug, draft.pk)
+        return redirect("stale_draft", domain.slug, draft.pk)
     items, graph = explained(domain, value.text, reasons), shown_graph(explanation)
     rows, split = _rows(items, method), len(explanation.assigned)
     last_reviews = (

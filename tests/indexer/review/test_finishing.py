@@ -119,33 +119,33 @@ def test_only_its_author_or_a_manager_undoes_a_review(anne, bruno, domain):
 
 
 @pytest.fixture
-def conflict(anne, bruno):
+def comparison(anne, bruno):
     anne.open("p1")
     anne.choose("Amphore")
     bruno.index("p1", "Vin")
     return anne.finish()
 
 
-def test_a_stale_edit_is_refused_with_both_versions_even_after_a_reload(conflict, anne, domain):
-    for page in (conflict, anne.open("p1")):
+def test_a_stale_edit_is_refused_with_both_versions_even_after_a_reload(comparison, anne, domain):
+    for page in (comparison, anne.open("p1")):
         assert [choice.label for choice in page.context["mine"]] == ["Amphore"]
         assert [choice.label for choice in page.context["theirs"]] == ["Vin"]
     assert labels(domain, "p1") == ["Vin"]
 
 
 @pytest.mark.parametrize(("merge", "result"), [("on", ["Amphore", "Vin"]), ("", ["Amphore"])])
-def test_a_stale_edit_can_be_carried_over(conflict, anne, domain, merge, result):
-    anne.post("rebase", anne.draft.pk, version=conflict.context["record"].version, merge=merge)
+def test_a_stale_edit_can_be_carried_over(comparison, anne, domain, merge, result):
+    anne.post("rebase", anne.draft.pk, version=comparison.context["record"].version, merge=merge)
     anne.finish()
     assert labels(domain, "p1") == result
 
 
-def test_carrying_over_does_not_pass_a_version_that_was_never_shown(conflict, anne, bruno):
+def test_carrying_over_does_not_pass_a_version_that_was_never_shown(comparison, anne, bruno):
     bruno.index("p1", "Four")
-    page = anne.post("rebase", anne.draft.pk, version=conflict.context["record"].version)
+    page = anne.post("rebase", anne.draft.pk, version=comparison.context["record"].version)
     assert [choice.label for choice in page.context["theirs"]] == ["Vin", "Four"]
 
 
-def test_a_stale_edit_can_be_discarded(conflict, anne):
+def test_a_stale_edit_can_be_discarded(comparison, anne):
     anne.post("discard", anne.draft.pk)
     assert chosen(anne.open("p1")) == ["Vin"]

@@ -159,7 +159,7 @@ def test_two_servers_hand_out_each_record_once_and_store_one_of_two_rival_review
     for indexer, draft, label in zip(indexers, drafts, labels, strict=True):
         assert indexer.post(f"{draft}choose/", label=label, verdict="accepted").status == 200
     ends = at_once(lambda indexer, draft: indexer.post(f"{draft}finish/"), indexers, drafts)
-    [winner] = [n for n, end in enumerate(ends) if end.location != f"{drafts[n]}conflict/"]
+    [winner] = [n for n, end in enumerate(ends) if end.location != f"{drafts[n]}stale/"]
 
     def stored():
         return re.findall(r"Sujet \d", installation.run("export_records", "d").stdout)
@@ -169,9 +169,9 @@ def test_two_servers_hand_out_each_record_once_and_store_one_of_two_rival_review
     # The next indexer is on the other server.
     loser = (winner + 1) % 8
     indexer, draft = indexers[loser], drafts[loser]
-    conflict = indexer.get(f"{draft}conflict/").text
-    assert labels[winner] in conflict
-    version = re.search(r'name="version" value="(\d+)"', conflict)[1]
+    comparison = indexer.get(f"{draft}stale/").text
+    assert labels[winner] in comparison
+    version = re.search(r'name="version" value="(\d+)"', comparison)[1]
     merged = indexer.get(indexer.post(f"{draft}rebase/", version=version, merge="on").location)
     indexer.post(f"{draft_path(merged)}finish/")
     assert sorted(stored()) == sorted([labels[winner], labels[loser]])

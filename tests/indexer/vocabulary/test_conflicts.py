@@ -132,7 +132,7 @@ def test_a_rejection_and_an_addition_stand_against_a_later_thesaurus(as_manager,
     assert (vocabulary()["Typo <t>"], vocabulary()["Neuf <n>"]) == ("rejected", "approved")
     page = text(as_manager.get(url("conflicts")))
     assert "now lists “Typo”" in page
-    assert "approved “Neuf”; the thesaurus now deprecates it" in page
+    assert "approved “Neuf”; the thesaurus now deprecates or omits it" in page
 
 
 def test_the_history_says_who_decided_and_who_withdrew(as_manager, edition, domain):

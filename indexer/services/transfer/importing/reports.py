@@ -48,6 +48,10 @@ class RecordReport:
     unlabelled: int = 0
     offers: int = 0
 
+    @property
+    def all_refused(self) -> bool:
+        return bool(self.refusals) and not (self.added or self.updated or self.unchanged)
+
     def counts(self) -> list[Count]:
         return [
             (_("added"), self.added),

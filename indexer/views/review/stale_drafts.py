@@ -25,7 +25,7 @@ class RebaseForm(forms.Form):
 @never_cache
 @domain_view(Role.INDEXER)
 @require_safe
-def conflict(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
+def compare(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
     if (draft := own_draft(request, draft_id)) is None:
         return draft_is_gone(request)
     if not draft.stale:
@@ -40,7 +40,7 @@ def conflict(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResp
         "shared": {choice.key for choice in mine} & {choice.key for choice in theirs},
         "review": review if review and undoing.can_undo(review) else None,
     }
-    return render(request, "review/conflict.html", context)
+    return render(request, "review/stale_draft.html", context)
 
 
 @domain_view(Role.INDEXER)
