@@ -77,7 +77,8 @@ def conflict_sentence(kind: str, label: str, target: str, said: Sequence[str]) -
             "A manager approved “{label}”; the thesaurus now deprecates or omits it.", **values
         ),
         ConflictKind.TARGET: Message(
-            "A manager replaced “{label}” by “{target}”, which the thesaurus now deprecates or omits.",
+            "A manager replaced “{label}” by “{target}”, which the thesaurus now deprecates "
+            "or omits.",
             **values,
         ),
         ConflictKind.SUCCESSOR: Message(

@@ -57,8 +57,10 @@ def test_merges_and_a_rename_outlive_an_edition_that_disagrees(load):
     assert not {"voiture", "vélo", "train", "Train"} & set(suggested)
     assert conflicts() == [
         "A manager chose the label “chemin de fer”; the thesaurus now has “Train”.",
-        "A manager replaced “voiture” by “automobile”, which the thesaurus now deprecates or omits.",
-        "A manager replaced “vélo” by “bicyclette”, which the thesaurus now deprecates or omits.",
+        *(
+            f"A manager replaced {pair}, which the thesaurus now deprecates or omits."
+            for pair in ("“voiture” by “automobile”", "“vélo” by “bicyclette”")
+        ),
     ]
     assert all(f"Conflict: {each}" in run.out for each in conflicts())
     assert dry == run
