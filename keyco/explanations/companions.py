@@ -34,7 +34,7 @@ def companions(
 
 def similar_keyphrases(model: DomainModel, phrase: str, *, limit: int) -> list[Keyphrase]:
     """Return the keyphrases with a label that has the phrase's stems, most used first."""
-    query = Query(model, Record("", title=phrase))
+    query = Query(model, Record("", title=phrase, language=model.language))
     matches, words = query.matches, np.count_nonzero(query.analysis.terms["stem"])
     whole = distinct(matches.keyphrases[matches.runs.lengths == words])
     found = [(-query.uses[k], model.vocabulary[k]) for k in whole[query.suggestible(whole)]]

@@ -22,6 +22,7 @@ from keyco.learning.model import DomainModel
 from keyco.learning.ranker.network import Ranker, bundled_ranker
 from keyco.tables import ArrayState
 from keyco.text.analysis import ANALYSIS_VERSION
+from keyco.text.languages import LANGUAGES
 from keyco.text.resources import stop_words
 
 # A training of release 1 states neither its features nor its text analysis, and has other names
@@ -88,7 +89,7 @@ def read_training(file: IO[bytes]) -> TrainedParameters:
 
 
 @cache
-def code_fingerprint(language: str) -> str:
+def code_fingerprint() -> str:
     """Return a fingerprint of the code and data that a saved model's arrays depend on."""
     library = Path(__file__).parents[1]
     digest = hashlib.blake2b(digest_size=6)
@@ -104,7 +105,8 @@ def code_fingerprint(language: str) -> str:
     ):
         for path in sorted(library.glob(pattern)):
             digest.update(path.read_bytes())
-    digest.update(" ".join([Stemmer.version(), *sorted(stop_words(language))]).encode())
+    words = (f"{code}:{word}" for code in LANGUAGES for word in sorted(stop_words(code)))
+    digest.update(" ".join([Stemmer.version(), *words]).encode())
     return digest.hexdigest()
 
 

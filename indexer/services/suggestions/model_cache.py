@@ -85,4 +85,4 @@ def clear_cache(domain: Domain, *, keep: Checkpoint) -> None:
 
 
 def _path(domain: Domain, training: UUID | None) -> Path:
-    return cache_file(domain, training, code_fingerprint(domain.language))
+    return cache_file(domain, training, code_fingerprint())

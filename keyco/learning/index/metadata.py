@@ -16,6 +16,7 @@ from keyco.text.terms import Memo, checksum
 
 MAX_VALUES = 30
 """Of one name. A paper may have thousands of authors."""
+MAX_VALUE_LENGTH = 300
 
 
 class Field(IntEnum):
@@ -61,9 +62,9 @@ def values_of(metadata: Metadata, language: str) -> Iterator[Value]:
     yield Value(_KEYS[Field.LANGUAGE][language], "language", language)
     for name, field in FIELDS.items():
         for text in metadata.get(name, ())[:MAX_VALUES]:
-            if key := _KEYS[field][text]:
+            if key := _KEYS[field][text[:MAX_VALUE_LENGTH]]:
                 yield Value(key, name, text)
-                if name == "classes" and (broader := _BROADER.match(text)):
+                if name == "classes" and (broader := _BROADER.match(text, 0, MAX_VALUE_LENGTH)):
                     yield Value(_KEYS[Field.BROADER_CLASS][broader[0]], name, broader[0])
 
 

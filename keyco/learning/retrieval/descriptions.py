@@ -5,13 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from keyco.arrays import Entries, Ints, distinct
-from keyco.learning.index.metadata import MAX_VALUES
+from keyco.learning.index.metadata import MAX_VALUE_LENGTH, MAX_VALUES
 from keyco.learning.query import Query
 from keyco.text.analysis import windows_of
 from keyco.text.terms import TERM, lexicon, phrase_hashes, without_stop_words
 from keyco.text.tokens import tokenize
-
-_LONGEST = 300
 
 
 class Descriptions(NamedTuple):
@@ -31,7 +29,7 @@ def read_descriptions(query: Query) -> Descriptions:
     ]
     if not any(texts):
         return Descriptions(np.zeros(0, TERM), np.zeros(0, np.intp))
-    joined = " ; ".join(text[:_LONGEST] for text in texts if text)
+    joined = " ; ".join(text[:MAX_VALUE_LENGTH] for text in texts if text)
     terms, _ = without_stop_words(lexicon(language).terms(tokenize(joined, language)))
     hashes = phrase_hashes(terms["stem"], *windows_of(terms))
     return Descriptions(terms, distinct(query.model.vocabulary.labels(language).find(hashes)[2]))
