@@ -36,9 +36,10 @@ def test_an_authors_keyphrase_joins_the_shortlist_with_the_first_review():
     assert score(model, NEW, "Amphore") == 0
 
 
-def test_an_authors_habit_is_given_as_a_reason():
+def test_an_authors_habit_raises_the_score_and_is_given_as_a_reason():
     records = [*POTTERY, *map(by_her, range(4)), by_her(4, "Four")]
     model = DomainModel.build(records, language="fr")
+    assert score(model, NEW, "Amphore") > score(model, replace(NEW, metadata={}), "Amphore")
     assert reasons(model, NEW, "Amphore") == (
         SharedValue("authors", "Laubenheimer, Fanette", 5, 4),
     )
