@@ -13,6 +13,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import translation
 
 from indexer.models import Job
+from indexer.services.vocabulary.conflicts import conflict_sentence
 from indexer.translation import translated
 from keyco.errors import KeycoError
 from keyco.messages import Message
@@ -124,6 +125,13 @@ def test_a_message_is_english_text_until_it_is_translated():
     with translation.override("fr"):
         french = translated(copy).split()
     assert " ".join(french) == "notice 1200 (octet 34 567) : the file is empty {x}"
+
+
+def test_each_message_in_a_list_is_translated():
+    sentence = conflict_sentence("split", "Vase", "Vase", ["Pot", "Jarre"])
+    assert sentence.endswith("several concepts: “Pot”, “Jarre”.")
+    with translation.override("fr"):
+        assert " ".join(translated(sentence).split()).endswith("concepts : « Pot », « Jarre ».")
 
 
 @pytest.fixture
