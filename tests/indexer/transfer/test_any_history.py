@@ -147,7 +147,8 @@ class History:
             for each in self.chance.sample(carried, min(1, len(carried))):
                 choose(draft, Choice(each.label, each.keyphrase, "rejected"))
             choose(draft, Choice(self.chance.choice(LABELS)))
-            review = finish(draft)
+            if (review := finish(draft)) is None:
+                return None
             # What it kept may be a merged keyphrase, which shows again if the merge is withdrawn.
             rows = self.domain.keyphrases.filter(pk__in=[e["keyphrase"] for e in review.chosen])
             self.reviewed[review.pk] = [[row, *row.redirected.all()] for row in rows]
