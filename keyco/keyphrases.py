@@ -157,6 +157,8 @@ class Keyphrase:
     marc_field: MarcField | None = None
     translations: tuple[Translation, ...] = ()
     """Its labels in other languages than the domain's."""
+    in_thesaurus: bool = False
+    """A model that is limited to its thesauri suggests no others."""
 
     @property
     def key(self) -> str:

@@ -8,11 +8,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from indexer.models import Domain
-from keyco.text.languages import LANGUAGES
+from keyco.text.languages import LANGUAGES, english_name
 
 
 def language_name(code: str) -> str:
-    known = LANG_INFO.get(code, {}).get("name") or LANGUAGES[code].title()
+    known = LANG_INFO.get(code, {}).get("name") or english_name(code)
     return gettext(str(known)).capitalize()
 
 
@@ -54,8 +54,20 @@ class DomainSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Domain
-        fields = ["name", "closed", "topic_lambda", "keyphrase_lambda"]
-        help_texts = {"closed": _("Only the approved vocabulary is suggested and accepted.")}
+        fields = ["name", "closed", "thesauri_only", "topic_lambda", "keyphrase_lambda"]
+        help_texts = {
+            "closed": _("Only the approved vocabulary is suggested and accepted."),
+            "thesauri_only": _(
+                "Closes the vocabulary to all that its thesauri do not list. "
+                "Records keep their free terms."
+            ),
+        }
+
+    def clean_thesauri_only(self) -> bool:
+        limited: bool = self.cleaned_data["thesauri_only"]
+        if limited and not self.instance.thesauri.exists():
+            raise forms.ValidationError(_("This domain has no thesaurus yet. Import one first."))
+        return limited
 
     def __getitem__(self, name: str) -> forms.BoundField:
         self.fields[name].show_hidden_initial = True

@@ -12,4 +12,9 @@ class Migration(migrations.Migration):
             name="previous",
             field=models.JSONField(default=list),
         ),
+        migrations.AddField(
+            model_name="domain",
+            name="thesauri_only",
+            field=models.BooleanField(default=False, verbose_name="thesauri only"),
+        ),
     ]

@@ -12,6 +12,7 @@ class Domain(models.Model):
     name = models.CharField(_("name"), max_length=200)
     language = models.CharField(_("language"), max_length=8)
     closed = models.BooleanField(_("closed vocabulary"), default=False)
+    thesauri_only = models.BooleanField(_("thesauri only"), default=False)
     topic_lambda = models.FloatField(_("λ for topics"), default=0.1)
     keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
     # Raised by `services.db.changes` alone: save a domain with `update_fields`.
@@ -32,6 +33,11 @@ class Domain(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it takes no new keyphrase, which either setting sees to."""
+        return self.closed or self.thesauri_only
 
     @property
     def importing(self) -> bool:

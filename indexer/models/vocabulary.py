@@ -91,8 +91,15 @@ class StoredKeyphrase(models.Model):
         return bool(self.uri and self.thesaurus_id)
 
     @property
+    def in_thesaurus(self) -> bool:
+        """Whether a vocabulary file lists it: as a concept, or in a plain list of labels."""
+        return self.thesaurus_id is not None
+
+    @property
     def is_suggested(self) -> bool:
-        proposed = self.status == KeyphraseStatus.PROPOSED and not self.domain.closed
+        if self.domain.thesauri_only and not self.in_thesaurus:
+            return False
+        proposed = self.status == KeyphraseStatus.PROPOSED and not self.domain.is_closed
         return bool(self.label) and (proposed or self.status == KeyphraseStatus.APPROVED)
 
 

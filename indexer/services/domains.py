@@ -1,5 +1,7 @@
 """Creating, finding and deleting domains."""
 
+from collections.abc import Collection
+
 from django.contrib.auth.models import User
 from django.core.validators import slug_re
 from django.db import IntegrityError, transaction
@@ -7,7 +9,7 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, RecordStatus, StoredRecord
+from indexer.models import Domain, RecordStatus, StoredRecord, StoredSuggestions
 from indexer.services.accounts.access import domains_of
 from indexer.services.db.bulk import batches
 from indexer.services.db.cache_files import remove_stale_cache_files
@@ -52,6 +54,15 @@ def create_domain(slug: str, language: str, name: str = "") -> Domain:
             )
     except IntegrityError:
         raise KeycoError(_("The domain “%(slug)s” exists already.") % {"slug": slug}) from None
+
+
+@transaction.atomic
+def save_settings(domain: Domain, changed: Collection[str]) -> None:
+    domain.save(update_fields=changed)
+    if {"closed", "thesauri_only"}.intersection(changed):
+        # The queue would go on showing suggestions that may no longer be made.
+        StoredSuggestions.objects.filter(record__domain=domain).delete()
+        domain.records.exclude(expected_f1=None).update(expected_f1=None)
 
 
 def delete_domain(domain: Domain) -> None:

@@ -11,6 +11,7 @@ domain_patterns = [
     path("queue/<int:pk>/", page.review, name="review"),
     path("queue/<int:pk>/skip/", finishing.skip, name="skip"),
     path("autocomplete/", choosing.autocomplete, name="autocomplete"),
+    path("relatives/", choosing.relatives, name="relatives"),
     path("drafts/<uuid:draft_id>/choose/", choosing.choose, name="choose"),
     path("drafts/<uuid:draft_id>/finish/", finishing.finish, name="finish"),
     path("drafts/<uuid:draft_id>/stale/", stale_drafts.compare, name="stale_draft"),

@@ -48,7 +48,7 @@ def domain_settings(request: DomainRequest, domain: Domain) -> HttpResponse:
     # A form writes to its instance even when it is invalid, and the page shows the domain's name.
     form = DomainSettingsForm(data, instance=copy.copy(domain))
     if form.is_valid():
-        form.instance.save(update_fields=form.changed_data)
+        domains.save_settings(form.instance, form.changed_data)
         messages.success(request, _("The settings are saved."))
         return redirect("domain_settings", domain.slug)
     context = {

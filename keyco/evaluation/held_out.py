@@ -90,6 +90,7 @@ class HeldOut:
 
     def _set_up(self, model: DomainModel) -> DomainModel:
         model.closed, model.lambdas = self._model.closed, self._model.lambdas
+        model.thesauri_only = self._model.thesauri_only
         return model
 
     def _ids_by_text(self, records: Sequence[Record]) -> dict[str, Sequence[str | None]]:

@@ -34,21 +34,26 @@ def explain(
     assigned: int = 10,
     extracted: int = 5,
     leave_out: str | None = None,
+    threshold: float = 0.0,
 ) -> Explanation:
-    """Explain the best suggestions of each kind, by `learned` or by `topiccorank`."""
+    """Explain the best suggestions of each kind, by `learned` or by `topiccorank`.
+
+    `threshold` is the lowest probability that `learned` lists.
+    """
     query, expected_f1 = Query(model, record, leave_out), None
     if method == "learned":
         ranked = learned.rank_all([query])[0]
         shortlist, expected_f1 = ranked.shortlist, ranked.expected_f1(10)
-        is_keyphrase = ranked.order < len(shortlist.keyphrases)
-        keyphrases = [ranked.suggestion(item) for item in ranked.order[is_keyphrase][:assigned]]
-        offered = map(ranked.suggestion, ranked.order[~is_keyphrase])
+        order = ranked.order[ranked.probabilities[ranked.order] >= threshold]
+        is_keyphrase = order < len(shortlist.keyphrases)
+        keyphrases = [ranked.suggestion(item) for item in order[is_keyphrase][:assigned]]
+        offered = map(ranked.suggestion, order[~is_keyphrase])
         phrases = list(islice(_self_contained(query, offered, keyphrases), extracted))
     elif method == "topiccorank":
         shortlist, scores = make_shortlists([query])[0], topiccorank.score(query)
         keyphrases = list(islice(topiccorank.best_keyphrases(query, scores), assigned))
-        order = topiccorank.topic_order(scores)
-        topics = (topic_or_keyphrase(query, topic, scores.topics[topic]) for topic in order)
+        by_score = topiccorank.topic_order(scores)
+        topics = (topic_or_keyphrase(query, topic, scores.topics[topic]) for topic in by_score)
         new = (each for each in topics if each and not each.keyphrase and not model.closed)
         phrases = list(islice(new, extracted))
     else:

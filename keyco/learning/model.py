@@ -49,6 +49,7 @@ class DomainModel(ArrayState):
         self.version = 0
         """Raised by every change, for whoever keeps something worked out from the model."""
         self.closed = False
+        self.thesauri_only = False
         self.lambdas = Lambdas()
         self.idf_table = idf_table or IdfTable()
         self.classifiers = classifiers or Classifiers()

@@ -96,6 +96,8 @@ class Query:
 
     def suggestible(self, keyphrases: Ints | int) -> Flags:
         allowed = self.model.vocabulary.is_allowed(keyphrases, closed=self.model.closed)
+        if self.model.thesauri_only:
+            allowed = allowed & self.model.vocabulary.in_thesaurus(keyphrases)
         return self.exists(keyphrases) & allowed
 
     def keyphraseness(self, hashes: Ints) -> Ints:

@@ -73,6 +73,13 @@ def stated_language(field: str) -> str:
     return ""
 
 
+def english_name(code: str) -> str:
+    """Return a language's name in ISO 639, or else the code itself."""
+    from iso639 import Lang, is_language
+
+    return Lang(code).name if is_language(code) else code
+
+
 def bibliographic_code(code: str) -> str:
     """Return a language's code in ISO 639-2/B, which MARC uses, or else `und`."""
     from iso639 import Lang, is_language

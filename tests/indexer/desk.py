@@ -90,7 +90,7 @@ class Desk:
 
 
 def chosen(response):
-    return [choice.label for choice in response.context["chosen"]]
+    return [choice.label for choice, _ in response.context["chosen"]]
 
 
 def listed(response, kind):

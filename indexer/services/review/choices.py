@@ -71,12 +71,20 @@ def refreshed(domain: Domain, choices: Sequence[Choice]) -> list[Choice]:
     for choice in choices:
         if (pk := ids.get(choice.keyphrase or 0)) in labels:
             choice = replace(choice, label=labels[pk], keyphrase=pk)
-        elif (row := find(domain, Keyphrase(choice.label))) and is_present(row):
+        elif row := _labelled(domain, choice.label):
             choice = replace(choice, label=str(row), keyphrase=row.pk, ambiguous=False)
         else:
             choice = replace(choice, keyphrase=None)
         current = with_choice(current, choice)
     return current
+
+
+def _labelled(domain: Domain, label: str) -> StoredKeyphrase | None:
+    try:
+        row = find(domain, Keyphrase(label))
+    except KeycoError:  # A rejected phrase may be too long for a label.
+        return None
+    return row if row and is_present(row) else None
 
 
 def with_choice(choices: Iterable[Choice], new: Choice) -> list[Choice]:

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from django.db.models import Case, Q, When
 from django.db.models.functions import Length
 
-from indexer.models import Domain, KeyphraseStatus, Label, StoredKeyphrase, StoredRecord
+from indexer.models import Domain, Label, StoredKeyphrase, StoredRecord
 from indexer.services.suggestions.suggesting import similar_keyphrases
+from indexer.services.vocabulary.choosing import is_offered
 from indexer.services.vocabulary.indexing import count_of_uses
 from indexer.services.vocabulary.keyphrases import in_vocabulary
-from keyco.keyphrases import fold, label_key, tidy
+from keyco.keyphrases import Keyphrase, fold, label_key, tidy
 
 LIMIT = 8
 MAX_WORDS = 12
@@ -21,13 +23,16 @@ SHORTEST_INFIX = 3
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    label: str
-    keyphrase: int
+    keyphrase: StoredKeyphrase
     uses: int
     found_as: str
     """The synonym or former label that matched, if its own label did not."""
     notation: str
     """Or else its URI, where that is all that tells it from a homonym."""
+
+    @property
+    def label(self) -> str:
+        return self.keyphrase.label
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,32 +40,66 @@ class Completion:
     offers: list[Offer]
     new_phrase: str
     """The words as typed, if they may become a keyphrase."""
-    certain: bool
-    """The first offer alone has those words as its label, or else as a synonym."""
-    likely: bool
-    """The first offer is what the words spell or are about to, not a label that holds them."""
+    likely: Offer | None = None
+    """What the words spell or are about to, rather than a label that only holds them."""
+    certain: bool = False
+    """The words are its label or else its synonym, and can mean nothing else."""
+
+    @property
+    def likeliest_first(self) -> list[Offer]:
+        return sorted(self.offers, key=lambda offer: offer != self.likely)
 
 
 def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> Completion:
-    """Return the keyphrases that are those words, then the close ones, then those holding them."""
+    """Return the keyphrases that are those words, then the close ones, then those holding them.
+
+    Those of a thesaurus come before all others.
+    """
     if not (folded := fold(typed).strip()):
-        return Completion([], "", certain=False, likely=False)
+        return Completion([], "")
     matches = _matches(domain, folded)
     same = [match for match in matches if fold(match[1]) == folded]
     same.sort(key=lambda match: label_key(match[1]) != label_key(typed))
-    close = [(each.id, "") for each in similar_keyphrases(domain, typed) if each.id is not None]
+    close = [
+        (each.id, _closest_label(each, folded))
+        for each in similar_keyphrases(domain, typed)
+        if each.id is not None
+    ]
     offers = _offers(domain, [*same, *close, *matches])
+
+    def among(some: Iterable[tuple[int, str]]) -> list[Offer]:
+        ids = {pk for pk, _ in some}
+        return [offer for offer in offers if offer.keyphrase.pk in ids]
+
     exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
     named = exact or [offer for offer in offers if label_key(offer.found_as) == label_key(typed)]
-    offers = [*named, *(offer for offer in offers if offer not in named)]
-    new_phrase = "" if exact or domain.closed else tidy(typed)
-    meant = {pk for pk, _ in [*same, *close]}
-    known_words = " ".join([record.folded if record else "", *(fold(text) for _, text in matches)])
-    # A whole word may be all that is meant: "port" is not an unfinished "Portugal".
-    if not re.search(rf"(?<!\w){re.escape(folded.split()[-1])}(?!\w)", known_words):
-        meant |= {pk for pk, text in matches if _begins(text, typed)}
-    likely = bool(named) or any(offer.keyphrase in meant for offer in offers[:1])
-    return Completion(offers, new_phrase, certain=len(named) == 1, likely=likely)
+    near = sorted(_thesaurus_first(among([*same, *close])), key=lambda each: bool(each.found_as))
+    meant = [*_thesaurus_first(named), *near]
+    if not meant and not _ends_in_whole_word(folded, matches, record):
+        meant = _thesaurus_first(among(each for each in matches if _begins(each[1], typed)))[:1]
+    return Completion(
+        _thesaurus_first([*dict.fromkeys([*meant, *_thesaurus_first(offers)])][:LIMIT]),
+        new_phrase="" if exact or domain.is_closed else tidy(typed),
+        likely=meant[0] if meant else None,
+        certain=len(named) == 1,
+    )
+
+
+def _closest_label(keyphrase: Keyphrase, folded: str) -> str:
+    labels = keyphrase.label, *keyphrase.synonyms
+    return max(labels, key=lambda label: SequenceMatcher(None, fold(label), folded).ratio())
+
+
+def _thesaurus_first(offers: Iterable[Offer]) -> list[Offer]:
+    return sorted(offers, key=lambda offer: not offer.keyphrase.in_thesaurus)
+
+
+def _ends_in_whole_word(
+    folded: str, matches: Iterable[tuple[int, str]], record: StoredRecord | None
+) -> bool:
+    """A word of the text or of a label may be all that is meant: "port" is not "Portugal"."""
+    known = " ".join([record.folded if record else "", *(fold(text) for _, text in matches)])
+    return bool(re.search(rf"(?<!\w){re.escape(folded.split()[-1])}(?!\w)", known))
 
 
 def _begins(label: str, typed: str) -> bool:
@@ -70,7 +109,10 @@ def _begins(label: str, typed: str) -> bool:
 
 
 def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
-    """Return the labels that hold every word: the nearer their start, the sooner."""
+    """Return the labels that are the words, then those that hold them, a thesaurus's first.
+
+    The nearer the words are to a label's start, the sooner it comes.
+    """
     words = folded.split()[:MAX_WORDS]
     starts_a_word = Q(folded__startswith=words[0])
     for separator in " '-(":
@@ -85,8 +127,9 @@ def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
             When(starts_a_word, then=2),
             default=3,
         ),
+        group=Case(When(folded=folded, then=0), When(keyphrase__thesaurus=None, then=2), default=1),
         uses=count_of_uses("keyphrase"),
-    ).order_by("closeness", "-uses", Length("folded"), "id")
+    ).order_by("group", "closeness", "-uses", Length("folded"), "id")
     # Several labels may lead to one keyphrase, or to one that cannot be offered.
     return list(ranked.values_list("keyphrase", "text")[: 5 * LIMIT])
 
@@ -97,20 +140,15 @@ def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:
     rows = counted.in_bulk(present.values_list("pk", flat=True))
     while wanted := {pk for row in rows.values() for pk in _replacing(row)} - rows.keys():
         rows |= counted.in_bulk(wanted)
-    refused = {
-        KeyphraseStatus.DEPRECATED,
-        KeyphraseStatus.REJECTED,
-        *([KeyphraseStatus.PROPOSED] * domain.closed),
-    }
     found: dict[int, str] = {}
     for pk, text in matches:
         reached = [pk] if pk in rows else []
         for row in map(rows.__getitem__, reached):
             reached += [each for each in _replacing(row) if each not in reached]
-            if row.label and row.status not in refused:
+            if is_offered(domain, row):
                 found.setdefault(row.pk, "" if text == row.label else text)
-    best = [rows[pk] for pk in list(found)[:LIMIT]]
-    return [Offer(row.label, row.pk, row.uses, found[row.pk], _mark(row, best)) for row in best]
+    offered = [rows[pk] for pk in found]
+    return [Offer(row, row.uses, found[row.pk], _mark(row, offered)) for row in offered]
 
 
 def _replacing(row: StoredKeyphrase) -> list[int]:

@@ -93,9 +93,9 @@ def _looked_up(record: StoredRecord, choice: Choice) -> Choice:
     """Take the one keyphrase that the words name. If they only come close, leave that open."""
     words = checked_name(choice.label).label
     completion = complete(record.domain, words, record)
-    if completion.certain:
-        return replace(choice, keyphrase=completion.offers[0].keyphrase)
-    ambiguous = completion.likely or bool(completion.offers and not completion.new_phrase)
+    if completion.likely and completion.certain:
+        return replace(choice, keyphrase=completion.likely.keyphrase.pk)
+    ambiguous = bool(completion.likely or (completion.offers and not completion.new_phrase))
     return replace(choice, label=words, ambiguous=ambiguous)
 
 

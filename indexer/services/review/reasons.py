@@ -13,6 +13,8 @@ from keyco.suggestions import Explanation, Reasons, Span, Suggestion, Vertex
 
 USUAL_LENGTHS = (10, 5)
 LONGER_LENGTHS = (25, 12)
+MIN_PROBABILITY = 0.05
+"""Below it a suggestion is padding, which only the longer lists hold."""
 MAX_SENTENCE_LENGTH = 400
 MAX_RELATIVES = 12
 _SHOWN = "identifier", "title", "domain", "language", "identified_language"
@@ -20,9 +22,9 @@ _SHOWN = "identifier", "title", "domain", "language", "identified_language"
 
 @dataclass(frozen=True, slots=True)
 class Relatives:
-    note: str = ""
     broader: Sequence[str] = ()
     narrower: Sequence[str] = ()
+    related: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class Explained:
     quote: tuple[str, str, str] | None
     """The sentence that holds it: what comes before it, itself, and what follows."""
     similar_records: list[StoredRecord]
+    keyphrase: StoredKeyphrase | None
     relatives: Relatives
 
 
@@ -42,7 +45,7 @@ def key_of(item: Suggestion | Vertex) -> str:
 def explain(domain: Domain, record: Record, method: str, *, more: bool = False) -> Explanation:
     """Return the two lists. A closed domain gives the extracted phrases' room to its keyphrases."""
     assigned, extracted = LONGER_LENGTHS if more else USUAL_LENGTHS
-    if domain.closed:
+    if domain.is_closed:
         assigned, extracted = assigned + extracted, 0
     with domain_model(domain) as model:
         return keyco.explanations.reasons.explain(
@@ -52,6 +55,7 @@ def explain(domain: Domain, record: Record, method: str, *, more: bool = False) 
             assigned=assigned,
             extracted=extracted,
             leave_out=record.id,
+            threshold=0 if more else MIN_PROBABILITY,
         )
 
 
@@ -68,7 +72,7 @@ def explained(domain: Domain, text: str, all_reasons: Sequence[Reasons]) -> list
             reasons,
             _quote(text, reasons.sentence, reasons.suggestion.spans),
             [records[each.record_id] for each in reasons.neighbours if each.record_id in records],
-            near.get(keyphrase.id if keyphrase else None, Relatives()),
+            *near.get(keyphrase.id if keyphrase else None, (None, Relatives())),
         )
         for reasons, keyphrase in zip(all_reasons, keyphrases, strict=True)
     ]
@@ -88,16 +92,17 @@ def _quote(text: str, sentence: Span | None, spans: Sequence[Span]) -> tuple[str
     )
 
 
-def _relatives(ids: Sequence[int]) -> dict[int | None, Relatives]:
+def _relatives(ids: Sequence[int]) -> dict[int | None, tuple[StoredKeyphrase, Relatives]]:
     links = relatives(ids)
-    near = {other for each in links.values() for other in each.broader | each.narrower}
-    rows = StoredKeyphrase.objects.only("label", "note").in_bulk([*ids, *near])
+    near = {other for each in links.values() for other in each.all()}
+    rows = StoredKeyphrase.objects.only("label", "note", "thesaurus", "type").in_bulk([*ids, *near])
 
     def few(others: set[int]) -> list[str]:
         return _few([rows[other].label for other in others])
 
     return {
-        pk: Relatives(rows[pk].note, few(links[pk].broader), few(links[pk].narrower)) for pk in ids
+        pk: (rows[pk], Relatives(few(each.broader), few(each.narrower), few(each.related)))
+        for pk, each in ((pk, links[pk]) for pk in ids)
     }
 
 

@@ -80,7 +80,7 @@ def latest_change(domain: Domain) -> tuple[int, UUID | None]:
 
 
 def _configured(model: DomainModel, domain: Domain) -> DomainModel:
-    model.closed = domain.closed
+    model.closed, model.thesauri_only = domain.is_closed, domain.thesauri_only
     model.lambdas = Lambdas(domain.topic_lambda, domain.keyphrase_lambda)
     return model
 

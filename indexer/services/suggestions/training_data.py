@@ -41,9 +41,9 @@ def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
             translations[pk].append(Translation(language, text, kind == LabelKind.TRANSLATION))
         else:
             synonyms[pk].append(text)
-    fields = "pk", "label", "uri", "status", "successor", "listed", "redirect", *CODED
-    rows = StoredKeyphrase.objects.filter(pk__in=ids).values_list(*fields)
-    for pk, label, uri, status, successor, listed, redirect, *coding in rows:
+    fields = "pk", "label", "uri", "status", "successor", "listed", "redirect", "thesaurus"
+    rows = StoredKeyphrase.objects.filter(pk__in=ids).values_list(*fields, *CODED)
+    for pk, label, uri, status, successor, listed, redirect, thesaurus, *coding in rows:
         value = Keyphrase(
             label,
             uri,
@@ -57,6 +57,7 @@ def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
             listed=listed,
             id=pk,
             translations=tuple(translations.get(pk, ())),
+            in_thesaurus=thesaurus is not None,
         )
         if not redirect:
             yield pk, coded(value, *coding)

@@ -32,10 +32,19 @@ def find_choosable(
     return row
 
 
+def is_offered(domain: Domain, row: StoredKeyphrase) -> bool:
+    """Say whether to offer it to an indexer: it may be chosen, and is not deprecated."""
+    refused = {KeyphraseStatus.DEPRECATED, KeyphraseStatus.REJECTED}
+    if domain.is_closed:
+        refused.add(KeyphraseStatus.PROPOSED)
+    allowed = row.in_thesaurus or not domain.thesauri_only
+    return allowed and bool(row.label) and row.status not in refused
+
+
 def check_choosable(domain: Domain, row: StoredKeyphrase) -> None:
     if row.status == KeyphraseStatus.REJECTED:
         raise KeycoError(_("A manager has rejected “%(label)s”.") % {"label": row})
-    if row.status == KeyphraseStatus.PROPOSED:
+    if row.status == KeyphraseStatus.PROPOSED or (domain.thesauri_only and not row.in_thesaurus):
         _check_open(domain, str(row))
     if row.status == KeyphraseStatus.DEPRECATED and len(row.successors) > 1:
         successors = StoredKeyphrase.objects.filter(pk__in=row.successors).order_by("key")
@@ -43,14 +52,16 @@ def check_choosable(domain: Domain, row: StoredKeyphrase) -> None:
             _("“%(label)s” is deprecated. Choose among its successors: %(successors)s.")
             % {"label": row, "successors": ", ".join(map(str, successors))}
         )
-    if row.status == KeyphraseStatus.DEPRECATED and domain.closed:
+    if row.status == KeyphraseStatus.DEPRECATED and domain.is_closed:
         raise KeycoError(
             _("“%(label)s” is deprecated in this domain’s closed vocabulary.") % {"label": row}
         )
 
 
 def _check_open(domain: Domain, label: str) -> None:
-    if domain.closed:
+    if domain.thesauri_only:
+        raise KeycoError(_("“%(label)s” is not in this domain’s thesauri.") % {"label": label})
+    if domain.is_closed:
         raise KeycoError(
             _("“%(label)s” is not in this domain’s closed vocabulary.") % {"label": label}
         )

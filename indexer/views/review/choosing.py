@@ -1,4 +1,4 @@
-"""What the review page sends while an indexer works: each verdict, and the words typed."""
+"""What the review page sends while an indexer works: verdicts, words, and look-ups."""
 
 from uuid import UUID
 
@@ -11,6 +11,8 @@ from indexer.models import Domain, Draft, Role
 from indexer.services.review import drafts
 from indexer.services.review.choices import Choice
 from indexer.services.review.completion import complete
+from indexer.services.review.relatives import relative_lists
+from indexer.services.vocabulary.choosing import is_offered
 from indexer.translation import translated
 from indexer.views.review.redirects import draft_is_gone
 from indexer.views.review.tray import check_seen, own_draft, tray
@@ -57,3 +59,22 @@ def autocomplete(request: DomainRequest, domain: Domain) -> HttpResponse:
     record = form.is_valid() and domain.records.filter(pk=form.cleaned_data["record"]).first()
     completion = complete(domain, typed[:MAX_LABEL_LENGTH], record or None)
     return render(request, "review/offers.html", {"completion": completion, "typed": typed})
+
+
+@domain_view(Role.INDEXER)
+@require_safe
+def relatives(request: DomainRequest, domain: Domain) -> HttpResponse:
+    form = ChoiceForm(request.GET)
+    if not form.is_valid():
+        return HttpResponseBadRequest(form.errors.as_text(), content_type="text/plain")
+    rows = domain.keyphrases.select_related("redirect")
+    row = rows.filter(pk=form.cleaned_data["keyphrase"]).first()
+    row = row and (row.redirect or row)
+    label = str(row) if row else form.cleaned_data["label"][:MAX_LABEL_LENGTH]
+    context = {
+        "label": label,
+        "keyphrase": row,
+        "offered": row and is_offered(domain, row),
+        "lists": relative_lists(domain, label, row),
+    }
+    return render(request, "review/relatives.html", context)

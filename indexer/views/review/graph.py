@@ -1,6 +1,6 @@
 """The unified graph, as the review page draws and lists it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -25,6 +25,8 @@ class ShownVertex:
     spans: tuple[Span, ...]
     listed: bool
     links: Sequence[str]
+    path: Sequence[int]
+    """For a listed keyphrase, the vertices on the way to it from a topic."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,9 @@ class ShownGraph:
     network: dict[str, object]
     """vis-network's nodes and edges. Labels are plain text, and ids are positions."""
 
+    def labels_on_path(self, vertex: int) -> list[str]:
+        return [self.vertices[step].label for step in self.vertices[vertex].path]
+
 
 def warm_up() -> None:
     """Import the graph libraries, so that no indexer waits for them. pyvis loads IPython."""
@@ -40,7 +45,8 @@ def warm_up() -> None:
 
 
 def shown_graph(explanation: Explanation) -> ShownGraph:
-    graph = _thinned(explanation)
+    paths = _paths(explanation)
+    graph = _thinned(explanation, paths.values())
     # A listed suggestion's vertex bears its wording, so that both accept the same thing.
     listed = {
         reasons.vertex: reasons.suggestion
@@ -57,14 +63,29 @@ def shown_graph(explanation: Explanation) -> ShownGraph:
             name.spans,
             place in listed,
             [named[other].label for other in graph[place]],
+            paths.get(place, ()),
         )
         for place, (vertex, name) in enumerate(zip(explanation.vertices, named, strict=True))
     ]
     return ShownGraph(vertices, _network(graph, vertices))
 
 
-def _thinned(explanation: Explanation) -> "nx.Graph":
-    """Return the outer edges and the heaviest inner ones. Those of `main` are always drawn."""
+def _paths(explanation: Explanation) -> dict[int, list[int]]:
+    """Return each path by its last vertex. It starts at a topic, and goes on through keyphrases."""
+    places = {(each.kind, each.label): place for place, each in enumerate(explanation.vertices)}
+    return {
+        reasons.vertex: [
+            places["topic", reasons.path[0]],
+            *(places["keyphrase", label] for label in reasons.path[1:-1]),
+            reasons.vertex,
+        ]
+        for reasons in explanation.assigned
+        if reasons.path
+    }
+
+
+def _thinned(explanation: Explanation, paths: Iterable[Sequence[int]]) -> "nx.Graph":
+    """Return the outer edges, the heaviest inner ones and the paths. `main` ones always show."""
     import networkx as nx
 
     inner, graph = nx.Graph(), nx.empty_graph(len(explanation.vertices))
@@ -76,17 +97,10 @@ def _thinned(explanation: Explanation) -> "nx.Graph":
     for vertex, links in inner.adjacency():
         heaviest = sorted(links, key=lambda other: -links[other]["weight"])[:STRONGEST_EDGES]
         graph.add_edges_from(((vertex, other) for other in heaviest), outer=False, main=False)
-    graph.add_edges_from(_steps_of_paths(explanation, inner), outer=False, main=False)
+    steps = (step for path in paths for step in pairwise(path) if inner.has_edge(*step))
+    graph.add_edges_from(steps, outer=False, main=False)
     graph.add_edges_from(nx.maximum_spanning_edges(inner, data=False), outer=False, main=True)
     return graph
-
-
-def _steps_of_paths(explanation: Explanation, inner: "nx.Graph") -> list[tuple[int, int]]:
-    """Return the edges that a suggestion's reasons name, however light they are."""
-    labels = [vertex.label for vertex in explanation.vertices]
-    paths = (reasons.path for reasons in explanation.assigned)
-    steps = {frozenset(step) for path in paths for step in pairwise(path)}
-    return [(one, other) for one, other in inner.edges if {labels[one], labels[other]} in steps]
 
 
 def _network(graph: "nx.Graph", vertices: Sequence[ShownVertex]) -> dict[str, object]:
@@ -99,6 +113,7 @@ def _network(graph: "nx.Graph", vertices: Sequence[ShownVertex]) -> dict[str, ob
             kind=vertex.kind,
             score=vertex.score,
             listed=vertex.listed,
+            path=vertex.path,
         )
     network = Network()
     network.from_nx(graph)

@@ -27,6 +27,7 @@ class SuggestionRow:
     number: str
     percent: int
     """The probability, or for a method without one, the share of the list's best score."""
+    path: Sequence[str]
 
 
 @never_cache
@@ -42,7 +43,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     if draft.stale:
         return redirect("stale_draft", domain.slug, draft.pk)
     items, graph = explained(domain, value.text, reasons), shown_graph(explanation)
-    rows, split = _rows(items, method), len(explanation.assigned)
+    rows, split = _rows(items, method, graph), len(explanation.assigned)
     last_reviews = (
         Review.objects.standing_in(domain).filter(user=request.user).select_related("record")
     )
@@ -53,6 +54,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "assigned": rows[:split],
         "extracted": rows[split:],
         "graph": graph,
+        "has_thesaurus": domain.thesauri.exists(),
         "elisions": ELISIONS.get(value.language or domain.language, ""),
         "last_review": last_reviews.last(),
     }
@@ -60,12 +62,17 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     return render(request, "review/review.html", context)
 
 
-def _rows(items: Sequence[Explained], method: str) -> list[SuggestionRow]:
+def _rows(items: Sequence[Explained], method: str, graph: ShownGraph) -> list[SuggestionRow]:
     scores = [max(item.reasons.suggestion.score, 0) for item in items]
     # No suggestion is certain, whatever its probability rounds to.
     whole, most = (1, 99) if method == "learned" else (max(scores, default=0) or 1, 100)
     return [
-        SuggestionRow(item, NUMBER_KEYS[place : place + 1], min(round(100 * score / whole), most))
+        SuggestionRow(
+            item,
+            NUMBER_KEYS[place : place + 1],
+            min(round(100 * score / whole), most),
+            graph.labels_on_path(item.reasons.vertex),
+        )
         for place, (item, score) in enumerate(zip(items, scores, strict=True))
     ]
 

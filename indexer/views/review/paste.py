@@ -49,7 +49,7 @@ def preview(request: DomainRequest, domain: Domain) -> HttpResponse:
     if record := form.record():
         explanation = explain(domain, record, DEFAULT_METHOD)
         lists.append((_("Assigned from the vocabulary"), explanation.assigned))
-        if not domain.closed:
+        if not domain.is_closed:
             lists.append((_("Extracted from the text"), explanation.extracted))
     refusals = [error for errors in form.errors.values() for error in errors]
     return render(request, "review/paste.html#preview", {"lists": lists, "refusals": refusals})

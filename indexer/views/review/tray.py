@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from indexer.models import Draft
+from indexer.models import Draft, StoredKeyphrase
 from indexer.services.review.choices import Choice, accepted, choices_of, entry_key, verdicts
 from indexer.services.review.claims import rival
 from indexer.services.review.completion import complete
@@ -15,7 +15,6 @@ from indexer.services.review.reasons import key_of
 from indexer.services.suggestions import suggesting
 from indexer.views.site.access import DomainRequest
 from keyco.errors import KeycoError
-from keyco.suggestions import Suggestion
 
 COMPANIONS = 6
 
@@ -35,16 +34,19 @@ def tray(request: DomainRequest, draft: Draft, refusal: str = "") -> HttpRespons
 def tray_context(draft: Draft) -> dict[str, object]:
     """Return the part of the page that follows the choices."""
     choices = choices_of(draft)
-    context: dict[str, object] = {
+    chosen = accepted(choices)
+    ambiguous = next((choice for choice in chosen if choice.ambiguous), None)
+    companions = [] if ambiguous else _companions(draft, choices)
+    rows = StoredKeyphrase.objects.in_bulk([*companions, *(each.keyphrase for each in chosen)])
+    return {
         "draft": draft,
         "choices": choices,
-        "chosen": accepted(choices),
+        "chosen": [(choice, rows.get(choice.keyphrase)) for choice in chosen],
+        "companions": [rows[pk] for pk in companions],
+        "ambiguous": ambiguous,
+        "completion": ambiguous and complete(draft.record.domain, ambiguous.label, draft.record),
         "rival": rival(draft.record, draft.user),
     }
-    if ambiguous := next((choice for choice in choices if choice.ambiguous), None):
-        completion = complete(draft.record.domain, ambiguous.label, draft.record)
-        return context | {"ambiguous": ambiguous, "completion": completion}
-    return context | {"companions": _companions(draft, choices)}
 
 
 def check_seen(request: DomainRequest, draft: Draft, changed: Set[str] = frozenset()) -> None:
@@ -60,7 +62,7 @@ def check_seen(request: DomainRequest, draft: Draft, changed: Set[str] = frozens
         raise KeycoError(_("Your choices were changed in another tab. Check them here."))
 
 
-def _companions(draft: Draft, choices: list[Choice]) -> list[Suggestion]:
+def _companions(draft: Draft, choices: list[Choice]) -> list[int]:
     """Return what goes with the choices, other than what is decided or listed already."""
     ids = [choice.keyphrase for choice in accepted(choices) if choice.keyphrase is not None]
     if not ids:
@@ -69,4 +71,5 @@ def _companions(draft: Draft, choices: list[Choice]) -> list[Suggestion]:
     found = suggesting.companions(
         draft.record.domain, ids, limit=COMPANIONS + len(seen), leave_out=draft.record.identifier
     )
-    return [each for each in found if key_of(each) not in seen][:COMPANIONS]
+    new = (each.keyphrase for each in found if key_of(each) not in seen)
+    return [each.id for each in new if each and each.id][:COMPANIONS]

@@ -31,6 +31,7 @@ _KEYPHRASE = np.dtype(
         ("listed", "?"),
         ("usable", "?"),
         ("proposed", "?"),
+        ("in_thesaurus", "?"),
     ],
     align=True,
 )
@@ -102,6 +103,7 @@ class VocabularyIndex(ArrayState):
         table["preferred"][numbers] = checksums(label_key(each.label) for each in keyphrases)
         table["usable"][numbers] = [_is_usable(each) for each in keyphrases]
         table["proposed"][numbers] = [each.proposed for each in keyphrases]
+        table["in_thesaurus"][numbers] = [each.in_thesaurus for each in keyphrases]
         self._descriptions.add([_describe(each) for each in keyphrases])
         for labels in self._labels.values():
             labels.put(keyphrases, numbers)
@@ -126,6 +128,10 @@ class VocabularyIndex(ArrayState):
     def is_listed(self, numbers: Ints | int) -> Flags:
         listed: Flags = self._keyphrases.values["listed"][numbers]
         return listed
+
+    def in_thesaurus(self, numbers: Ints | int) -> Flags:
+        in_thesaurus: Flags = self._keyphrases.values["in_thesaurus"][numbers]
+        return in_thesaurus
 
     def is_allowed(self, numbers: Ints | int, *, closed: bool) -> Flags:
         """Mark those with a label that are not excluded, deprecated or, if closed, proposed."""

@@ -76,7 +76,7 @@ popup.addEventListener("htmx:afterSwap", () => {
   if (offers().dataset.typed !== input.value || !input.value.trim()) return show(false);
   offerAlternatives();
   show(document.activeElement === input);
-  select("likely" in offers().dataset ? options()[0] : document.getElementById("offer-new"));
+  select(popup.querySelector("[data-likely]") ?? document.getElementById("offer-new"));
 });
 
 input.addEventListener("input", () => {

@@ -38,6 +38,7 @@ export function returnToList() {
 
 export function showWhy(open = !why.classList.contains("open")) {
   why.classList.toggle("open", open && rows.length > 0);
+  current?.scrollIntoView({ block: "nearest" });
 }
 
 for (const area of document.querySelectorAll("#text, .lists, #tray")) {

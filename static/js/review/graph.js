@@ -49,8 +49,22 @@ function nodeStyle({ id, key, kind, label, size, listed }, colours) {
   };
 }
 
-function edgeStyle({ id, from, to, outer, main }, litIds, colours) {
-  const near = litIds.includes(from) || litIds.includes(to);
+/** Say whether an edge touches the vertex, or lies on its path from the text. */
+function leadsTo(vertex, ends) {
+  return ends.includes(vertex.id) || vertex.path.some((step, place) => ends.includes(step) && ends.includes(vertex.path[place + 1]));
+}
+
+/** A reason names its path only if all of it is drawn, or none of the graph is. */
+function showPaths(vertices, isDrawn) {
+  for (const { key, path } of vertices.filter((vertex) => vertex.path.length)) {
+    const [steps, excuse] = document.querySelector(`[data-path="${key}"]`).children;
+    excuse.hidden = path.every(isDrawn);
+    steps.hidden = !excuse.hidden;
+  }
+}
+
+function edgeStyle({ id, from, to, outer, main }, litVertices, colours) {
+  const near = litVertices.some((vertex) => leadsTo(vertex, [from, to]));
   return {
     id,
     hidden: !(main || near),
@@ -63,11 +77,11 @@ function edgeStyle({ id, from, to, outer, main }, litIds, colours) {
 export function drawGraph() {
   if (!container) return;
   const graph = JSON.parse(document.getElementById("network").textContent);
-  const enlarge = document.getElementById("enlarge");
   const nodes = new vis.DataSet();
   const edges = new vis.DataSet(graph.edges.map((edge, id) => ({ ...edge, id })));
   const bridges = new Set(graph.edges.filter((edge) => edge.outer).flatMap((edge) => [edge.from, edge.to]));
-  const importance = (vertex) => 4 * vertex.listed + bridges.has(vertex.id) + vertex.score;
+  const onPaths = new Set(graph.nodes.flatMap((vertex) => vertex.path));
+  const importance = (vertex) => 8 * vertex.listed + 4 * onPaths.has(vertex.id) + bridges.has(vertex.id) + vertex.score;
   const byImportance = graph.nodes.toSorted((a, b) => importance(b) - importance(a) || a.id - b.id);
   let shown = [];
   let colours = readColours();
@@ -82,18 +96,19 @@ export function drawGraph() {
   });
 
   function paint() {
-    const litIds = shown.filter((vertex) => vertex.key === lit).map((vertex) => vertex.id);
+    const litVertices = shown.filter((vertex) => vertex.key === lit);
     nodes.update(shown.map((vertex) => nodeStyle(vertex, colours)));
-    edges.update(edges.map((edge) => edgeStyle(edge, litIds, colours)));
+    edges.update(edges.map((edge) => edgeStyle(edge, litVertices, colours)));
   }
 
   function arrange() {
     const { clientWidth: width, clientHeight: height } = container;
-    if (!width || !height) return;
-    const enlarged = enlarge.ariaPressed === "true";
-    const boxes = byImportance.map((vertex) => measured(vertex, 0.38 * width - 24, enlarged));
+    if (!width || !height) return showPaths(graph.nodes, () => true);
+    const enlarged = container.matches(".enlarged *");
+    const boxes = byImportance.map((vertex) => measured({ ...vertex, needed: vertex.listed || onPaths.has(vertex.id) }, 0.38 * width - 24, enlarged));
     const placed = layOut(boxes, graph.edges.filter((edge) => edge.main), width - 8, height - 8);
     shown = boxes.filter((box) => placed.has(box.id));
+    showPaths(graph.nodes, (id) => placed.has(id));
     nodes.clear();
     nodes.add(shown.map((box) => ({ ...nodeStyle(box, colours), x: placed.get(box.id).x, y: placed.get(box.id).y })));
     paint();
@@ -126,9 +141,6 @@ export function drawGraph() {
   network.on("oncontext", ({ pointer, event }) => {
     event.preventDefault();
     decide(pointer, "rejected");
-  });
-  enlarge.addEventListener("click", () => {
-    enlarge.ariaPressed = document.getElementById("graph-panel").classList.toggle("enlarged");
   });
   container.querySelector(".vis-network").removeAttribute("tabindex");
   document.addEventListener("keyco:lit", paint);

@@ -4,6 +4,7 @@
 import { clear, input, reword } from "./adding.js";
 import { current, move, moveTo, returnToList, rows, showWhy } from "./focus.js";
 import { isLeaving } from "./outbox.js";
+import { THESAURUS_ACTIONS, walkFrom } from "./thesaurus.js";
 import { toggle } from "./verdicts.js";
 
 const singleKeys = document.getElementById("single-keys");
@@ -53,6 +54,9 @@ const ACTIONS = {
   "+": () => input.focus(),
   c: () => trayButtons()[0]?.focus(),
   w: () => showWhy(),
+  b: () => walkFrom(document.activeElement.closest("#chosen .chip") ?? current),
+  y: press("#copy"),
+  f: press("#fold"),
   g: press("#enlarge"),
   l: press("#list-vertices"),
   m: press("#more"),
@@ -64,15 +68,16 @@ const ACTIONS = {
 };
 
 function actionFor({ key, code, target, ctrlKey, metaKey, altKey, repeat }) {
+  const moves = /^(Arrow|[jk]$)/.test(key);
+  const ignored = ctrlKey || metaKey || altKey || (repeat && !moves) || (key.length === 1 && !singleKeys.checked);
+  if (find("#thesaurus[open]")) return ignored ? null : THESAURUS_ACTIONS[key.toLowerCase()];
   if (find("dialog[open]")) return null;
   if (isLeaving()) return key.toLowerCase() === "r" && !(ctrlKey || metaKey) ? ACTIONS.r : null;
   // A key that is held down would press whichever button has taken the place of the first.
   if (key === "Enter" && repeat) return () => {};
   if (key === "Enter" && (ctrlKey || metaKey)) return press("#finish");
   if (key === "Escape") return escape;
-  if (ctrlKey || metaKey || altKey || target.matches("input, textarea, select")) return null;
-  const moves = /^(Arrow|[jk]$)/.test(key);
-  if ((repeat && !moves) || (key.length === 1 && !singleKeys.checked)) return null;
+  if (ignored || target.matches("input, textarea, select")) return null;
   if (key === "Enter" || key === " ") return target === current ? ACTIONS.a : null;
   // Arrows scroll a pane that has more than it shows.
   if (key.startsWith("Arrow") && target.matches("div") && target.scrollHeight > target.clientHeight) return null;

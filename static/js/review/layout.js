@@ -10,12 +10,12 @@ const PASSES = 5;
 const FULLEST = 0.55;
 
 /**
- * `boxes` are {id, kind, width, listed}, most important first, and `edges` are {from, to, outer}.
+ * `boxes` are {id, kind, width, needed}, most important first, and `edges` are {from, to, outer}.
  * Returns a Map from id to the centre {x, y}.
  */
 export function layOut(boxes, edges, width, height) {
   const lanes = Math.max(1, Math.floor(height / LANE_HEIGHT));
-  const kept = boxes.filter((box, place) => box.listed || widthOf(boxes.slice(0, place + 1)) <= FULLEST * lanes * width);
+  const kept = boxes.filter((box, place) => box.needed || widthOf(boxes.slice(0, place + 1)) <= FULLEST * lanes * width);
   const share = widthOf(kept.filter((box) => box.kind === "topic")) / widthOf(kept);
   const divide = width * Math.min(0.62, Math.max(0.38, share));
   const sides = { topic: [0, divide - GUTTER / 2], keyphrase: [divide + GUTTER / 2, width] };

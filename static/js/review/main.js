@@ -1,11 +1,14 @@
 // The review page's buttons. The server renders the page and keeps the draft.
 
 import { confirmEmpty, reword } from "./adding.js";
+import "./copying.js";
 import { current, moveTo, returnToList, showWhy } from "./focus.js";
 import { drawGraph } from "./graph.js";
 import "./keys.js";
 import { isIdle, leave } from "./outbox.js";
 import "./selection.js";
+import "./sizes.js";
+import { walkFrom } from "./thesaurus.js";
 import { add, give, paint, toggle } from "./verdicts.js";
 
 function onButton(button) {
@@ -17,6 +20,7 @@ function onButton(button) {
   if ("reword" in dataset) reword(owner);
   if (dataset.dialog) document.getElementById(dataset.dialog).showModal();
   if (dataset.leave && confirmEmpty()) leave(dataset.leave);
+  if (button.id === "walk") walkFrom(current);
   if (button.id === "close-why") {
     showWhy(false);
     returnToList();
@@ -28,8 +32,10 @@ document.addEventListener("click", (event) => {
   // The second half of a double click would take back the first, or hit what has taken its place.
   if (event.detail > 1) return;
   const row = target.closest(".suggestion");
-  if (target.closest("[data-why]")) showWhy(row === current ? undefined : true);
+  const toggles = row === current;
   if (row) moveTo(row);
+  if (target.closest("[data-why]")) showWhy(toggles ? undefined : true);
+  if (target.matches(":is(.suggestion, #chosen) .concept")) walkFrom(target.closest("[data-keys]"));
   if (target.closest("button")) onButton(target.closest("button"));
   else if (target.matches("mark")) {
     moveTo(document.getElementById(`row-${target.dataset.keys.split(" ")[0]}`));

@@ -6,6 +6,7 @@ const MAX_WORDS = 8;
 const WORD = /[\p{L}\p{N}\p{M}]/u;
 
 const text = document.getElementById("text");
+const citation = text.querySelector(".citation");
 const elision = text.dataset.elisions && new RegExp(`^(?:${text.dataset.elisions})['’ʼ]`, "i");
 
 /** Return the selection, widened to whole words and without the punctuation around it. */
@@ -13,6 +14,8 @@ function selectedWords() {
   const selection = getSelection();
   if (selection.isCollapsed || !text.contains(selection.getRangeAt(0).commonAncestorContainer)) return "";
   const range = selection.getRangeAt(0);
+  // An author's name or a link is selected to be copied.
+  if (citation && range.intersectsNode(citation)) return "";
   const before = new Range();
   before.setStart(text, 0);
   before.setEnd(range.startContainer, range.startOffset);

@@ -52,7 +52,7 @@ def test_a_phrase_close_to_a_keyphrase_offers_that_one_first(domain):
 def test_a_label_is_picked_by_default_only_if_the_words_are_it_or_stop_short(domain, typed, likely):
     make_keyphrase(domain, "Pays de la Loire")
     completion = complete(domain, typed)
-    assert (len(completion.offers), completion.likely) == (1, likely)
+    assert (len(completion.offers), bool(completion.likely)) == (1, likely)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_label_is_picked_by_default_only_if_the_words_are_it_or_stop_short(dom
 def test_neither_other_accents_nor_a_word_of_the_text_are_completed(domain, typed, label, likely):
     make_keyphrase(domain, label)
     completion = complete(domain, typed, domain.records.get(identifier="p1"))
-    assert (completion.offers[0].label, completion.likely) == (label, likely)
+    assert (completion.offers[0].label, bool(completion.likely)) == (label, likely)
 
 
 def test_accents_tell_two_keyphrases_apart(domain):

@@ -65,11 +65,17 @@ def test_a_choice_follows_its_phrase_into_the_vocabulary_and_out_of_it(anne, bru
     anne.open("p1")
     anne.choose("épave")
     bruno.index("p2", "Épave")
-    (choice,) = anne.open("p1").context["chosen"]
+    (choice,) = anne.open("p1").context["choices"]
     assert choice.keyphrase == domain.keyphrases.get(label="Épave").pk
     bruno.undo()
-    (choice,) = anne.open("p1").context["chosen"]
+    (choice,) = anne.open("p1").context["choices"]
     assert choice.keyphrase is None
+
+
+def test_a_rejected_phrase_that_could_be_no_label_leaves_the_page_whole(anne):
+    anne.open("p1")
+    anne.choose("x" * 501, "rejected")
+    assert anne.open("p1").status_code == 200
 
 
 def test_a_deprecated_keyphrase_gives_its_successor(anne, domain):

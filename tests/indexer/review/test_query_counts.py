@@ -11,7 +11,7 @@ QUERIES = {
     "search": 12,
     "record": 16,
     "paste": 6,
-    "review": 23,
+    "review": 24,
     "autocomplete": 8,
     "choose": 18,
     "finish": 37,

@@ -1,11 +1,13 @@
 import html
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml.html import fromstring
 
-from indexer.models import Relation
+from indexer.models import Relation, StoredRecord
 from indexer.services.records.writing import add_record
 from indexer.views.review.marks import marked
 from keyco.records import Record
@@ -63,7 +65,7 @@ def test_the_reasons_give_the_sentence_the_similar_records_and_the_thesaurus(ann
     item = items[f"k{amphora.pk}"]
     assert item.quote == ("L'", "amphore", " et le commerce")
     assert {record.identifier for record in item.similar_records} == {"i1", "i3"}
-    assert (item.relatives.note, item.reasons.uses) == ("Vase de transport", 2)
+    assert (item.keyphrase.note, item.reasons.uses) == ("Vase de transport", 2)
     assert (item.relatives.broader, item.relatives.narrower) == (["Vase"], ["Dressel"])
 
 
@@ -77,6 +79,68 @@ def test_the_graph_holds_each_suggestion_and_its_outer_edges_join_the_two_kinds(
     ]
     assert crossing == [edge["outer"] for edge in network["edges"]]
     assert any(crossing)
+
+
+def test_a_path_names_the_vertices_by_the_labels_that_they_are_drawn_with(anne):
+    page = anne.open("p1")
+    nodes = {node["id"]: node for node in page.context["graph"].network["nodes"]}
+    edges = [{edge["from"], edge["to"]} for edge in page.context["graph"].network["edges"]]
+    row = next(each for each in page.context["rows"] if len(each.path) > 2)
+    path = nodes[row.item.reasons.vertex]["path"]
+    assert [nodes[step]["label"] for step in path] == row.path
+    assert all(set(step) in edges for step in pairwise(path))
+
+
+def test_padding_is_listed_only_on_request(anne, domain):
+    for number in range(30):
+        make_record(domain, title=f"Une monnaie de bronze {number}", keyphrases=["Monnaie", "Or"])
+    make_record(domain, "coin", "Une monnaie de bronze", "Elle fut perdue près d'un four en Gaule.")
+
+    def lowest(**query):
+        return min(
+            row.item.reasons.suggestion.score for row in anne.open("coin", **query).context["rows"]
+        )
+
+    assert lowest(more=1) < 0.05 <= lowest()
+
+
+def citation(desk, language="", **metadata):
+    StoredRecord.objects.filter(identifier="p1").update(language=language, metadata=metadata)
+    return fromstring(desk.open("p1").text).find_class("citation")
+
+
+def test_the_citation_gives_what_the_records_file_said(anne):
+    [found] = citation(
+        anne,
+        "de",
+        authors=[f"<i>A{number}</i>" for number in range(7)],
+        source=["Gallia"],
+        year=["1998"],
+        link=["https://doi.org/10.1/x?a=1&b=2"],
+        keywords=["Handel", "Wein"],
+        classes=["ddc: 930"],
+    )
+    authors = "; ".join(f"<i>A{number}</i>" for number in range(6))
+    assert " ".join(found.text_content().split()) == (
+        f"{authors} et al. Gallia 1998 doi.org German Other subjects Handel · Wein "
+        "Class codes ddc: 930"
+    )
+    assert found.xpath(".//a/@href") == ["https://doi.org/10.1/x?a=1&b=2"]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "javascript:alert(1)",
+        "JavaScript://x/%0aalert(1)",
+        "file:///x",
+        "//x.org",
+        "http://[",
+        "http:x",
+    ],
+)
+def test_only_a_web_link_and_another_language_than_the_domains_are_cited(anne, link):
+    assert citation(anne, "fr", link=[link]) == []
 
 
 spans = st.tuples(st.integers(0, 12), st.integers(1, 6)).map(lambda s: (s[0], s[0] + s[1]))

@@ -32,16 +32,8 @@ PUBLIC = {"health", "login", "join", "set_language", "logout"}
 SIGNED_IN = {"home", "account", "create_token", "new_token", "revoke_token"}
 INDEXER = {
     *("queue", "start", "score", "review", "skip", "autocomplete", "records", "record", "undo"),
-    *(
-        "choose",
-        "finish",
-        "stale_draft",
-        "rebase",
-        "discard",
-        "paste",
-        "paste_preview",
-        "paste_keep",
-    ),
+    *("choose", "finish", "stale_draft", "rebase", "discard", "relatives"),
+    *("paste", "paste_preview", "paste_keep"),
     *("vocabulary", "keyphrase", "quality"),
 }
 ADMIN_IN_DOMAIN = {"delete_domain"}

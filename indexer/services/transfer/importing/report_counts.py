@@ -89,7 +89,7 @@ class ChangeCounts:
         self._unlabelled -= labelled
         self._unlabelled |= keys - self._labelled
         report.keyphrases += len(new)
-        report.proposed += len(new) if self._domain.closed else 0
+        report.proposed += len(new) if self._domain.is_closed else 0
         report.offers += len(plan.offers & new)
         report.unlabelled = len(self._unlabelled)
 
