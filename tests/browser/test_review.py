@@ -11,6 +11,7 @@ from indexer.models import Review
 from tests.browser.review_page import add, address, expect_chosen, ready, row, vertices
 from tests.indexer.desk import labels, member, pottery_domain
 from tests.indexer.factories import make_record
+from tests.indexer.vessels import import_vessels
 
 
 @pytest.fixture
@@ -220,7 +221,11 @@ def test_markup_stays_text_in_the_text_the_lists_and_the_graph(visit, domain):
 
 
 @pytest.mark.parametrize("locale", ["en", "fr"])
-def test_a_full_page_fits_the_window_and_no_label_overlaps(visit, domain, anne, locale):
+def test_a_full_page_fits_the_window_and_no_label_overlaps(
+    visit, domain, anne, locale, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("indexer.services.review.reasons.MIN_PROBABILITY", 0)
+    import_vessels(domain, tmp_path)
     nouns = "lampe monnaie fibule meule statue mosaïque colonne perle hache flèche coupe urne"
     words = nouns.split()
     for some in itertools.combinations(words[::2], 3):
@@ -229,6 +234,8 @@ def test_a_full_page_fits_the_window_and_no_label_overlaps(visit, domain, anne, 
         f"La {a} est près de la {b} du dépôt." for a, b in itertools.pairwise(words)
     )
     make_record(domain, "full", "Amphores, céramique et commerce du vin en Gaule", abstract * 2)
+    metadata = {"authors": ["Laubenheimer, F."], "year": ["1990"], "classes": ["ddc: 930"]}
+    domain.records.filter(identifier="full").update(metadata=metadata)
     page = ready(visit(anne, address(domain, "full"), locale=locale), "full")
     assert page.locator(".suggestion").count() == 15
     for width, height in [(1366, 768), (1920, 1080)]:
