@@ -1,7 +1,7 @@
 """What the vocabulary offers for the words that an indexer has typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -57,7 +57,10 @@ def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> 
     """
     if not (folded := fold(typed).strip()):
         return Completion([], "")
-    matches = _matches(domain, folded)
+    found = _matches(domain, folded)
+    # Labels in other languages than the domain's and the record's are only listed: "pain" is bread.
+    languages = {"", record.text_language if record else ""}
+    matches = [(pk, text) for pk, text, language in found if language in languages]
     same = [match for match in matches if fold(match[1]) == folded]
     same.sort(key=lambda match: label_key(match[1]) != label_key(typed))
     close = [
@@ -65,18 +68,19 @@ def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> 
         for each in similar_keyphrases(domain, typed)
         if each.id is not None
     ]
-    offers = _offers(domain, [*same, *close, *matches])
+    offers = _offers(domain, [*same, *close, *((pk, text) for pk, text, _ in found)])
 
-    def among(some: Iterable[tuple[int, str]]) -> list[Offer]:
-        ids = {pk for pk, _ in some}
-        return [offer for offer in offers if offer.keyphrase.pk in ids]
+    def among(some: Sequence[tuple[int, str]]) -> list[Offer]:
+        """Return their offers, or their successors', which are found as the same labels."""
+        ids, texts = {pk for pk, _ in some}, {text for _, text in some}
+        return [each for each in offers if each.keyphrase.pk in ids or each.found_as in texts]
 
     exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
-    named = exact or [offer for offer in offers if label_key(offer.found_as) == label_key(typed)]
+    named = exact or [each for each in among(same) if label_key(each.found_as) == label_key(typed)]
     near = sorted(_thesaurus_first(among([*same, *close])), key=lambda each: bool(each.found_as))
     meant = [*_thesaurus_first(named), *near]
     if not meant and not _ends_in_whole_word(folded, matches, record):
-        meant = _thesaurus_first(among(each for each in matches if _begins(each[1], typed)))[:1]
+        meant = _thesaurus_first(among([each for each in matches if _begins(each[1], typed)]))[:1]
     return Completion(
         _thesaurus_first([*dict.fromkeys([*meant, *_thesaurus_first(offers)])][:LIMIT]),
         new_phrase="" if exact or domain.is_closed else tidy(typed),
@@ -108,7 +112,7 @@ def _begins(label: str, typed: str) -> bool:
     return spelling(label).startswith(spelling(typed))
 
 
-def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
+def _matches(domain: Domain, folded: str) -> list[tuple[int, str, str]]:
     """Return the labels that are the words, then those that hold them, a thesaurus's first.
 
     The nearer the words are to a label's start, the sooner it comes.
@@ -131,7 +135,7 @@ def _matches(domain: Domain, folded: str) -> list[tuple[int, str]]:
         uses=count_of_uses("keyphrase"),
     ).order_by("group", "closeness", "-uses", Length("folded"), "id")
     # Several labels may lead to one keyphrase, or to one that cannot be offered.
-    return list(ranked.values_list("keyphrase", "text")[: 5 * LIMIT])
+    return list(ranked.values_list("keyphrase", "text", "language")[: 5 * LIMIT])
 
 
 def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:

@@ -47,6 +47,17 @@ def test_labels_are_searched_in_every_language_and_shown_in_the_domains(bilingua
     assert list(browsing.search(bilingual, "grave")) == [bilingual.keyphrases.get(label="Tombe").pk]
 
 
+@pytest.mark.parametrize(("language", "certain"), [("fr", False), ("en", True)])
+def test_a_translation_is_taken_unasked_only_in_a_record_of_its_language(
+    bilingual, language, certain
+):
+    record = make_record(bilingual)
+    record.language = language
+    completion = complete(bilingual, "grave", record)
+    assert [offer.label for offer in completion.offers] == ["Tombe"]
+    assert (completion.certain, bool(completion.likely)) == (certain, certain)
+
+
 def test_a_bare_label_on_a_record_is_never_taken_for_a_translation(bilingual):
     record = make_record(bilingual, keyphrases=["Grave", "Oven"])
     assert {(each.label, each.uri) for each in record.keyphrases.all()} == {
