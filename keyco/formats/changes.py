@@ -7,7 +7,8 @@ from keyco.formats.raw_records import Subject, keyed_subject
 from keyco.keyphrases import Keyphrase, composed, label_key, subdivided, tidy
 from keyco.records import Record
 
-_NOT_PLAIN = re.compile("[^!-~]")
+# Whether a full stop closes a field depends on how the letters before it were read.
+_NOT_PLAIN = re.compile("[^!-~]|[.]")
 
 
 def same_text(found: str, stored: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pymarc import Field, Indicators, Subfield
 
 from keyco.formats.schemes import UNSPECIFIED
+from keyco.keyphrases import tidy
 
 MARC21, UNIMARC = "marc21", "unimarc"
 KINDS = {
@@ -119,9 +120,9 @@ def data_field(tag: str, indicators: str, *subfields: tuple[str, str]) -> Field:
 
 
 def readable(value: str) -> str:
-    """Return a subfield's text without the marks that only serve sorting and display."""
+    """Return a subfield's text in NFC, without the marks that only serve sorting and display."""
     value = _MARKS.sub("", _REFERENCE.sub(lambda match: html.unescape(match[0]), value))
-    return " ".join((_ARTICLE.sub(r"\1", value) if "<<" in value else value).split())
+    return tidy(_ARTICLE.sub(r"\1", value) if "<<" in value else value)
 
 
 def source_code(subfields: Iterable[tuple[str, str]]) -> str:

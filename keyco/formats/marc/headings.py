@@ -12,6 +12,9 @@ from keyco.keyphrases import Keyphrase, KeyphraseType, MarcField, Part, label_ke
 
 Subfields = Sequence[tuple[str, str]]
 
+# A subordinate unit, a part of a work or a title: it is whatever follows an unchanged name.
+_UNITS = "bipt"
+
 
 class Heading(NamedTuple):
     """A subject, and where the record has it."""
@@ -163,7 +166,11 @@ def _with_text(group: Subfields, syntax: Syntax, text: str) -> Iterator[tuple[st
     values: dict[int, str] = {}
     for place in reversed(others):
         code, value = group[place]
-        if cut := _start_of(value, text, forenames=code == "b" and syntax.surname_first):
+        cut = _start_of(value, text, forenames=code == "b" and syntax.surname_first)
+        if not cut and code in _UNITS:
+            kept = " ".join(readable(each) for key, each in group[:place] if syntax.is_text(key))
+            cut = len(kept) + 1 if text.startswith(f"{kept} ") else 0
+        if cut:
             text, values[place] = text[:cut].rstrip(), text[cut:]
             if not any(each.rstrip().endswith(",") for _, each in group[:place]):
                 text = text.rstrip(",")

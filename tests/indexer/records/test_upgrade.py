@@ -72,6 +72,12 @@ def test_a_title_that_was_read_in_the_wrong_character_set_is_read_again(upgraded
     assert upgraded("Café NESCAFɮ w Polsce", SOURCE).title == TITLE
 
 
+def test_a_full_stop_that_was_kept_after_a_separate_accent_goes(upgraded):
+    source = iso2709(MARC21, ("245", "10$aLes cafe\u0301s."))
+
+    assert upgraded("Les cafés.", source).title == "Les cafés"
+
+
 def test_a_title_that_was_rightly_decoded_twice_stays(upgraded):
     title = "Istoria României şi a Europei"
     source = iso2709(MARC21, ("245", f"10$a{title.encode().decode('latin-1')}."))

@@ -229,6 +229,11 @@ def test_a_coding_from_a_file_cannot_name_a_field_that_is_no_subject(read, coded
         ),
         ("marc21", "600 10$aOrwell, G.,$d1903-1950.", "Blair, Eric", "600 10$aBlair, Eric."),
         ("marc21", "610 10$aFrance.$bSénat.", "Gaule. Sénat", "610 10$aGaule.$bSénat."),
+        ("marc21", "610 10$aFrance.$bSénat.", "France. Armée", "610 10$aFrance.$bArmée."),
+        ("marc21", "610 10$aFrance.$bSe\u0301nat.", "Gaule. Sénat", "610 10$aGaule.$bSénat."),
+        ("marc21", "630 00$aBible.$pPsalms.", "Bible. Job", "630 00$aBible.$pJob."),
+        ("marc21", "600 00$aHomer.$tIliad.", "Homer. Ilias", "600 00$aHomer.$tIlias."),
+        ("unimarc", "605   $aBible$iPsaumes$2rameau", "Bible Job", "605   $aBible$iJob$2rameau"),
         ("marc21", "653  0$abop", "bebop", "653  0$abebop"),
         (
             "unimarc",
@@ -251,6 +256,18 @@ def test_a_rename_changes_only_the_text_in_its_own_record_and_in_another(
     keyphrase = renamed(record.keyphrases[0], label)
 
     assert changed(record, keyphrase) == coded(format, keyphrase) == [after]
+
+
+@pytest.mark.parametrize(
+    ("field", "label"),
+    [
+        ("650  0$aCafe\u0301s.", "Cafés"),
+        ("651  0$aGijo\u0301n.", "Gijón"),
+        ("600 10$aZola, E\u0301.", "Zola, É."),
+    ],
+)
+def test_a_separate_accent_does_not_make_an_initial_of_the_last_letter(read, field, label):
+    assert [each.label for each in read("marc21", field).keyphrases] == [label]
 
 
 def test_a_renamed_field_keeps_its_place_and_its_links(read):
