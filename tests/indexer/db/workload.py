@@ -98,12 +98,12 @@ class Workload:
     def command(self, name, *arguments):
         call_command(name, self.slug, *map(str, arguments), verbosity=0, stdout=io.StringIO())
 
-    def load(self, command, name, lines):
+    def load(self, command, name, lines, *options):
         (self.folder / name).write_text("\n".join(lines))
-        self.command(command, self.folder / name, "--language", "en")
+        self.command(command, self.folder / name, "--language", "en", *options)
 
     def import_records(self, rows):
-        self.load("import_records", "records.jsonl", map(json.dumps, rows))
+        self.load("import_records", "records.jsonl", map(json.dumps, rows), "--replace")
 
     def get(self, path, **query):
         response = self.client.get(self.address(path), query, follow=True)
