@@ -34,17 +34,18 @@ def explain(
     assigned: int = 10,
     extracted: int = 5,
     leave_out: str | None = None,
-    threshold: float = 0.0,
+    thresholds: tuple[float, float] = (0, 0),
 ) -> Explanation:
     """Explain the best suggestions of each kind, by `learned` or by `topiccorank`.
 
-    `threshold` is the lowest probability that `learned` lists.
+    `thresholds` are the lowest probabilities at which `learned` lists a keyphrase, and a phrase.
     """
     query, expected_f1 = Query(model, record, leave_out), None
     if method == "learned":
         ranked = learned.rank_all([query])[0]
         shortlist, expected_f1 = ranked.shortlist, ranked.expected_f1(10)
-        order = ranked.order[ranked.probabilities[ranked.order] >= threshold]
+        lowest = np.where(ranked.order < len(shortlist.keyphrases), *thresholds)
+        order = ranked.order[ranked.probabilities[ranked.order] >= lowest]
         is_keyphrase = order < len(shortlist.keyphrases)
         keyphrases = [ranked.suggestion(item) for item in order[is_keyphrase][:assigned]]
         offered = map(ranked.suggestion, order[~is_keyphrase])

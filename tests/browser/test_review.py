@@ -224,7 +224,7 @@ def test_markup_stays_text_in_the_text_the_lists_and_the_graph(visit, domain):
 def test_a_full_page_fits_the_window_and_no_label_overlaps(
     visit, domain, anne, locale, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr("indexer.services.review.reasons.MIN_PROBABILITY", 0)
+    monkeypatch.setattr("indexer.services.review.reasons.THRESHOLDS", (0, 0))
     import_vessels(domain, tmp_path)
     nouns = "lampe monnaie fibule meule statue mosaïque colonne perle hache flèche coupe urne"
     words = nouns.split()

@@ -13,8 +13,11 @@ from keyco.suggestions import Explanation, Reasons, Span, Suggestion, Vertex
 
 USUAL_LENGTHS = (10, 5)
 LONGER_LENGTHS = (25, 12)
-MIN_PROBABILITY = 0.05
-"""Below it a suggestion is padding, which only the longer lists hold."""
+THRESHOLDS = (0.05, 0.02)
+"""Below these a keyphrase and a phrase are padding, which only the longer lists hold.
+
+Where indexers seldom add a keyphrase, even a text's best new phrase is unlikely.
+"""
 MAX_SENTENCE_LENGTH = 400
 MAX_RELATIVES = 12
 _SHOWN = "identifier", "title", "domain", "language", "identified_language"
@@ -55,7 +58,7 @@ def explain(domain: Domain, record: Record, method: str, *, more: bool = False) 
             assigned=assigned,
             extracted=extracted,
             leave_out=record.id,
-            threshold=0 if more else MIN_PROBABILITY,
+            thresholds=(0, 0) if more else THRESHOLDS,
         )
 
 

@@ -207,6 +207,8 @@ class Workload:
         yield "find keyphrases"
         self.get(f"vocabulary/{first}/")
         yield "show a keyphrase"
+        self.get("relatives/", keyphrase=first)
+        yield "list a keyphrase's relatives"
         assert "is renamed" in self.post(f"vocabulary/{first}/rename/", label="another name")
         yield "rename a keyphrase"
         assert "is merged" in self.post(f"vocabulary/{free}/merge/", target=first)

@@ -96,12 +96,13 @@ def test_padding_is_listed_only_on_request(anne, domain):
         make_record(domain, title=f"Une monnaie de bronze {number}", keyphrases=["Monnaie", "Or"])
     make_record(domain, "coin", "Une monnaie de bronze", "Elle fut perdue près d'un four en Gaule.")
 
-    def lowest(**query):
-        return min(
-            row.item.reasons.suggestion.score for row in anne.open("coin", **query).context["rows"]
-        )
-
-    assert lowest(more=1) < 0.05 <= lowest()
+    usual, longer = anne.open("coin"), anne.open("coin", more=1)
+    for kind, threshold in ("assigned", 0.05), ("extracted", 0.02):
+        scores = {
+            s.label: s.score for s in (r.item.reasons.suggestion for r in longer.context[kind])
+        }
+        assert min(scores.values()) < threshold
+        assert listed(usual, kind) == [label for label in scores if scores[label] >= threshold]
 
 
 def citation(desk, language="", **metadata):
