@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 
 from keyco.errors import KeycoError
@@ -82,6 +83,7 @@ def _concept(cells: dict[str, str], position: str, language: str) -> VocabularyE
     return listed(position, uri, labels, cells.get("notation", ""))
 
 
+@lru_cache(maxsize=256)
 def _label_language(name: str) -> str | None:
     """Return the language of a column of labels, which may be empty; None for other columns."""
     if label_list.is_heading(name):

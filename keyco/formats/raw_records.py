@@ -104,7 +104,7 @@ def _as_metadata(subject: Subject, name: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def _tidied(value: str) -> str:
-    return tidy(clean(value))
+    return " ".join(clean(value).split())
 
 
 def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:

@@ -86,10 +86,11 @@ def read_vocabulary(
                 joined = ordered(found[subject].statements + said) if subject in found else said
                 found[subject] = Description(subject, joined)
             progress(done, len(files))
-    sharing = Counter(map(key_of, found))
+    keys = [key_of(subject) for subject in found]
+    sharing = Counter(keys)
     by_key = {
-        key if sharing[key := key_of(subject)] == 1 else subject: description
-        for subject, description in found.items()
+        key if sharing[key] == 1 else description.subject: description
+        for key, description in zip(keys, found.values(), strict=True)
     }
     return ParsedVocabulary(by_key, options.language, tuple(sorted(formats)), tuple(refusals))
 

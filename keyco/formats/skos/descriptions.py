@@ -27,8 +27,9 @@ class Graph:
     def add(self, quad: Quad) -> None:
         predicate, value = prefixed(quad.predicate.value), quad.object
         if isinstance(value, Literal):
-            plain = value.language or value.datatype.value == _PLAIN
-            tag = f"@{value.language or ''}" if plain else f"^{value.datatype.value}"
+            language = value.language or ""
+            datatype = _PLAIN if language else value.datatype.value
+            tag = f"@{language}" if datatype == _PLAIN else f"^{datatype}"
             statement = Statement(predicate, value.value, tag)
         else:
             statement = Statement(predicate, _name(value))
@@ -42,14 +43,20 @@ class Graph:
             for subject, said in self._said.items()
             if subject.startswith("_:") and is_concept(tuple(said))
         }
-        inner = {
-            each.value
-            for said in self._said.values()
+        nesting = [
+            (subject, each.value)
+            for subject, said in self._said.items()
             for each in said
-            if self._nests(each) and each.value not in named
-        }
+            if self._nests(each)
+        ]
+        outer = {subject for subject, _ in nesting}
+        inner = {value for _, value in nesting if value not in named}
         for subject in (subject for subject in self._said if subject not in inner):
-            statements = self._description(subject, named).statements
+            statements = (
+                self._description(subject, named).statements
+                if subject in outer
+                else ordered(self._said[subject])
+            )
             if subject.startswith("_:") and subject not in named:
                 digest = hashlib.blake2b(repr(statements).encode(), digest_size=12).hexdigest()
                 named[subject] = f"_:{digest}"

@@ -17,6 +17,7 @@ BASE = "https://vocabulary.invalid/"
 
 _OF_CONCEPTS = ("{*}prefLabel", "{*}altLabel", "{*}broader", "{*}narrower", "{*}literalForm")
 _TEXTS = ("prefLabel", "altLabel", "hiddenLabel", "definition", "scopeNote", "note", "example")
+_ROOT = f"{{{RDF}}}RDF"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
@@ -34,7 +35,7 @@ def rdf_xml(file: File) -> Iterator[Quad | Refusal]:
 
     lxml reads the file first, since it knows encodings and bounds the expansion of entities.
     """
-    for element in xml.records(file, None, _is_description):
+    for element in _descriptions(file):
         try:
             yield from _statements(element)
         except SyntaxError as error:
@@ -44,11 +45,24 @@ def rdf_xml(file: File) -> Iterator[Quad | Refusal]:
                 )
 
 
-def _is_description(element: Element) -> bool:
-    parent = element.getparent()
-    if parent is None:  # One description needs no rdf:RDF around it.
-        return f"{{{RDF}}}about" in element.attrib
-    return parent.tag == f"{{{RDF}}}RDF"
+def _descriptions(file: File) -> Iterator[Element]:
+    """Yield the children of rdf:RDF. Those of unusual tags wait for the next usual one to end."""
+    for element in xml.ended(file, [_ROOT, "{*}Description", "{*}Concept"]):
+        parent = element.getparent()
+        if element.tag == _ROOT:
+            whole = list(element.iterchildren("{*}*"))
+        elif parent is None:  # One description needs no rdf:RDF around it.
+            if f"{{{RDF}}}about" in element.attrib:
+                yield element
+            continue
+        elif parent.tag == _ROOT:
+            whole = [*reversed(list(element.itersiblings("{*}*", preceding=True))), element]
+        else:
+            continue
+        for description in whole:
+            if len(description) or description.attrib:  # `discard` leaves an empty element.
+                yield description
+        xml.discard(element)
 
 
 def _statements(description: Element) -> list[Quad]:

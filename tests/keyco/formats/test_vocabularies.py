@@ -264,3 +264,20 @@ def test_rdf_json_is_named_as_such_and_not_taken_for_records(vocabulary):
 
     with pytest.raises(KeycoError, match="RDF/JSON; export it as JSON-LD"):
         vocabulary("t.json", f'{{"http://example.org/1": {{{label}}}}}')
+
+
+def test_concepts_of_a_thesauruss_own_class_are_read_wherever_they_stand(vocabulary):
+    tags = ["Term", "skos:Concept", "Term", "Term", "rdf:Description", "Term"] * 400
+    concepts = "".join(
+        f'<{tag} rdf:about="http://e.org/{n}"><skos:prefLabel>c{n}</skos:prefLabel></{tag}><!---->'
+        for n, tag in enumerate(tags)
+    )
+    text = (
+        '<rdf:RDF xmlns="http://e.org/" xmlns:skos="http://www.w3.org/2004/02/skos/core#"'
+        f' xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">{concepts}</rdf:RDF>'
+    )
+
+    found = vocabulary("t.rdf", text)
+
+    assert [each.label for each in found.keyphrases] == [f"c{n}" for n in range(len(tags))]
+    assert found.refusals == ()
