@@ -51,6 +51,7 @@ def limit_threads() -> None:
     """
     for name in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{name}_NUM_THREADS", "1")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 
 
 def prepare_process() -> None:

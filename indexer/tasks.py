@@ -14,6 +14,7 @@ from indexer.services.db.storage_faults import storage_fault
 from indexer.services.db.vacuuming import vacuum_if_due
 from indexer.services.domains import remove_leftovers
 from indexer.services.jobs.dispatch import SWEEP_SECONDS, queue_task, run_waiting_jobs
+from indexer.services.suggestions.encoder_training import embed_new_labels
 from indexer.services.suggestions.training import train_outdated_domains
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ def work() -> None:
                 next_tidying = time.monotonic() + TIDY_SECONDS
             if time.monotonic() > next_erasing:
                 erase_deleted()
+                embed_new_labels()
                 next_erasing = time.monotonic() + settings.JOB_LEASE_SECONDS
             _take_task()
         except (Error, OSError) as error:

@@ -13,21 +13,25 @@ if TYPE_CHECKING:
     from keyco.graphs.coranking import Lambdas as Lambdas
     from keyco.keyphrases import Keyphrase as Keyphrase
     from keyco.learning.model import DomainModel as DomainModel
+    from keyco.learning.rescoring.rescorer import add_encoder as add_encoder
     from keyco.learning.training import train as train
     from keyco.methods import METHODS as METHODS
     from keyco.methods import Options as Options
     from keyco.methods import suggest as suggest
     from keyco.records import Record as Record
+    from keyco.text.encoder import Encoder as Encoder
 
 # Imported on first use, so that a command that only needs `keyco.records` does not load SciPy.
 _MODULES = {
     "DomainModel": "learning.model",
+    "Encoder": "text.encoder",
     "KeycoError": "errors",
     "Keyphrase": "keyphrases",
     "Lambdas": "graphs.coranking",
     "METHODS": "methods",
     "Options": "methods",
     "Record": "records",
+    "add_encoder": "learning.rescoring.rescorer",
     "evaluate": "evaluation.scoring",
     "explain": "explanations.reasons",
     "read_records": "formats",

@@ -82,6 +82,8 @@ class Reasons:
     """How many indexed records carry it."""
     alternatives: tuple[str, ...]
     """The other candidates of an extracted phrase's topic."""
+    paraphrase: str = ""
+    """A phrase of the text that the encoder finds close to a keyphrase which the text lacks."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from tests import servers
 
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+
+# These need the extra `encoder`. Named on the command line, as `.ci/run` does, they always run.
+collect_ignore = [] if find_spec("sentence_transformers") else ["indexer/encoders"]
 
 hypothesis_settings.register_profile("keyco", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("keyco")

@@ -74,6 +74,19 @@ class DomainSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         return super().__getitem__(name)
 
 
+class EncoderForm(forms.Form):
+    encoder = forms.CharField(
+        label=_("Name or folder"),
+        help_text=_(
+            "A model’s name on the Hugging Face hub, or its folder on the server. "
+            "Leave it empty to use none."
+        ),
+        required=False,
+        max_length=1000,
+        widget=forms.TextInput(attrs={"autocomplete": "off", "spellcheck": "false"}),
+    )
+
+
 class DeleteDomainForm(forms.Form):
     name = forms.CharField(
         label=_("Type the domain’s name to confirm"),

@@ -4,6 +4,7 @@ from indexer.models.accounts import *  # noqa: F403
 from indexer.models.decisions import *  # noqa: F403
 from indexer.models.domains import *  # noqa: F403
 from indexer.models.edits import *  # noqa: F403
+from indexer.models.encoders import *  # noqa: F403
 from indexer.models.jobs import *  # noqa: F403
 from indexer.models.records import *  # noqa: F403
 from indexer.models.reviews import *  # noqa: F403

@@ -15,6 +15,8 @@ class Domain(models.Model):
     thesauri_only = models.BooleanField(_("thesauri only"), default=False)
     topic_lambda = models.FloatField(_("λ for topics"), default=0.1)
     keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
+    # A sentence encoder's name on the Hugging Face hub, or its folder. Only an admin sets it.
+    encoder = models.TextField(blank=True, default="", editable=False)
     # Raised by `services.db.changes` alone: save a domain with `update_fields`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # The end of the lease that an import renews from its first change until the domain is trained.

@@ -12,5 +12,6 @@ site_patterns = [
 domain_patterns = [
     path("settings/", domains.domain_settings, name="domain_settings"),
     path("settings/train/", domains.train, name="train"),
+    path("settings/encoder/", domains.set_encoder, name="set_encoder"),
     path("settings/delete/", domains.delete_domain, name="delete_domain"),
 ]

@@ -12,12 +12,15 @@ from django.views.decorators.http import require_POST, require_safe
 from indexer.forms.domains import (
     DeleteDomainForm,
     DomainSettingsForm,
+    EncoderForm,
     NewDomainForm,
     language_name,
 )
 from indexer.models import Domain, Role
 from indexer.services import domains
 from indexer.services.jobs.scheduling import start_job
+from indexer.services.suggestions.encoder_training import NO_ENCODER
+from indexer.services.suggestions.live_encoders import fault_of
 from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, UserRequest, admin_view, domain_view
 from keyco.errors import KeycoError
@@ -56,6 +59,8 @@ def domain_settings(request: DomainRequest, domain: Domain) -> HttpResponse:
         "form": form,
         "language": language_name(domain.language),
         "training": domain.trainings.defer("weights").order_by("pk").last(),
+        "encoder_form": EncoderForm(initial={"encoder": domain.encoder}),
+        "encoder_fault": translated(fault_of(domain)),
     }
     return render(request, "domains/settings.html", context)
 
@@ -64,6 +69,20 @@ def domain_settings(request: DomainRequest, domain: Domain) -> HttpResponse:
 @require_POST
 def train(request: DomainRequest, domain: Domain) -> HttpResponse:
     return redirect("job", domain.slug, start_job("train", domain, request.user).pk)
+
+
+@domain_view(Role.MANAGER)
+@require_POST
+def set_encoder(request: DomainRequest, domain: Domain) -> HttpResponse:
+    """It has the server download a model or read a folder, so it takes an admin."""
+    if not request.user.is_superuser:
+        raise PermissionDenied
+    form = EncoderForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, str(form.errors["encoder"][0]))
+        return redirect("domain_settings", domain.slug)
+    params = {"encoder": form.cleaned_data["encoder"] or NO_ENCODER}
+    return redirect("job", domain.slug, start_job("train", domain, request.user, params).pk)
 
 
 @domain_view(Role.MANAGER)

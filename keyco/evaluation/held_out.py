@@ -16,6 +16,7 @@ from keyco.errors import KeycoError
 from keyco.evaluation.metrics import Reference
 from keyco.keyphrases import Keyphrase
 from keyco.learning.model import DomainModel
+from keyco.learning.rescoring.rescorer import fine_tuned
 from keyco.learning.training import train
 from keyco.messages import Message
 from keyco.progress import Progress
@@ -85,6 +86,10 @@ class HeldOut:
                 vocabulary=self._vocabulary,
                 progress=progress,
             )
+            if semantics := self._model.semantics:
+                model.semantics = fine_tuned(
+                    model, semantics.embed, semantics.labels, self._training, progress
+                )
             model.add(record for record in self._training if record.digest in held)
             yield self._set_up(model), [case for case in self.known if case.record.digest in held]
 

@@ -12,6 +12,7 @@ from keyco.explanations.companions import similar_keyphrases
 from keyco.explanations.graph import ExplanationGraph
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
+from keyco.learning.rescoring.similarity import Similarity
 from keyco.learning.retrieval.metadata import SMOOTHING
 from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
 from keyco.methods import learned, topiccorank
@@ -40,10 +41,11 @@ def explain(
 
     `thresholds` are the lowest probabilities at which `learned` lists a keyphrase, and a phrase.
     """
-    query, expected_f1 = Query(model, record, leave_out), None
+    query, expected_f1, similarity = Query(model, record, leave_out), None, None
     if method == "learned":
         ranked = learned.rank_all([query])[0]
         shortlist, expected_f1 = ranked.shortlist, ranked.expected_f1(10)
+        similarity = ranked.similarity
         lowest = np.where(ranked.order < len(shortlist.keyphrases), *thresholds)
         order = ranked.order[ranked.probabilities[ranked.order] >= lowest]
         is_keyphrase = order < len(shortlist.keyphrases)
@@ -60,7 +62,7 @@ def explain(
     else:
         raise KeycoError(f"only learned and topiccorank are explained, not {method!r}")
     graph = ExplanationGraph(shortlist, keyphrases, phrases)
-    reasons = [_reasons(shortlist, graph, each) for each in [*keyphrases, *phrases]]
+    reasons = [_reasons(shortlist, graph, similarity, each) for each in [*keyphrases, *phrases]]
     reasons = [_as_own_keyphrase(query, each) for each in reasons]
     return Explanation(
         assigned=tuple(each for each in reasons if each.suggestion.keyphrase),
@@ -104,7 +106,12 @@ def _self_contained(
     yield from nounless
 
 
-def _reasons(shortlist: Shortlist, graph: ExplanationGraph, suggestion: Suggestion) -> Reasons:
+def _reasons(
+    shortlist: Shortlist,
+    graph: ExplanationGraph,
+    similarity: Similarity | None,
+    suggestion: Suggestion,
+) -> Reasons:
     query, spans = shortlist.query, suggestion.spans
     handles = [suggestion.keyphrase.handle] if suggestion.keyphrase else []
     numbers = query.model.vocabulary.find(handles)
@@ -117,6 +124,9 @@ def _reasons(shortlist: Shortlist, graph: ExplanationGraph, suggestion: Suggesti
         path=graph.path_to(suggestion),
         uses=int(query.uses[numbers].sum()),
         alternatives=() if handles else _alternatives(query, suggestion),
+        paraphrase=similarity.paraphrase(numbers[0])
+        if similarity and handles and not spans
+        else "",
     )
 
 

@@ -11,6 +11,7 @@ from keyco.arrays import Ints, distinct
 from keyco.graphs.coranking import Lambdas
 from keyco.graphs.domain import DomainGraph
 from keyco.keyphrases import Keyphrase
+from keyco.learning.embeddings import Semantics
 from keyco.learning.index.centroids import Centroids
 from keyco.learning.index.classifiers import Classifiers
 from keyco.learning.index.idf import IdfTable
@@ -51,6 +52,7 @@ class DomainModel(ArrayState):
         self.closed = False
         self.thesauri_only = False
         self.lambdas = Lambdas()
+        self.semantics: Semantics | None = None
         self.idf_table = idf_table or IdfTable()
         self.classifiers = classifiers or Classifiers()
         self.ranker = ranker or bundled_ranker()

@@ -52,7 +52,7 @@ def save(state: ArrayState, file: IO[bytes]) -> None:
 
 def load(state: ArrayState, file: IO[bytes]) -> None:
     """Fill a new object from what `save` wrote."""
-    with _arrays_of(file) as arrays:
+    with arrays_of(file) as arrays:
         state.restore(arrays)
 
 
@@ -73,7 +73,7 @@ def read_training(file: IO[bytes]) -> TrainedParameters:
     serves: an n-gram that the text analysis now hashes differently counts as unseen.
     """
     present_features = _digest(feature_names())
-    with _arrays_of(file) as stored:
+    with arrays_of(file) as stored:
         arrays = {_RELEASE_1_ARRAYS.get(name, name): array for name, array in stored.items()}
         names = arrays.get("feature_names")
         features = _RELEASE_1_FEATURES if names is None else _digest(names.tolist())
@@ -125,7 +125,7 @@ def _digest(names: Iterable[str]) -> str:
 
 
 @contextmanager
-def _arrays_of(file: IO[bytes]) -> Iterator[Mapping[str, Entries]]:
+def arrays_of(file: IO[bytes]) -> Iterator[Mapping[str, Entries]]:
     """Give the file's arrays by name. One that the block misses counts as damage too."""
     try:
         with zipfile.ZipFile(file) as archive:

@@ -68,7 +68,15 @@ def train(
 
 
 def examples_of_indexed(model: DomainModel, records: Iterable[Record]) -> Iterator[Example]:
-    """Yield what the ranker would see if each record were new, and what it should answer.
+    """Yield what the ranker would see if each record were new, and what it should answer."""
+    for block, chosen in held_out_blocks(model, records):
+        yield from _examples(model, block, chosen, fitting=True)
+
+
+def held_out_blocks(
+    model: DomainModel, records: Iterable[Record]
+) -> Iterator[tuple[list[Record], list[list[Keyphrase]]]]:
+    """Yield records as they might arrive, and their keyphrases, while the model is without them.
 
     Records with neighbouring ids are set aside together. They tend to come from one journal issue
     or one series, and a new record seldom has such siblings in the model: a ranker that had
@@ -82,8 +90,7 @@ def examples_of_indexed(model: DomainModel, records: Iterable[Record]) -> Iterat
         rows = np.concatenate([model.records.rows_of([record.id]) for record in block])
         chosen = [[model.vocabulary[k] for k in model.records.keyphrases[row]] for row in rows]
         with model.without(rows):
-            examples = _examples(model, list(map(as_it_might_arrive, block)), chosen, fitting=True)
-        yield from examples
+            yield list(map(as_it_might_arrive, block)), chosen
 
 
 def examples_of_new(model: DomainModel, records: Sequence[Record]) -> list[Example]:
@@ -117,10 +124,10 @@ def _examples(
     fitting: bool,
 ) -> list[Example]:
     shortlists = make_shortlists([Query(model, record) for record in records], fitting=fitting)
-    return list(map(Example, ranker_inputs(shortlists), map(_targets, shortlists, chosen)))
+    return list(map(Example, ranker_inputs(shortlists), map(targets_of, shortlists, chosen)))
 
 
-def _targets(shortlist: Shortlist, chosen: Sequence[Keyphrase]) -> Flags:
+def targets_of(shortlist: Shortlist, chosen: Sequence[Keyphrase]) -> Flags:
     """Mark each chosen keyphrase or, where the model lacks it, the first item with its stems."""
     query, vocabulary = shortlist.query, shortlist.query.model.vocabulary
     numbers = vocabulary.find([each.handle for each in chosen])

@@ -20,6 +20,7 @@ __all__ = [
     "method_named",
     "suggest",
     "suggest_all",
+    "uses_encoder",
 ]
 
 Method = Callable[[Query, Options], Iterable[Suggestion]]
@@ -45,6 +46,10 @@ def method_named(name: str) -> Method:
     if name not in METHODS:
         raise KeycoError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
     return METHODS[name]
+
+
+def uses_encoder(method: str) -> bool:
+    return METHODS.get(method) is learned.rank
 
 
 def suggest(

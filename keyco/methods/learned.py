@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from keyco.arrays import Floats, Ints
-from keyco.learning.features import ranker_inputs
 from keyco.learning.query import Query
-from keyco.learning.ranker.passes import predict
-from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
+from keyco.learning.rescoring.rescorer import rescored
+from keyco.learning.rescoring.similarity import Similarity
+from keyco.learning.retrieval.shortlist import Shortlist
 from keyco.methods.options import Options
 from keyco.methods.wording import assigned, extracted
 from keyco.suggestions import Suggestion
@@ -22,6 +22,7 @@ class Ranked:
 
     shortlist: Shortlist
     probabilities: Floats
+    similarity: Similarity | None = None
 
     def __iter__(self) -> Iterator[Suggestion]:
         return map(self.suggestion, self.order.tolist())
@@ -56,11 +57,7 @@ class Ranked:
 
 
 def rank_all(queries: Sequence[Query]) -> list[Ranked]:
-    shortlists = make_shortlists(queries)
-    return [
-        Ranked(shortlist, predict(shortlist.query.model.ranker, inputs))
-        for shortlist, inputs in zip(shortlists, ranker_inputs(shortlists), strict=True)
-    ]
+    return [Ranked(*each) for each in rescored(queries)]
 
 
 def rank(query: Query, options: Options) -> Ranked:

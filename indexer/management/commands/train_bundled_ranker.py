@@ -6,8 +6,10 @@ from indexer.management.base import KeycoCommand, output_file
 from keyco.errors import KeycoError
 from keyco.formats import read_records
 from keyco.learning.bundling import fit_bundled_ranker
-from keyco.learning.storage import save_ranker
+from keyco.learning.rescoring.bundling import fit_bundled_rescorer
+from keyco.learning.storage import save, save_ranker
 from keyco.records import Record
+from keyco.text.encoder import Encoder
 
 
 class Command(KeycoCommand):
@@ -17,9 +19,18 @@ class Command(KeycoCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="path", help="one corpus each")
         parser.add_argument("--output", required=True, metavar="FILE")
+        parser.add_argument(
+            "--encoder", metavar="NAME_OR_FOLDER", help="rebuild the rescorer instead, with this"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         corpora = [_corpus(path) for path in options["paths"]]
+        if options["encoder"]:
+            with self.progress("Gathering examples") as progress:
+                rescorer = fit_bundled_rescorer(corpora, Encoder(options["encoder"]), progress)
+            with output_file(options["output"]) as file:
+                save(rescorer, file)
+            return
         with self.progress("Gathering examples") as progress:
             ranker = fit_bundled_ranker(corpora, progress)
         with output_file(options["output"]) as file:

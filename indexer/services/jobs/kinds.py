@@ -25,6 +25,7 @@ JOB_KINDS = {
     ),
     "export": JobKind("transfer.export_jobs.run_export", _("Export")),
     "train": JobKind("suggestions.training.run_training", _("Training")),
+    "embed": JobKind("suggestions.encoder_training.run_embedding", _("Embedding of new labels")),
     "annotate": JobKind(
         "suggestions.stored_suggestions.run_annotate", _("Suggestions for the queue")
     ),

@@ -17,7 +17,7 @@ from indexer.services.suggestions.training_data import indexed_records
 from keyco.evaluation.lambdas import Tuning, tune
 from keyco.evaluation.results import Evaluation
 from keyco.evaluation.scoring import evaluate
-from keyco.methods import Options
+from keyco.methods import Options, uses_encoder
 from keyco.progress import Progress, silent
 from keyco.records import Record
 
@@ -37,7 +37,7 @@ def evaluate_domain(
 ) -> Evaluation:
     """Score the methods on the records, or else on the domain's own by cross-validation."""
     return evaluate(
-        load_model(domain),
+        load_model(domain, with_encoder=any(map(uses_encoder, methods))),
         records,
         training=indexed_records(domain),
         methods=methods,

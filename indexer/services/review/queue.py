@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from indexer.models import Claim, Domain, Draft, RecordStatus, Skip, StoredRecord
 from indexer.services.review.claims import claim, live_claims
+from indexer.services.suggestions.live_encoders import embed_in_background
 
 
 class Order(models.TextChoices):
@@ -41,6 +42,15 @@ def hand_out(domain: Domain, user: User, order: Order, *, skipped_too: bool) -> 
             if claim(record, user):
                 return record
     return None
+
+
+def prepare_next(domain: Domain, user: User, order: Order, current: StoredRecord) -> None:
+    """While the user works on a record, have the domain's encoder read the next one."""
+    if domain.encoder:
+        every = _candidates(domain, user, order, skipped_too=False)
+        following = (each.exclude(pk=current.pk).defer("folded").first() for each in every)
+        if record := next(filter(None, following), None):
+            embed_in_background(domain, record.as_value())
 
 
 def _candidates(

@@ -8,6 +8,7 @@ from indexer.models import Domain, StoredKeyphrase, StoredRecord
 from indexer.services.review.choices import choice_key
 from indexer.services.suggestions.live_models import domain_model
 from indexer.services.vocabulary.relations import relatives
+from keyco.methods import uses_encoder
 from keyco.records import Record
 from keyco.suggestions import Explanation, Reasons, Span, Suggestion, Vertex
 
@@ -50,7 +51,7 @@ def explain(domain: Domain, record: Record, method: str, *, more: bool = False) 
     assigned, extracted = LONGER_LENGTHS if more else USUAL_LENGTHS
     if domain.is_closed:
         assigned, extracted = assigned + extracted, 0
-    with domain_model(domain) as model:
+    with domain_model(domain, [record] if uses_encoder(method) else []) as model:
         return keyco.explanations.reasons.explain(
             model,
             record,

@@ -10,7 +10,7 @@ from indexer.services.db.bulk import batches
 from indexer.services.suggestions.annotating_processes import forked
 from indexer.services.suggestions.live_models import load_model
 from keyco.learning.model import DomainModel
-from keyco.methods import DEFAULT_METHOD, Options, suggest_all
+from keyco.methods import DEFAULT_METHOD, Options, suggest_all, uses_encoder
 from keyco.records import Record
 from keyco.suggestions import Ranking
 
@@ -44,7 +44,7 @@ def annotate_here(
     domain: Domain, records: Iterable[Record], request: Request, jobs: int = 1
 ) -> Annotated:
     """Yield each record with its ranking, in order."""
-    model = load_model(domain)
+    model = load_model(domain, with_encoder=uses_encoder(request.method))
     chunks = batches(records, _CHUNK)
     if jobs == 1:
         yield from in_order(chunks, lambda chunk: partial(request.answer, model, chunk), 1)

@@ -13,7 +13,7 @@ from indexer.services.jobs.scheduling import start_job, wait_for
 from indexer.services.suggestions.annotating import Annotated, Collect, Request, in_order
 from indexer.services.suggestions.live_models import domain_model
 from keyco.codings import as_text, from_text
-from keyco.methods import Options
+from keyco.methods import Options, uses_encoder
 from keyco.progress import Progress
 from keyco.records import Record
 from keyco.suggestions import Ranking, Suggestion
@@ -54,8 +54,10 @@ def annotate_on_queue(
 def run_annotate_chunk(job: Job, progress: Progress) -> None:
     request = Request(**job.params | {"options": Options(**job.params["options"])})
     texts = json.loads(b"".join(read_file(inputs(job).get())))
-    with domain_model(job.domain) as model:
-        rankings = request.answer(model, [Record.from_json(fields) for fields in texts])
+    records = [Record.from_json(fields) for fields in texts]
+    embedded = records if uses_encoder(request.method) else []
+    with domain_model(job.domain, embedded, download=True) as model:
+        rankings = request.answer(model, records)
     with job_output(job, "rankings") as file:
         file.write(json.dumps([_encoded(ranking) for ranking in rankings]).encode())
 

@@ -3,12 +3,17 @@
 import io
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from indexer.models import Domain
+from indexer.services.suggestions.live_encoders import (
+    embedded_ahead,
+    forget_unused_encoders,
+    semantics_of,
+)
 from indexer.services.suggestions.model_cache import (
     Checkpoint,
     clear_cache,
@@ -17,8 +22,10 @@ from indexer.services.suggestions.model_cache import (
 )
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
 from keyco.graphs.coranking import Lambdas
+from keyco.learning.embeddings import Semantics
 from keyco.learning.model import DomainModel
 from keyco.learning.storage import read_training
+from keyco.records import Record
 
 logger = logging.getLogger(__name__)
 
@@ -38,8 +45,14 @@ _slots: dict[int, _Slot] = {}
 
 
 @contextmanager
-def domain_model(domain: Domain) -> Iterator[DomainModel]:
-    """Give this process's model, which nothing changes until the block ends."""
+def domain_model(
+    domain: Domain, embedded: Sequence[Record] = (), *, download: bool = False
+) -> Iterator[DomainModel]:
+    """Give this process's model, which nothing changes until the block ends.
+
+    Its encoder serves for the `embedded` records alone, which are encoded before it is locked.
+    """
+    semantics = embedded_ahead(domain, embedded, download=download) if embedded else None
     slot = _slots.setdefault(domain.pk, _Slot())
     with slot.lock:
         # If catching up fails halfway, the model is not used again.
@@ -55,12 +68,13 @@ def domain_model(domain: Domain) -> Iterator[DomainModel]:
             checkpoint, slot.behind = _load(domain), False
             checkpoint.make_room()
         slot.checkpoint = checkpoint
-        yield _configured(checkpoint.model, domain)
+        yield _configured(checkpoint.model, domain, semantics)
 
 
-def load_model(domain: Domain) -> DomainModel:
+def load_model(domain: Domain, *, with_encoder: bool = False) -> DomainModel:
     """Return an up-to-date model that nobody else holds, for long work."""
-    return _configured(_load(domain).model, domain)
+    semantics = semantics_of(domain, download=True) if with_encoder else None
+    return _configured(_load(domain).model, domain, semantics)
 
 
 def load_models() -> None:
@@ -68,19 +82,22 @@ def load_models() -> None:
     for domain in Domain.objects.all():
         with domain_model(domain):
             pass
+        semantics_of(domain)
 
 
 def forget_deleted_domains() -> None:
     for pk in set(_slots) - set(Domain.objects.values_list("pk", flat=True)):
         _slots.pop(pk, None)
+    forget_unused_encoders()
 
 
 def latest_change(domain: Domain) -> tuple[int, UUID | None]:
     return domain.changes.order_by("revision").values_list("revision", "stamp").last() or (0, None)
 
 
-def _configured(model: DomainModel, domain: Domain) -> DomainModel:
+def _configured(model: DomainModel, domain: Domain, semantics: Semantics | None) -> DomainModel:
     model.closed, model.thesauri_only = domain.is_closed, domain.thesauri_only
+    model.semantics = semantics
     model.lambdas = Lambdas(domain.topic_lambda, domain.keyphrase_lambda)
     return model
 

@@ -7,7 +7,7 @@ import keyco.methods
 from indexer.models import Domain
 from indexer.services.suggestions.live_models import domain_model
 from keyco.keyphrases import Keyphrase, handle_of
-from keyco.methods import DEFAULT_METHOD
+from keyco.methods import DEFAULT_METHOD, uses_encoder
 from keyco.records import Record
 from keyco.suggestions import Ranking, Suggestion
 
@@ -20,7 +20,7 @@ def suggest(
     limit: int = 10,
     threshold: float = 0.0,
 ) -> Ranking:
-    with domain_model(domain) as model:
+    with domain_model(domain, [record] if uses_encoder(method) else []) as model:
         return keyco.methods.suggest(model, record, method=method, limit=limit, threshold=threshold)
 
 

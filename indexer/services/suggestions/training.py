@@ -9,12 +9,14 @@ from indexer.models import Domain, Indexing, Job, RecordStatus, Training
 from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
 from indexer.services.jobs.scheduling import start_job
-from indexer.services.suggestions.live_models import latest_change
+from indexer.services.suggestions.encoder_training import fit_encoder, own_encoder, set_encoder
+from indexer.services.suggestions.live_models import latest_change, load_model
 from indexer.services.suggestions.model_cache import Checkpoint, cached_ahead, clear_cache
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
 from keyco.errors import KeycoError
 from keyco.learning.storage import read_training, save_training
 from keyco.progress import Progress, silent
+from keyco.text.encoder import Encoder
 
 GROWTH = 0.2
 MIN_GROWTH = 10
@@ -22,6 +24,25 @@ MIN_GROWTH = 10
 
 def train(domain: Domain, progress: Progress = silent) -> Training:
     """Fit and store a new training. Suggestions rest on the last one until then."""
+    return _train(domain, own_encoder(domain), progress)
+
+
+def train_with_encoder(domain: Domain, name: str, progress: Progress = silent) -> Training:
+    """Give the domain this encoder, or `none`, and train it.
+
+    A ranker that has seen every change would only come out the same, and is kept.
+    """
+    encoder = set_encoder(domain, name)
+    training = domain.trainings.defer("weights").last()
+    # Storing a training is itself a change.
+    if not training or latest_change(domain)[0] > training.revision + 1 or _is_outdated(domain):
+        return _train(domain, encoder, progress)
+    if encoder:
+        fit_encoder(domain, encoder, load_model(domain), progress)
+    return training
+
+
+def _train(domain: Domain, encoder: Encoder | None, progress: Progress) -> Training:
     revision, stamp = latest_change(domain)
     model = keyco.learning.training.train(
         indexed_records(domain),
@@ -45,6 +66,8 @@ def train(domain: Domain, progress: Progress = silent) -> Training:
         domain.trainings.all().delete()
         training.save()
     clear_cache(domain, keep=checkpoint)
+    if encoder:
+        fit_encoder(domain, encoder, model, progress)
     return training
 
 
@@ -62,7 +85,11 @@ def train_outdated_domains() -> None:
 
 
 def run_training(job: Job, progress: Progress) -> dict[str, int]:
-    return {"records": train(job.domain, progress).record_count}
+    if "encoder" in job.params:
+        training = train_with_encoder(job.domain, job.params["encoder"], progress)
+    else:
+        training = train(job.domain, progress)
+    return {"records": training.record_count}
 
 
 def _start_training(domain: Domain) -> None:

@@ -10,9 +10,11 @@ from django.views.decorators.http import require_safe
 
 from indexer.models import Domain, Review, Role, StoredRecord
 from indexer.services.review.drafts import open_draft
+from indexer.services.review.queue import prepare_next
 from indexer.services.review.reasons import Explained, explain, explained
 from indexer.views.review.graph import ShownGraph, shown_graph
 from indexer.views.review.marks import marked
+from indexer.views.review.redirects import queue_order
 from indexer.views.review.tray import tray_context
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.text.tokens import ELISIONS
@@ -59,7 +61,9 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "last_review": last_reviews.last(),
     }
     context |= _text(record, items, graph) | tray_context(draft)
-    return render(request, "review/review.html", context)
+    response = render(request, "review/review.html", context)
+    prepare_next(domain, request.user, queue_order(request), record)
+    return response
 
 
 def _rows(items: Sequence[Explained], method: str, graph: ShownGraph) -> list[SuggestionRow]:

@@ -75,6 +75,11 @@ class VocabularyIndex(ArrayState):
         handles: Ints = self._keyphrases.values["handle"]
         return handles
 
+    def label_checksums(self) -> Ints:
+        """Return the checksum of each keyphrase's preferred label, however that is spelled."""
+        checksums: Ints = self._keyphrases.values["preferred"]
+        return checksums
+
     def number(self, handles: Sequence[str]) -> Ints:
         """Return their numbers, giving a blank keyphrase to one that has none."""
         numbers = self.find(handles)

@@ -34,7 +34,7 @@ MANY_EXAMPLES = 3_000
 """From this many on, a longer fine-tuning pays, and the easiest negatives can be spared."""
 
 
-class _Rows(NamedTuple):
+class WeightedRows(NamedTuple):
     features: Floats
     targets: Flags
     weights: Floats
@@ -53,29 +53,31 @@ def fit_ranker(
     many, random = len(examples) >= MANY_EXAMPLES, np.random.default_rng(0)
     schedule = FROM_SCRATCH if not start else LONG_FINE_TUNING if many else FINE_TUNING
 
-    def sampled(features: Floats, targets: Flags, rates: Floats) -> _Rows:
+    def sampled(features: Floats, targets: Flags, rates: Floats) -> WeightedRows:
         """Keep each negative at its rate, with the weight 1 / rate."""
         rates = np.where(targets, 1, np.minimum(rates, 1))
         kept = random.random(len(targets)) < rates
-        return _Rows(features[kept], targets[kept], 1 / rates[kept])
+        return WeightedRows(features[kept], targets[kept], 1 / rates[kept])
 
-    def first_rows(example: Example) -> _Rows:
+    def first_rows(example: Example) -> WeightedRows:
         features, targets = example.inputs.features, example.targets
         hardness = start.first(features) * 30 if start else np.full(len(targets), 0.3)
         return sampled(features, targets, np.maximum(hardness, 0.1))
 
-    def second_rows(example: Example) -> _Rows:
+    def second_rows(example: Example) -> WeightedRows:
         probabilities, top, features = first_pass(first, example.inputs)
         rates = np.maximum(probabilities.take(top) * 15, 0.2 if many else 1)
         return sampled(features, example.targets.take(top), rates)
 
-    first = _fit(map(first_rows, examples), start.first if start else None, schedule, progress)
+    first = fit_network(
+        map(first_rows, examples), start.first if start else None, schedule, progress
+    )
     rows = map(second_rows, chain(examples, further))
-    return Ranker(first, _fit(rows, start.second if start else None, schedule, progress))
+    return Ranker(first, fit_network(rows, start.second if start else None, schedule, progress))
 
 
-def _fit(
-    rows: Iterable[_Rows], start: Network | None, schedule: Schedule, progress: Progress
+def fit_network(
+    rows: Iterable[WeightedRows], start: Network | None, schedule: Schedule, progress: Progress
 ) -> Network:
     from sklearn.neural_network import MLPClassifier  # Takes a second to import.
 

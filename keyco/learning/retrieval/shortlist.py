@@ -77,11 +77,19 @@ class Shortlist:
         return Runs(*(part[first:after] for part in self.occurrences.runs))
 
 
-def make_shortlists(queries: Sequence[Query], *, fitting: bool = False) -> list[Shortlist]:
-    """Take each step for all the queries in turn, which keeps its code in the processor's cache."""
+def make_shortlists(
+    queries: Sequence[Query], *, fitting: bool = False, added: Sequence[Ints] = ()
+) -> list[Shortlist]:
+    """Take each step for all the queries in turn, which keeps its code in the processor's cache.
+
+    `added` are further keyphrases for each query.
+    """
     phrases = [_phrases(query) for query in queries]
     retrieval = [RetrievalScores(query, fitting=fitting) for query in queries]
     keyphrases = [best_keyphrases(each) for each in retrieval]
+    for at, more in enumerate(added):
+        if len(more):
+            keyphrases[at] = np.append(keyphrases[at], more[~np.isin(more, keyphrases[at])])
     return list(map(_shortlist, retrieval, keyphrases, phrases))
 
 

@@ -36,7 +36,7 @@ INDEXER = {
     *("paste", "paste_preview", "paste_keep"),
     *("vocabulary", "keyphrase", "quality"),
 }
-ADMIN_IN_DOMAIN = {"delete_domain"}
+ADMIN_IN_DOMAIN = {"delete_domain", "set_encoder"}
 PUBLIC_API = {"/v1/ui/", "/v1/openapi.json"}
 
 # Every object of the guarded domain has this id, so that any pattern finds its own.

@@ -1,0 +1,1 @@
+"""A sentence encoder's part in the learned method: more keyphrases, and a last step of scoring."""
