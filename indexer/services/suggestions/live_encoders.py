@@ -43,7 +43,7 @@ class _Fault:
 _encoders: dict[str, Encoder] = {}
 _loaded: dict[int, _Loaded] = {}
 _faults: dict[int, _Fault] = {}
-_loading = threading.Lock()
+_loading: dict[int, threading.Lock] = {}
 _background = ThreadPoolExecutor(1, "embedding")
 
 
@@ -65,7 +65,8 @@ def semantics_of(domain: Domain, *, download: bool = False) -> Semantics | None:
         _loaded.pop(domain.pk, None)
         return None
     stamp, last_row = state[0], state[1] or 0
-    with _loading:
+    # A domain that is being loaded holds up no other.
+    with _loading.setdefault(domain.pk, threading.Lock()):
         loaded, fault = _loaded.get(domain.pk), _faults.get(domain.pk)
         if loaded and loaded.stamp == stamp and loaded.last_row >= last_row:
             return loaded.semantics

@@ -1,11 +1,18 @@
 """A domain with an encoder, through its commands and pages."""
 
+import io
+import json
 import shutil
+from dataclasses import asdict
 
 import pytest
+from django.db import connection
 
 from indexer.models import EncoderTraining, Job, Role, StoredLabelVectors
+from indexer.services.jobs.files import outputs, read_file
+from indexer.services.jobs.scheduling import start_job
 from indexer.services.suggestions import live_encoders, live_models, suggesting
+from indexer.services.suggestions.annotating import Request
 from indexer.services.suggestions.encoder_training import embed_new_labels
 from keyco import Record
 from keyco.text.encoder import Encoder
@@ -109,8 +116,6 @@ def test_training_erases_the_vector_of_a_label_that_is_gone(keyco, trained):
 def test_nothing_is_encoded_under_the_models_lock_or_in_a_transaction(
     keyco, domain, folder, monkeypatch, run_jobs
 ):
-    from django.db import connection
-
     outside, states, encode = len(connection.atomic_blocks), [], Encoder.encode
 
     def watching(self, texts):
@@ -217,3 +222,12 @@ def test_the_processes_of_a_batch_give_the_same_suggestions(keyco, trained, dump
     alone = keyco("annotate_batch", "pottery", batch).lines
     assert keyco("annotate_batch", "pottery", batch, "--jobs", 2).lines == alone
     assert "Four" in [each["label"] for each in alone[-1]["suggestions"]]
+
+
+def test_a_worker_uses_the_encoder_for_its_chunk_of_a_batch(keyco, listed_only, folder, run_jobs):
+    keyco("train", "d", "--encoder", folder)
+    records = io.BytesIO(json.dumps([Record("new", KILNS, "", "en").as_json()]).encode())
+    job = start_job("annotate_chunk", listed_only, None, asdict(Request()), {"records": records})
+    run_jobs()
+    job.refresh_from_db()
+    assert b'"Four"' in b"".join(read_file(outputs(job).get()))

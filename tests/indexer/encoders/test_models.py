@@ -1,6 +1,7 @@
 """Which models load, and what the library makes of them."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -53,6 +54,13 @@ def test_a_text_is_read_up_to_its_first_128_tokens(transformer):
     one, other, odd = Encoder(transformer).encode([head, head + "four " * 900, "\ud800"])
     assert one == pytest.approx(other)
     assert np.linalg.norm([one, odd], axis=1) == pytest.approx([1, 1])
+
+
+def test_threads_can_share_an_encoder(transformer):
+    encoder, texts = Encoder(transformer), [["vin " * count, "four"] for count in range(0, 200, 5)]
+    with ThreadPoolExecutor(8) as threads:
+        shared = list(threads.map(encoder.encode, texts))
+    assert np.array_equal(shared, list(map(encoder.encode, texts)))
 
 
 @pytest.mark.parametrize("place", ["modules.json", "config.json"])
