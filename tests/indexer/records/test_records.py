@@ -1,10 +1,10 @@
-from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
 from django.db import connection
 
+from indexer.migrations.from_release_1.search_text import fold_plain_texts
 from tests.indexer.desk import shown_record
 from tests.indexer.factories import make_keyphrase, make_record
 
@@ -55,8 +55,7 @@ def test_a_record_is_found_and_shown_by_the_plain_form_of_its_text(anne, domain)
 def test_the_search_text_that_release_1_stored_loses_its_markup(anne, domain):
     make_record(domain, "tags", "Le CO<sub>2</sub>")
     domain.records.filter(identifier="tags").update(folded="le co<sub>2</sub>")
-    migration = import_module("indexer.migrations.0004_plain_search_text")
-    migration.fold_plain_texts(apps, SimpleNamespace(connection=connection))
+    fold_plain_texts(apps, SimpleNamespace(connection=connection))
     assert (found(anne, text="co2"), found(anne, text="epave")) == (["tags"], ["p2", "p1"])
 
 

@@ -1,14 +1,12 @@
 """The upgrade fills in what release 1 left in a record's source."""
 
-from importlib import import_module
-from pkgutil import iter_modules
 from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
 from django.db import connection
 
-from indexer import migrations
+from indexer.migrations.from_release_1.records import fill_records
 from indexer.models import StoredRecord, StoredSource
 from keyco.records import Record
 from tests.indexer.factories import make_domain
@@ -30,7 +28,6 @@ GERMAN = "Einführung in die Geologie Deutschlands"
 def upgraded(db):
     """Return a function that stores a record as release 1 did, and upgrades it."""
     domain = make_domain("d", "en")
-    (name,) = (m.name for m in iter_modules(migrations.__path__) if "metadata" in m.name)
 
     def upgrade(title, source=None, version=0):
         row = StoredRecord.objects.create(
@@ -42,8 +39,7 @@ def upgraded(db):
         )
         if source:
             StoredSource.objects.create(record=row, format="marc21", subjects="lcsh", data=source)
-        fill = import_module(f"indexer.migrations.{name}").fill_records
-        fill(apps, SimpleNamespace(connection=connection))
+        fill_records(apps, SimpleNamespace(connection=connection))
         return StoredRecord.objects.get().as_value()
 
     return upgrade

@@ -7,9 +7,6 @@ from keyco.keyphrases import fold, label_key
 
 def rekey_subdivided(apps: Any, schema_editor: Any) -> None:
     """Work on release 1's tables, and leave them as if it had always had today's keys."""
-    if schema_editor.connection.vendor == "postgresql":
-        # Tables with checks still pending cannot be altered.
-        schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
     def table(name: str) -> Any:
         return apps.get_model("indexer", name).objects.using(schema_editor.connection.alias)

@@ -1,7 +1,6 @@
 """Search each record by the plain form of its text."""
 
 from django.apps.registry import Apps
-from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from keyco.keyphrases import fold
@@ -19,9 +18,3 @@ def fold_plain_texts(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
             if (text := Record("", title, abstract).text) != f"{title}\n{abstract}":
                 records.filter(pk=pk).update(folded=fold(text))
         last = batch[-1][0]
-
-
-class Migration(migrations.Migration):
-    dependencies = [("indexer", "0003_loaded_demo")]
-
-    operations = [migrations.RunPython(fold_plain_texts, migrations.RunPython.noop)]

@@ -25,10 +25,6 @@ _COLUMNS = (
 
 
 def into_layers(apps: Any, schema_editor: Any) -> None:
-    if schema_editor.connection.vendor == "postgresql":
-        # Tables with checks still pending cannot be altered.
-        schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
-
     def table(name: str) -> Any:
         return apps.get_model("indexer", name).objects.using(schema_editor.connection.alias)
 

@@ -1,6 +1,8 @@
+"""What concerns the installation as a whole."""
+
 from typing import Any
 
-from django.db import migrations, models
+from django.db import models
 
 DEMOS = ("demo-linguistique", "demo-information-science")
 
@@ -19,24 +21,3 @@ def make_vacuum_due(apps: Any, schema_editor: Any) -> None:
     """The file may hold the text of domains that were deleted earlier: see `db.vacuuming`."""
     if schema_editor.connection.vendor == "sqlite":
         schema_editor.execute("PRAGMA user_version = 1")
-
-
-class Migration(migrations.Migration):
-    dependencies = [("indexer", "0002_stored_names")]
-
-    operations = [
-        migrations.CreateModel(
-            name="LoadedDemo",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("slug", models.SlugField(max_length=64, unique=True)),
-            ],
-        ),
-        migrations.RunPython(note_loaded_demos, migrations.RunPython.noop),
-        migrations.RunPython(make_vacuum_due, migrations.RunPython.noop),
-    ]

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from django.apps.registry import Apps
-from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import Count
 
@@ -81,9 +80,3 @@ def _fill(row: Any, found: Record, *, never_edited: bool) -> None:
             return  # Release 1 let another work take the record's place.
     row.language = row.language or found.language
     row.metadata = dict(found.metadata)
-
-
-class Migration(migrations.Migration):
-    dependencies = [("indexer", "0006_record_edits")]
-
-    operations = [migrations.RunPython(fill_records, migrations.RunPython.noop)]

@@ -1,20 +1,52 @@
-"""Store apart what a thesaurus says, what managers decided and what records carry."""
+"""Release 2's tables and columns, beside those of release 1 that the next migration reads."""
 
 import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-from indexer.migrations._release_1_keys import rekey_subdivided
-from indexer.migrations._release_1_vocabulary import into_layers
-
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("indexer", "0004_plain_search_text"),
+        ("indexer", "0001_initial"),
     ]
 
     operations = [
-        migrations.RunPython(rekey_subdivided),
+        # The models get names apart from the library's values. Their tables keep theirs.
+        *(
+            operation
+            for name in ("Keyphrase", "Record", "Source")
+            for operation in (
+                migrations.AlterModelTable(name, f"indexer_{name.lower()}"),
+                migrations.RenameModel(name, f"Stored{name}"),
+            )
+        ),
+        migrations.CreateModel(
+            name="LoadedDemo",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(max_length=64, unique=True)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="domain",
+            name="encoder",
+            field=models.TextField(blank=True, default="", editable=False),
+        ),
+        migrations.AddField(
+            model_name="domain",
+            name="thesauri_only",
+            field=models.BooleanField(default=False, verbose_name="thesauri only"),
+        ),
+        migrations.AddField(
+            model_name="draft",
+            name="previous",
+            field=models.JSONField(default=list),
+        ),
         migrations.AddField(
             model_name="indexing",
             name="chosen",
@@ -26,6 +58,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="indexing",
+            name="coding",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AddField(
+            model_name="label",
+            name="language",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
             model_name="review",
             name="uses_after",
             field=models.JSONField(default=list),
@@ -34,6 +76,16 @@ class Migration(migrations.Migration):
             model_name="review",
             name="uses_before",
             field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="storedkeyphrase",
+            name="coding",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AddField(
+            model_name="storedkeyphrase",
+            name="heading",
+            field=models.TextField(blank=True),
         ),
         migrations.AddField(
             model_name="storedkeyphrase",
@@ -62,6 +114,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="storedkeyphrase",
+            name="scheme",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AddField(
+            model_name="storedkeyphrase",
             name="spelling",
             field=models.TextField(blank=True),
         ),
@@ -69,6 +126,39 @@ class Migration(migrations.Migration):
             model_name="storedkeyphrase",
             name="successors",
             field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="storedkeyphrase",
+            name="type",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("topic", "topic"),
+                    ("place", "place"),
+                    ("period", "period"),
+                    ("person", "person"),
+                    ("organisation", "organisation"),
+                    ("event", "event"),
+                    ("work", "work"),
+                    ("form", "form"),
+                ],
+                max_length=16,
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedrecord",
+            name="identified_language",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="storedrecord",
+            name="metadata",
+            field=models.JSONField(blank=True, default=dict),
+        ),
+        migrations.AddField(
+            model_name="storedsource",
+            name="read_as",
+            field=models.JSONField(default=dict),
         ),
         migrations.AlterField(
             model_name="indexing",
@@ -89,6 +179,8 @@ class Migration(migrations.Migration):
                     ("synonym", "Synonym"),
                     ("hidden", "Hidden"),
                     ("former", "Former"),
+                    ("translation", "Translation"),
+                    ("foreign_synonym", "Foreign Synonym"),
                 ],
                 max_length=16,
             ),
@@ -165,6 +257,9 @@ class Migration(migrations.Migration):
                             ("no_synonym", "No Synonym"),
                             ("merge", "Merge"),
                             ("no_merge", "No Merge"),
+                            ("type", "Type"),
+                            ("branch_type", "Branch Type"),
+                            ("collection_type", "Collection Type"),
                             ("confirmation", "Confirmation"),
                         ],
                         max_length=16,
@@ -177,6 +272,7 @@ class Migration(migrations.Migration):
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
                 ("withdrawn_by", models.CharField(blank=True, max_length=150)),
                 ("withdrawn_at", models.DateTimeField(null=True)),
+                ("covered", models.ManyToManyField(related_name="+", to="indexer.storedkeyphrase")),
                 (
                     "domain",
                     models.ForeignKey(
@@ -256,6 +352,123 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="EncoderTraining",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("probe", models.BinaryField()),
+                ("weights", models.BinaryField(default=b"")),
+                ("stamp", models.UUIDField(null=True)),
+                (
+                    "domain",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="encoder_training",
+                        to="indexer.domain",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RecordImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("files", models.JSONField(default=list)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished", models.BooleanField(default=False)),
+                ("report", models.JSONField(null=True)),
+                ("stopped", models.BooleanField(default=False)),
+                ("undone_at", models.DateTimeField(null=True)),
+                ("undo_report", models.JSONField(null=True)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="record_import",
+                        to="indexer.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RecordEdit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("before", models.JSONField(null=True)),
+                ("last_review", models.PositiveBigIntegerField(default=0)),
+                (
+                    "record",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="edits",
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                (
+                    "record_import",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="edits",
+                        to="indexer.recordimport",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredLabelVectors",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("keys", models.BinaryField()),
+                ("vectors", models.BinaryField()),
+                (
+                    "training",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="label_vectors",
+                        to="indexer.encodertraining",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Thesaurus",
             fields=[
                 (
@@ -325,44 +538,19 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="recordimport",
+            constraint=models.UniqueConstraint(fields=("domain", "number"), name="one_import"),
+        ),
+        migrations.AddConstraint(
+            model_name="recordedit",
+            constraint=models.UniqueConstraint(fields=("record", "record_import"), name="one_edit"),
+        ),
+        migrations.AddConstraint(
             model_name="thesaurus",
             constraint=models.UniqueConstraint(fields=("domain", "name"), name="one_thesaurus"),
         ),
         migrations.AddConstraint(
             model_name="storeddescription",
             constraint=models.UniqueConstraint(fields=("domain", "key"), name="one_description"),
-        ),
-        migrations.RunPython(into_layers),
-        migrations.RemoveField(
-            model_name="storedkeyphrase",
-            name="edition",
-        ),
-        migrations.RemoveField(
-            model_name="storedkeyphrase",
-            name="renamed",
-        ),
-        migrations.RemoveField(
-            model_name="storedkeyphrase",
-            name="stated_deprecated",
-        ),
-        migrations.RemoveField(
-            model_name="storedkeyphrase",
-            name="stated_label",
-        ),
-        migrations.RemoveField(
-            model_name="storedkeyphrase",
-            name="stated_successor",
-        ),
-        migrations.DeleteModel(
-            name="LooseLink",
-        ),
-        migrations.AlterField(
-            model_name="indexing",
-            name="chosen",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="indexer.storedkeyphrase",
-            ),
         ),
     ]
