@@ -72,9 +72,12 @@ def test_a_disk_that_fills_during_an_import_is_named_and_a_rerun_completes_it(st
     before = files_in(stocked)
     line = failure(with_file_size_limit(stocked, LITTLE_ROOM), "import_records", "d", records)
     assert f"{stocked.home}/keyco.sqlite3 can't be written" in line
-    assert files_in(stocked) == before
+    # SQLite's log stays if it holds commits for which the database file has no room.
+    log = {stocked.home / f"keyco.sqlite3-{suffix}" for suffix in ("wal", "shm")}
+    assert files_in(stocked) - log == before
     stocked.run("import_records", "d", records)
     assert len(exported_ids(stocked, "d")) == 14 + 1500
+    assert not log & files_in(stocked)
 
 
 def test_a_full_temporary_folder_is_named_and_not_taken_for_a_damaged_archive(stocked, tmp_path):
