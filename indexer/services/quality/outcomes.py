@@ -60,9 +60,10 @@ def outcomes_of(domain: Domain, reviews: Sequence[Review]) -> list[Outcome]:
     outcomes: list[Outcome] = []
     by_record: dict[int, Outcome] = {}
     for review in reviews:
-        if identities.of(review.previous).keys() == identities.of(review.chosen).keys():
+        before = identities.of(review.previous)
+        if before and before.keys() == identities.of(review.chosen).keys():
             continue
-        if not review.previous or review.record_id not in by_record:
+        if not before or review.record_id not in by_record:
             by_record[review.record_id] = Outcome(review.finished_at)
             outcomes.append(by_record[review.record_id])
         _add(by_record[review.record_id], review, identities)

@@ -52,13 +52,13 @@ def tray_context(draft: Draft) -> dict[str, object]:
 def check_seen(request: DomainRequest, draft: Draft, changed: Set[str] = frozenset()) -> None:
     """Refuse to go on if the page's tray is not the draft, other than in the `changed` keys.
 
-    A page sends the keys of each of its chips. Another tab may have changed the draft since.
+    A page sends the keys of its chips, in order. Another tab may have changed the draft since.
     """
     if (seen := request.POST.get("seen")) is None:
         return
-    on_page = {frozenset(keys.split()) for keys in seen.split(",") if keys}
-    saved = {frozenset(choice.keys) for choice in accepted(choices_of(draft))}
-    if any(not keys & changed for keys in on_page ^ saved):
+    on_page = [keys.split() for keys in seen.split(",") if keys]
+    saved = [list(choice.keys) for choice in accepted(choices_of(draft))]
+    if [*filter(changed.isdisjoint, on_page)] != [*filter(changed.isdisjoint, saved)]:
         raise KeycoError(_("Your choices were changed in another tab. Check them here."))
 
 

@@ -61,6 +61,15 @@ def test_a_click_on_a_page_that_was_finished_elsewhere_says_so(anne, domain):
     assert labels(domain, "p1") == ["Amphore"]
 
 
+def test_a_page_that_shows_the_choices_in_another_order_does_not_finish(anne, domain):
+    anne.open("p1")
+    anne.choose("Vin")
+    keys = [" ".join(choice.keys) for choice in anne.choose("Four").context["choices"]]
+    assert "another tab" in anne.post("finish", anne.draft.pk, seen=",".join(keys[::-1])).text
+    anne.post("finish", anne.draft.pk, seen=",".join(keys))
+    assert labels(domain, "p1") == ["Vin", "Four"]
+
+
 def test_undo_restores_the_suggestions_and_hands_back_the_choices(anne, domain):
     before = scores(anne.open("p2"))
     anne.index("p1", "Amphore", "Épave")
