@@ -64,6 +64,17 @@ def test_the_keys_walk_the_thesaurus_and_take_a_concept(open_record, violations,
     assert violations(page) == []
 
 
+def test_the_keyboard_returns_to_the_lists_after_a_walk_from_a_choice(open_record):
+    page = open_record("p1")
+    page.keyboard.press(row(page, "Amphore").get_attribute("data-number"))
+    expect_chosen(page, ["Amphore"])
+    page.locator("#remove-1").focus()
+    walk(page, ("b", "Amphore"), ("ArrowDown", "Récipient"), ("a", "Récipient"))
+    expect_chosen(page, ["Amphore", "Récipient"])
+    page.keyboard.press("Escape")
+    expect(row(page, "Amphore")).to_be_focused()
+
+
 def test_the_graph_stays_folded_until_it_is_unfolded(open_record, domain):
     page = open_record("p1")
     expect(page.locator("#graph")).to_be_visible()

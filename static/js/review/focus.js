@@ -49,9 +49,13 @@ for (const area of document.querySelectorAll("#text, .lists, #tray")) {
 }
 
 // htmx gives the focus back to an element of the same id. This is for one that has none left.
-document.addEventListener("keyco:saved", () => {
-  if (document.activeElement !== document.body) return;
+function restoreFocus() {
+  if (document.activeElement !== document.body && document.activeElement.checkVisibility()) return;
   const answer = document.querySelector(".refusal") && document.querySelector("#question button");
   if (answer) answer.focus();
   else returnToList();
-});
+}
+
+document.addEventListener("keyco:saved", restoreFocus);
+// The chip that a walk began at is gone if a concept was taken on the way.
+document.getElementById("thesaurus").addEventListener("close", restoreFocus);
