@@ -90,6 +90,24 @@ def test_a_double_click_leaves_out_an_elided_article(open_record, domain):
     expect_chosen(page, ["anglistique"])
 
 
+def test_a_triple_click_selects_the_title_and_adds_nothing(open_record, domain):
+    make_record(domain, "triple", "Transformation des outils")
+    page = open_record("triple")
+    page.locator("#text h1").click(click_count=3, position={"x": 50, "y": 10})
+    assert page.evaluate("getSelection().toString()").strip() == "Transformation des outils"
+    add(page, "Vin")
+    expect_chosen(page, ["Vin"])
+
+
+def test_a_word_that_is_double_clicked_just_before_finishing_is_stored(open_record, domain):
+    make_record(domain, "hurried", "Transformation")
+    page = open_record("hurried")
+    page.locator("#text h1").dblclick(position={"x": 50, "y": 10})
+    with page.expect_navigation():
+        page.keyboard.press("Control+Enter")
+    assert labels(domain, "hurried") == ["Transformation"]
+
+
 def test_a_topic_that_is_a_synonym_gives_its_keyphrase(open_record, domain):
     curating.add_synonym(domain.keyphrases.get(label="Céramique"), "poterie")
     make_record(domain, "synonym", "La poterie et le vin")

@@ -3,11 +3,14 @@
 import { add } from "./verdicts.js";
 
 const MAX_WORDS = 8;
+const THIRD_CLICK_MS = 400;
 const WORD = /[\p{L}\p{N}\p{M}]/u;
 
 const text = document.getElementById("text");
 const citation = text.querySelector(".citation");
 const elision = text.dataset.elisions && new RegExp(`^(?:${text.dataset.elisions})['’ʼ]`, "i");
+// Selected words that are about to be added, unless their double click turns into a triple one.
+let waiting = null;
 
 /** Return the selection, widened to whole words and without the punctuation around it. */
 function selectedWords() {
@@ -31,11 +34,26 @@ function selectedWords() {
   return words.length <= MAX_WORDS ? words.join(" ") : "";
 }
 
+function dropWaiting() {
+  clearTimeout(waiting?.timer);
+  waiting = null;
+}
+
+function addWaiting() {
+  if (!waiting) return;
+  getSelection().removeAllRanges();
+  add({ label: waiting.label });
+  dropWaiting();
+}
+
 text.addEventListener("mouseup", ({ button, detail: clicks }) => {
   const words = button === 0 && clicks < 3 ? selectedWords() : "";
   // To a browser's double click, "l'amphore" is one word.
   const label = clicks === 2 && elision ? words.replace(elision, "") : words;
   if (!label) return;
-  getSelection().removeAllRanges();
-  add({ label });
+  waiting = { label, timer: setTimeout(addWaiting, clicks === 2 ? THIRD_CLICK_MS : 0) };
 });
+
+// A triple click selects a paragraph, to copy it. Any other action comes after the words.
+addEventListener("mousedown", ({ detail: clicks }) => (clicks === 3 ? dropWaiting() : addWaiting()), true);
+addEventListener("keydown", addWaiting, true);
