@@ -123,8 +123,12 @@ def test_a_double_click_on_a_companion_adds_it_alone(open_record, domain):
         make_record(domain, title=f"Pièce {number}", keyphrases=["Monnaie", "Argent", "Trésor"])
     make_record(domain, "glass", "Le verre")
     page = open_record("glass")
+    # With nothing after it, it would read as the heading of the choices.
+    heading = page.locator("#tray").get_by_text("Goes with your choices")
+    expect(heading).to_have_count(0)
     add(page, "Monnaie")
     expect_chosen(page, ["Monnaie"])
+    expect(heading).to_be_visible()
     companion = page.locator("#companion-1")
     label, box = companion.get_attribute("data-add"), companion.bounding_box()
     page.mouse.move(box["x"] + 10, box["y"] + 10)
