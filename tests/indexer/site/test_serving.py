@@ -94,16 +94,18 @@ def test_every_record_is_annotated_once_though_a_worker_is_killed(
     )
     with psycopg.connect(postgresql_url, autocommit=True) as database:
 
-        def running():
+        def jobs(status):
             return database.execute(
-                "SELECT id FROM indexer_job WHERE status = 'running'"
+                "SELECT id FROM indexer_job WHERE status = %s", [status]
             ).fetchall()
 
+        # A worker that finds no job reads the trainings, which are about to be locked.
+        wait_until(lambda: jobs("queued"))
         with database.transaction():
             # The worker can claim a chunk but not read the model, so it dies holding one.
             database.execute("LOCK TABLE indexer_training")
             worker = doomed.start("worker")
-            [(abandoned,)] = wait_until(running)
+            [(abandoned,)] = wait_until(lambda: jobs("running"))
             worker.kill()
             worker.wait()
     survivor.start("worker")

@@ -100,10 +100,10 @@ def test_no_phrase_crosses_a_paragraph_or_a_formula():
 
 
 def test_indexed_records_are_counted_by_the_same_terms():
-    record = Record("", "<i>Oak</i> bark", "AIMS: Lichens. © 2020 Harbour Ltd.")
+    record = Record("", "<i>Elm</i> roots", "AIMS: Lichens. © 2020 Harbour Ltd.")
     terms, title_terms = content_terms(record, "en")
     assert (terms["spelling"][terms["stem"] > 0].tolist(), title_terms) == (
-        [b"oak", b"bark", b"lichens"],
+        [b"elm", b"roots", b"lichens"],
         2,
     )
 
