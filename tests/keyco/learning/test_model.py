@@ -96,7 +96,17 @@ def test_a_reopened_record_gets_what_it_would_get_had_it_never_been_indexed(
     assert answers(model, [edited], leave_out=record.id) == answers(without, [edited])
     assert answers(model, [edited]) != answers(without, [edited])
     for method in MAIN_METHODS:
-        assert explain(model, record, method=method) == explain(without, record, method=method)
+        reopened, new = (explain(each, record, method=method) for each in (model, without))
+        assert (reopened.vertices, reopened.edges) == (new.vertices, new.edges)
+        assert findings(reopened) == findings(new)
+
+
+def findings(explanation):
+    """Without labels, as a phrase shows as the keyphrase that only this record carries."""
+    return sorted(
+        (each.suggestion.score, each.suggestion.spans, repr(each.neighbours), each.path, each.uses)
+        for each in explanation.assigned + explanation.extracted
+    )
 
 
 @pytest.mark.parametrize("method", MAIN_METHODS)
