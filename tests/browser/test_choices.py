@@ -194,6 +194,8 @@ def test_continuing_with_both_keeps_each_addition_and_each_removal(open_record, 
     page, bruno = open_record("i3"), Desk(domain, "bruno")
     page.get_by_role("button", name="Remove Amphore").click()
     add(page, "Four")
+    # The test client would take a template that the server renders meanwhile for its own.
+    expect_chosen(page, ["Commerce", "Vin", "Four"])
     bruno.open("i3")
     bruno.choose("Vin", "", keyphrase=domain.keyphrases.get(label="Vin").pk)
     bruno.index("i3", "Gaule")

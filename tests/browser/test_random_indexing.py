@@ -40,6 +40,11 @@ class Indexer:
         page.add_init_script(NOTE_THE_TRAY)
         page.on("dialog", lambda dialog: dialog.accept())
         page.route("**/drafts/**", self.carry)
+        self.unanswered = set()
+        page.on("request", lambda request: self.unanswered.add(request))
+        for event in ("requestfinished", "requestfailed"):
+            page.on(event, lambda request: self.unanswered.discard(request))
+        page.on("framenavigated", lambda _: self.unanswered.clear())
 
     def carry(self, route):
         if self.network == "up":
@@ -96,7 +101,13 @@ class Indexer:
     def recover(self):
         self.network = "up"
         if self.expired:
-            self.page.context.add_cookies([{**session_cookie(self.desk.user), "url": self.site}])
+            cookie = session_cookie(self.desk.user)
+            # The answer to a request with the old cookie would delete the new one.
+            self.page.context.clear_cookies(name=cookie["name"])
+            self.page.wait_for_timeout(50)
+            while self.unanswered:
+                self.page.wait_for_timeout(50)
+            self.page.context.add_cookies([{**cookie, "url": self.site}])
             self.expired = False
 
     def retry(self):
