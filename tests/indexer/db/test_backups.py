@@ -1,3 +1,4 @@
+import gc
 import json
 import sqlite3
 import stat
@@ -7,9 +8,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import connection, connections
 
 from benchmarks.installation import Installation
+from indexer.data_lock import DataLock
 from indexer.models import Domain, Review, StoredKeyphrase
 from indexer.services.accounts.tokens import create_token, user_for_token
 from indexer.services.db.backups import back_up, restore
@@ -22,6 +24,18 @@ from tests.indexer.factories import make_keyphrase, make_record
 pytestmark = pytest.mark.django_db(transaction=True)
 
 TEXT = "Les amphores d'un atelier de potiers en Gaule romaine."
+
+
+@pytest.fixture(autouse=True)
+def _only_connection():
+    """Close what earlier tests left open, which a restore would take for another process.
+
+    Django gives the main thread a second connection once Playwright's event loop runs in it.
+    """
+    for each in gc.get_objects():
+        if issubclass(type(each), DataLock) and each is not connections["default"]:
+            each.inc_thread_sharing()
+            each.close()
 
 
 @pytest.fixture
