@@ -1,6 +1,7 @@
 """The worker: it takes huey's tasks, and looks after what the queue can't."""
 
 import logging
+import threading
 import time
 from datetime import timedelta
 
@@ -25,10 +26,10 @@ FILES_KEPT = timedelta(days=7)
 LONGEST_UPLOAD = timedelta(hours=1)
 
 
-def work() -> None:
+def work(interrupted: threading.Event) -> None:
     """Run jobs until interrupted, outliving any outage of the database or the queue."""
     next_tidying = next_erasing = 0.0
-    while True:
+    while not interrupted.is_set():
         try:
             run_waiting_jobs()
             if time.monotonic() > next_tidying:

@@ -2,10 +2,14 @@
 
 import math
 import signal
+import threading
 import time
 from types import FrameType
 
 CLEANUP_SECONDS = 2
+
+interrupted = threading.Event()
+"""Set by any of the signals. An error while unwinding can take the exception's place."""
 
 
 def interrupt_on_signals() -> None:
@@ -14,9 +18,11 @@ def interrupt_on_signals() -> None:
     An impatient second signal does not break that off, unless the cleaning up itself hangs.
     """
     last = -math.inf
+    interrupted.clear()
 
     def interrupt(number: int, frame: FrameType | None) -> None:
         nonlocal last
+        interrupted.set()
         if time.monotonic() > last + CLEANUP_SECONDS:
             last = time.monotonic()
             raise KeyboardInterrupt

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 
 from indexer.management.base import KeycoCommand
 from indexer.management.embedded_worker import stop_with_parent
+from indexer.management.signals import interrupted
 from indexer.tasks import work
 
 
@@ -21,4 +22,4 @@ class Command(KeycoCommand):
                 stop_with_parent()
             else:
                 self.say("Waiting for jobs.")
-            work()
+            work(interrupted)

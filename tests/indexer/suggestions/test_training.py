@@ -1,4 +1,5 @@
 import json
+import threading
 
 import numpy as np
 import pytest
@@ -60,7 +61,7 @@ def test_a_training_by_other_code_serves_until_a_worker_has_replaced_it(
     monkeypatch.setattr(tasks, "_take_task", stop)
 
     with pytest.raises(KeyboardInterrupt):
-        tasks.work()
+        tasks.work(threading.Event())
 
     assert domain.jobs.get().kind == "train"
     assert (best().label, trainings_started(domain)) == ("Amphore", 1)
