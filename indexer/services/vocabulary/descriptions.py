@@ -77,8 +77,7 @@ def store_entries(
             links.add((key, kind, key_of(other)))
             names.setdefault(key, name_of(description.subject))
             names.setdefault(key_of(other), name_of(other))
-    unknown = names.keys() - ids_by_key(domain, names).keys()
-    ids = add_rows(domain, names)
+    ids, added = add_rows(domain, names)
     stored = Relation.objects.filter(source__in=among(ids_by_key(domain, entries).values()))
     old = {row[:3]: row[3] for row in stored.values_list("source", "kind", "target", "pk")}
     new = {(ids[source], kind, ids[target]) for source, kind, target in links}
@@ -86,4 +85,4 @@ def store_entries(
         Relation.objects.filter(pk__in=among(batch)).delete()
     insert_rows(Relation, ["source_id", "kind", "target_id"], sorted(new - old.keys()))
     relinked = {end for source, _, target in new ^ old.keys() for end in (source, target)}
-    return unknown | entries.keys(), relinked
+    return added | entries.keys(), relinked

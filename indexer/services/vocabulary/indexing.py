@@ -8,6 +8,7 @@ from django.db.models import Func, OuterRef, Subquery
 from indexer.models import Domain, Indexing, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
+from indexer.services.vocabulary.names import redirected
 from indexer.services.vocabulary.spelling import respell
 
 
@@ -76,9 +77,8 @@ def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) ->
 
 def pin(domain: Domain, concepts: Collection[int]) -> None:
     """Tie to these concepts the records that gave their labels, which are about to change."""
-    rows = StoredKeyphrase.objects.filter(pk__in=concepts).values_list("pk", "redirect")
     labels = Indexing.with_duplicates.filter(
-        keyphrase__in=[redirect or pk for pk, redirect in rows], chosen__uri=""
+        keyphrase__in=redirected(concepts).values(), chosen__uri=""
     )
     uses = {pk: Use(*fields) for pk, *fields in labels.values_list("pk", *Use._fields)}
     meanings = Meanings(uses.values())

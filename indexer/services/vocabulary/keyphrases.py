@@ -98,10 +98,9 @@ def add_names(
     names: dict[str, Name] = {}
     for name in sorted(meanings, key=lambda name: (not name.label, name)):
         names.setdefault(name.key, name)
-    known = ids_by_key(domain, names)
-    ids = known | add_rows(domain, {key: name for key, name in names.items() if key not in known})
+    ids, added = add_rows(domain, names)
     absent = {each.key for each in meanings.values() if not each.present}
-    fresh = [key for key in names if key in absent or key not in known]
+    fresh = [key for key in names if key in absent or key in added]
     update_rows(StoredKeyphrase, ["spelling"], [(names[key].label, ids[key]) for key in fresh])
     if not proposed:
         update_rows(StoredKeyphrase, ["proposed"], [(False, ids[key]) for key in fresh])

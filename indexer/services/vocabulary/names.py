@@ -48,8 +48,8 @@ def redirected(ids: Iterable[int]) -> dict[int, int]:
     return {pk: to or pk for batch in batches(ids) for pk, to in rows.filter(pk__in=among(batch))}
 
 
-def add_rows(domain: Domain, names: Mapping[str, Name]) -> dict[str, int]:
-    """Return the ids by key, adding proposals where there was no row. The caller derives them."""
+def add_rows(domain: Domain, names: Mapping[str, Name]) -> tuple[dict[str, int], set[str]]:
+    """Add proposals where there is no row. Return all ids by key, and the new keys to derive."""
     ids = ids_by_key(domain, names)
     new = {key: name for key, name in names.items() if key not in ids}
     insert_rows(
@@ -57,4 +57,4 @@ def add_rows(domain: Domain, names: Mapping[str, Name]) -> dict[str, int]:
         ["domain_id", "key", "spelling", "uri", "proposed"],
         [(domain.pk, key, name.label, name.uri, True) for key, name in new.items()],
     )
-    return ids | ids_by_key(domain, new)
+    return ids | ids_by_key(domain, new), set(new)

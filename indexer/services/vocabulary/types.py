@@ -41,7 +41,8 @@ def set_collection_type(domain: Domain, key: str, type: str, *, by: str = "") ->
         entry = dict(entries_of(domain, [key])).get(key)
         if entry is None or is_concept(entry.description.statements):
             raise KeycoError(_("The thesaurus has no such collection."))
-        row = domain.keyphrases.get(pk=add_rows(domain, {key: name_of(key)})[key])
+        add_rows(domain, {key: name_of(key)})
+        row = domain.keyphrases.get(key=key)
         label = concept_of(entry.description, domain.language).label
         _decide_type(row, DecisionKind.COLLECTION_TYPE, type, by, label)
 
