@@ -71,8 +71,13 @@ def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) ->
     return [
         use
         for row in dict.fromkeys(keyphrases)
-        for use in dict.fromkeys(kept[row.pk]) or [Use(row.pk, row.spelling, coding=row.heading)]
+        for use in dict.fromkeys(kept[row.pk]) or [_new_use(row)]
     ]
+
+
+def _new_use(row: StoredKeyphrase) -> Use:
+    """A free term that an indexer chose stays that, even if its spelling decides for a concept."""
+    return Use(row.pk, "" if row.spelling in row.matches else row.spelling, coding=row.heading)
 
 
 def pin(domain: Domain, concepts: Collection[int]) -> None:

@@ -39,10 +39,12 @@ def _corrections(rows: QuerySet[StoredKeyphrase]) -> dict[int, tuple[str, str, s
         if coding:
             codings[pk][coding] += count
     corrections = {}
-    for pk, key, uri, *old in rows.order_by("pk").values_list(
-        "pk", "key", "uri", "spelling", "coding"
+    for pk, key, uri, matches, *old in rows.order_by("pk").values_list(
+        "pk", "key", "uri", "matches", "spelling", "coding"
     ):
-        best = commonest(spellings[pk]) if pk in spellings else old[0]
+        # A spelling that decides for a concept is that concept's, not the free term's.
+        own = {text: count for text, count in spellings.get(pk, {}).items() if text not in matches}
+        best = commonest(own or spellings[pk]) if pk in spellings else old[0]
         new = [best if best or uri else old[0], commonest_coding(codings.get(pk, {}))]
         if new != old:
             corrections[pk] = (key, new[0], new[1])

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from pyoxigraph import NamedNode, RdfFormat, parse
 
-from indexer.models import Domain, Thesaurus
+from indexer.models import Domain, StoredRecord, Thesaurus
+from indexer.services.records.writing import set_indexing
 from indexer.services.review.completion import complete
 from indexer.services.suggestions.suggesting import suggest
 from indexer.services.vocabulary import curating
@@ -200,3 +201,14 @@ def test_what_a_list_tells_apart_by_case_stays_apart(load, write, dump, list_fir
 
     assert indexing() == {"r": ["Co", "AIDS"], "s": ["CO"], "t": ["aids"]}
     assert set(vocabulary()) == {"CO", "Co", "AIDS", "Aids", "aids"}
+
+
+@pytest.mark.parametrize("list_first", [True, False])
+def test_a_free_term_does_not_take_the_spelling_of_a_listed_one(load, write, dump, list_first):
+    files = [write("txt", "CO\nCo\n"), dump(r=["Co"], s=["Co"], t=["co"], u=[])]
+    for path in files if list_first else files[::-1]:
+        load(path)
+
+    set_indexing(StoredRecord.objects.get(identifier="u"), [keyphrase("co")])
+
+    assert indexing() == {"r": ["Co"], "s": ["Co"], "t": ["co"], "u": ["co"]}
