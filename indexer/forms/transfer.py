@@ -166,6 +166,7 @@ class RecordExportForm(forms.Form):
         choices=[
             ("", _("All records")),
             (RecordStatus.INDEXED.value, _("Indexed records")),
+            (RecordStatus.AUTOMATIC.value, _("Automatic records")),
             (RecordStatus.PENDING.value, _("Pending records")),
         ],
         required=False,

@@ -17,6 +17,7 @@ __all__ = ["Indexing", "RecordStatus", "StoredRecord", "StoredSource"]
 class RecordStatus(models.TextChoices):
     PENDING = "pending", _("pending")
     INDEXED = "indexed", _("indexed")
+    AUTOMATIC = "automatic", _("automatic")
 
 
 class StoredRecord(models.Model):
@@ -94,9 +95,13 @@ class IndexingManager(models.Manager["Indexing"]):
     def get_queryset(self) -> models.QuerySet["Indexing"]:
         return super().get_queryset().filter(keyphrase__isnull=False)
 
+    def by_people(self) -> models.QuerySet["Indexing"]:
+        """Return the uses that are not machine-made. Only they are training data."""
+        return self.filter(provenance="")
+
 
 class Indexing(models.Model):
-    """One use of a keyphrase by an indexed record. `services.vocabulary.indexing` writes them."""
+    """One use of a keyphrase by a record. `services.vocabulary.indexing` writes them."""
 
     record = models.ForeignKey(
         StoredRecord, models.CASCADE, related_name="indexing", db_index=False
@@ -108,10 +113,12 @@ class Indexing(models.Model):
     coding = models.TextField(blank=True)
     # A file gave it as a bare label, and no indexer has reviewed it.
     by_label = models.BooleanField(default=False)
+    # Empty, unless a machine chose it and no indexer has reviewed it.
+    provenance = models.TextField(blank=True, default="")
     position = models.PositiveIntegerField()
     # What everyone sees for it. Nothing, if another use of the record comes to the same.
     keyphrase = models.ForeignKey(
-        StoredKeyphrase, models.RESTRICT, null=True, related_name="indexing"
+        StoredKeyphrase, models.RESTRICT, null=True, related_name="indexing", db_index=False
     )
 
     objects = IndexingManager()
@@ -120,6 +127,7 @@ class Indexing(models.Model):
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(name="one_use", fields=["record", "keyphrase"])]
+        indexes = [models.Index(fields=["keyphrase", "provenance"])]
 
     def __str__(self) -> str:
         return f"{self.record}: {self.keyphrase}"

@@ -95,10 +95,8 @@ def remove_leftovers() -> None:
 
 
 def overview(user: User) -> QuerySet[Domain]:
-    """Return the user's domains, each with its numbers of pending and indexed records."""
-    return domains_of(user).annotate(
-        pending=_count(RecordStatus.PENDING), indexed=_count(RecordStatus.INDEXED)
-    )
+    """Return the user's domains, each with its number of records of each status."""
+    return domains_of(user).annotate(**{status: _count(status) for status in RecordStatus.values})
 
 
 def _count(status: str) -> Coalesce:

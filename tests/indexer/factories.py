@@ -2,9 +2,10 @@
 
 from indexer.models import DecisionKind, KeyphraseStatus
 from indexer.services.domains import create_domain
-from indexer.services.records.writing import add_record
+from indexer.services.records.writing import add_record, replace_uses
 from indexer.services.vocabulary.choosing import resolve
 from indexer.services.vocabulary.decisions import decide
+from indexer.services.vocabulary.deriving.uses import Use
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 
@@ -27,6 +28,14 @@ def make_record(domain, identifier=None, title=None, abstract="", keyphrases=())
         keyphrases=tuple(map(Keyphrase, keyphrases)),
     )
     return add_record(domain, record)
+
+
+def make_automatic(domain, identifier, labels):
+    """Give a pending record these keyphrases as a machine would, and return it."""
+    record = domain.records.get(identifier=identifier)
+    rows = resolve(domain, map(Keyphrase, labels), proposed=True)
+    replace_uses(record, [Use(row.pk, provenance='{"confidence": 0.9}') for row in rows])
+    return record
 
 
 def make_keyphrase(domain, label, uri="", status=KeyphraseStatus.APPROVED):

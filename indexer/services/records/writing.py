@@ -16,7 +16,13 @@ from indexer.services.db.locking import locked
 from indexer.services.records.contents import insert_contents
 from indexer.services.vocabulary.choosing import resolve
 from indexer.services.vocabulary.deriving.uses import Use
-from indexer.services.vocabulary.indexing import as_reviewed, respell_after, set_uses, uses_of
+from indexer.services.vocabulary.indexing import (
+    as_reviewed,
+    respell_after,
+    set_uses,
+    status_with,
+    uses_of,
+)
 from keyco.errors import KeycoError
 from keyco.records import Record, check_counts
 
@@ -47,7 +53,7 @@ def set_indexing(record: StoredRecord, keyphrases: Iterable[StoredKeyphrase]) ->
 
 def replace_uses(record: StoredRecord, uses: Sequence[Use]) -> None:
     """Raise the record's version, and log the change. Without any use, it is pending."""
-    status = RecordStatus.INDEXED if uses else RecordStatus.PENDING
+    status = status_with(uses)
     with locked(record.domain):
         before = uses_of([record.pk])[record.pk]
         set_uses({record.pk: uses})

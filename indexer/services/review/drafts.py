@@ -35,7 +35,7 @@ def open_draft(record: StoredRecord, user: User, method: str, shown: Iterable[Su
         record=record, user=user, defaults={"version": record.version}
     )
     draft.record, draft.user = record, user
-    if record.status == RecordStatus.INDEXED and not draft.stale:
+    if record.status != RecordStatus.PENDING and not draft.stale:
         carried = current_choices(record)
         draft.previous = [choice.keyphrase for choice in carried]
         if created:

@@ -78,7 +78,7 @@ def _records(rows: QuerySet[StoredRecord]) -> Iterator[Record]:
     # The status is read, not asked for: SQLite would scan the status index for a few records.
     found = list(rows.only("status", *StoredRecord.VALUE_FIELDS).order_by("pk"))
     keyphrases = defaultdict(list)
-    uses = Indexing.objects.filter(record__in=[row.pk for row in found]).order_by()
+    uses = Indexing.objects.by_people().filter(record__in=[row.pk for row in found]).order_by()
     for record, keyphrase in uses.values_list("record", "keyphrase"):
         keyphrases[record].append(Keyphrase(id=keyphrase))
     for row in found:

@@ -145,7 +145,8 @@ def related(keyphrase: StoredKeyphrase) -> dict[str, list[StoredKeyphrase]]:
 
 def neighbours(keyphrase: StoredKeyphrase, limit: int = 12) -> list[Listed]:
     """Return its heaviest edges in the domain graph: the keyphrases it shares most records with."""
-    together = Indexing.objects.filter(record__in=keyphrase.indexing.values("record"))
+    uses = Indexing.objects.by_people()
+    together = uses.filter(record__in=uses.filter(keyphrase=keyphrase).values("record"))
     shared = together.exclude(keyphrase=keyphrase).values_list("keyphrase").annotate(n=Count("pk"))
     counts = dict(shared.order_by("-n", "keyphrase")[:limit])
     rows = StoredKeyphrase.objects.in_bulk(counts)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Func, OuterRef, Subquery
 
-from indexer.models import Domain, Indexing, StoredKeyphrase
+from indexer.models import Domain, Indexing, RecordStatus, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
 from indexer.services.vocabulary.names import redirected
@@ -38,6 +38,13 @@ def set_uses(uses: Mapping[int, Sequence[Use]]) -> None:
     )
 
 
+def status_with(uses: Collection[Use]) -> RecordStatus:
+    """Return the status of a record that carries these."""
+    if not uses:
+        return RecordStatus.PENDING
+    return RecordStatus.AUTOMATIC if all(use.provenance for use in uses) else RecordStatus.INDEXED
+
+
 def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use]) -> None:
     """Count the spellings and codings again where one record's change can tip them."""
     rows = StoredKeyphrase.objects.filter(pk__in={use.chosen for use in (*before, *after)})
@@ -49,7 +56,8 @@ def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use
         for uses in (before, after)
     )
     tipping = (old - new) & current | (new - old) - current
-    respell(domain, {pk for pk, text in tipping if text})
+    machine_made = {use.chosen for use in (*before, *after) if use.provenance}
+    respell(domain, machine_made | {pk for pk, text in tipping if text})
 
 
 def shown(uses: Sequence[Use]) -> list[int]:
@@ -60,7 +68,8 @@ def shown(uses: Sequence[Use]) -> list[int]:
 def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) -> list[Use]:
     """Return a record's uses once an indexer has chosen these keyphrases for it.
 
-    What they kept stays as it came, behind any merge; but a concept no longer hangs on its label.
+    What they kept stays as it came, behind any merge; but a concept no longer hangs on its label,
+    and nothing is machine-made any more.
     """
     meanings, kept = Meanings(stored), defaultdict(list)
     for use in stored:
@@ -98,6 +107,6 @@ def pin(domain: Domain, concepts: Collection[int]) -> None:
 
 
 def count_of_uses(keyphrase: str = "pk") -> Subquery:
-    """Count the records that carry the keyphrase in this field of the outer query."""
-    uses = Indexing.objects.filter(keyphrase=OuterRef(keyphrase)).order_by()
+    """Count the records that people gave the keyphrase in this field of the outer query."""
+    uses = Indexing.objects.by_people().filter(keyphrase=OuterRef(keyphrase)).order_by()
     return Subquery(uses.values(count=Func("keyphrase", function="COUNT")))

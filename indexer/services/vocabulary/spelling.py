@@ -29,12 +29,18 @@ def respell(domain: Domain, ids: Collection[int]) -> None:
 
 
 def _corrections(rows: QuerySet[StoredKeyphrase]) -> dict[int, tuple[str, str, str]]:
-    """Return the key, spelling and coding of each that is wrong. An unused label stays."""
+    """Return the key, spelling and coding of each that is wrong. An unused label stays.
+
+    Machine-made uses count only for a keyphrase that has no others.
+    """
     uses = Indexing.with_duplicates.filter(chosen__in=rows).order_by()
     spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     codings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     votes = uses.values_list("chosen", "spelling", "coding").annotate(Count("pk"))
-    for pk, spelling, coding, count in votes:
+    by_people = list(votes.filter(provenance=""))
+    chosen = {pk for pk, *_ in by_people}
+    by_machines = [vote for vote in votes.exclude(provenance="") if vote[0] not in chosen]
+    for pk, spelling, coding, count in by_people + by_machines:
         spellings[pk].update({spelling: count} if spelling else {})
         if coding:
             codings[pk][coding] += count

@@ -38,6 +38,7 @@ class KnownRecord(NamedTuple):
     keyphrases: Mapping[str, Carried]
     """Those that it shows, by key."""
     reviewed: bool
+    automatic: bool
 
 
 class Step(NamedTuple):
@@ -122,8 +123,10 @@ def _step(
     # The same keyphrases may have come from a table before, which could not code them.
     codings = {each.coding for each in stored.keyphrases.values()}
     recoded = update.new_source and {name.coding for name in named} != codings
-    taken = tuple(named) if (differs or labels_a_uri or recoded) and not stored.reviewed else ()
-    emptied = update.afresh and stored.indexed and not named
+    # Automatic indexing that comes back without its marks is still the machine's.
+    improves = (labels_a_uri or recoded) and not stored.automatic
+    taken = tuple(named) if (differs or improves) and not stored.reviewed else ()
+    emptied = update.afresh and (stored.indexed or stored.automatic) and not named
     return Step(incoming, stored, taken, update, differs and stored.reviewed, emptied)
 
 
@@ -140,6 +143,12 @@ def _stored(domain: Domain, identifiers: Collection[str]) -> dict[str, KnownReco
     reviews = Review.objects.standing().filter(record__in=pks)
     reviewed = set(reviews.values_list("record", flat=True))
     return {
-        identifier: KnownRecord(pk, status == RecordStatus.INDEXED, keyphrases[pk], pk in reviewed)
+        identifier: KnownRecord(
+            pk,
+            status == RecordStatus.INDEXED,
+            keyphrases[pk],
+            pk in reviewed,
+            status == RecordStatus.AUTOMATIC,
+        )
         for identifier, pk, status in texts
     }

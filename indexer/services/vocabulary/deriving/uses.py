@@ -15,6 +15,7 @@ class Use(NamedTuple):
     spelling: str = ""
     by_label: bool = False
     coding: str = ""
+    provenance: str = ""
 
 
 class Meanings:
