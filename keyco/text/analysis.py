@@ -1,15 +1,16 @@
 """One record's text, analysed once for every method."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from keyco.arrays import Entries, Flags, Ints, expand_ranges, find, firsts
 from keyco.keyphrases import tidy
-from keyco.plain import plain, plain_form
+from keyco.plain import plain_form
 from keyco.records import Record
 from keyco.suggestions import Span
 from keyco.text.boilerplate import boilerplate
@@ -24,9 +25,13 @@ MAX_CANDIDATE_TOKENS = 12
 MAX_PHRASE_TERMS = 8
 MAX_WORD_LENGTH = 80
 
+_AT_ONCE = 16
+"""The arrays of more texts than this would not fit in the processor's cache."""
 _FORMULA = "="
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n(?![ \t]*[a-z])")
 _BREAKS = re.compile(r"\0[\s\0]*")
+
+T = TypeVar("T")
 
 
 class Runs(NamedTuple):
@@ -129,36 +134,88 @@ def windows_of(terms: Entries) -> Runs:
 
 
 def analyse(record: Record, language: str) -> Analysis:
-    words = lexicon(language)
-    tokens, starts, ends = tokenize_with_offsets(_readable(record), language)
-    terms = words.terms(tokens)
-    term_tokens = terms["opens"].cumsum(dtype=np.intp) - 1
-    tagger = tagger_for(language)
-    tags = tagger.tag(tokens) if tagger else np.full(len(tokens), Tag.NOUN)
-    tags[term_tokens[terms["stem"] == 0]] = Tag.PUNCTUATION
-    terms, kept = without_stop_words(terms)
-    term_tokens = term_tokens[kept]
-    return Analysis(
-        text=record.text,
-        language=language,
-        tokens=tokens,
-        starts=starts,
-        ends=ends,
-        sentences=number_sentences(tokens, language),
-        tags=tags,
-        terms=terms,
-        term_tokens=term_tokens,
-        title_terms=int(term_tokens.searchsorted(starts.searchsorted(len(plain(record.title))))),
-    )
+    return analyse_all([record], [language])[0]
+
+
+def analyse_all(records: Sequence[Record], languages: Sequence[str]) -> list[Analysis]:
+    """Analyse each record in its language. Together they cost less, with the same results."""
+    return _by_language(_analyses, records, languages)
 
 
 def content_terms(record: Record, language: str) -> tuple[Entries, int]:
-    """Return an analysis's `terms` and `title_terms` alone, which need no tagging."""
-    tokens = tokenize(_readable(record), language)
-    terms = lexicon(language).terms(tokens)
-    title_end = terms["opens"].nonzero()[0][tokens.index(BREAK)]
-    terms, kept = without_stop_words(terms)
-    return terms, int(np.count_nonzero(kept[:title_end]))
+    return content_terms_of_all([record], [language])[0]
+
+
+def content_terms_of_all(
+    records: Sequence[Record], languages: Sequence[str]
+) -> list[tuple[Entries, int]]:
+    """Return each analysis's `terms` and `title_terms` alone, which need no tagging."""
+    return _by_language(_content_terms, records, languages)
+
+
+def _by_language(
+    step: Callable[[list[Record], str], Iterable[T]],
+    records: Sequence[Record],
+    languages: Sequence[str],
+) -> list[T]:
+    """Take the step for up to `_AT_ONCE` records of one language at a time."""
+    results: dict[int, T] = {}
+    for language in dict.fromkeys(languages):
+        positions = [at for at, each in enumerate(languages) if each == language]
+        for start in range(0, len(positions), _AT_ONCE):
+            some = positions[start : start + _AT_ONCE]
+            results.update(zip(some, step([records[at] for at in some], language), strict=True))
+    return [results[at] for at in range(len(records))]
+
+
+class _JoinedTexts:
+    """The tokens and terms of several texts, laid end to end with a break after each text."""
+
+    def __init__(self, texts: Iterable[list[str]], language: str) -> None:
+        self.tokens: list[str] = []
+        self.bounds: list[tuple[int, int, int]] = []
+        """For each text, its first token, the break after its title, and the break after it."""
+        for tokens in texts:
+            first = len(self.tokens)
+            self.bounds.append((first, first + tokens.index(BREAK), first + len(tokens)))
+            self.tokens += tokens
+            self.tokens.append(BREAK)
+        terms = lexicon(language).terms(self.tokens)
+        self.terms, kept = without_stop_words(terms)
+        self.term_tokens = (terms["opens"].cumsum(dtype=np.intp) - 1)[kept]
+        self.term_bounds: list[list[int]] = self.term_tokens.searchsorted(self.bounds).tolist()
+
+
+def _content_terms(records: list[Record], language: str) -> Iterator[tuple[Entries, int]]:
+    joined = _JoinedTexts((tokenize(_readable(each), language) for each in records), language)
+    for first, title_end, end in joined.term_bounds:
+        yield joined.terms[first:end], title_end - first
+
+
+def _analyses(records: list[Record], language: str) -> Iterator[Analysis]:
+    texts = [tokenize_with_offsets(_readable(record), language) for record in records]
+    joined = _JoinedTexts((tokens for tokens, _, _ in texts), language)
+    sentences = number_sentences(joined.tokens, language)
+    if tagger := tagger_for(language):
+        tags = tagger.tag(joined.tokens, [end for _, _, end in joined.bounds])
+    else:
+        tags = np.full(len(joined.tokens), Tag.NOUN)
+    tags[joined.term_tokens[joined.terms["stem"] == 0]] = Tag.PUNCTUATION
+    for at, (tokens, starts, ends) in enumerate(texts):
+        first, _, end = joined.bounds[at]
+        first_term, title_end, term_end = joined.term_bounds[at]
+        yield Analysis(
+            text=records[at].text,
+            language=language,
+            tokens=tokens,
+            starts=starts,
+            ends=ends,
+            sentences=sentences[first:end] - sentences[first],
+            tags=tags[first:end],
+            terms=joined.terms[first_term:term_end],
+            term_tokens=joined.term_tokens[first_term:term_end] - first,
+            title_terms=title_end - first_term,
+        )
 
 
 def _readable(record: Record) -> str:

@@ -1,9 +1,11 @@
 """Coarse parts of speech, from the weights of a conditional random field."""
 
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -74,37 +76,49 @@ class TaggerWeights:
 
 
 class Tagger:
-    """Tags a whole text at once, in array operations."""
+    """Tags whole texts at once, in array operations."""
 
     def __init__(self, weights: TaggerWeights) -> None:
         # Row 0 is for features that the treebank lacks.
         rows = {feature: row for row, feature in enumerate(weights.features, 1)}
-        self._rows = Memo(lambda token: _PACK(*[rows.get(f, 0) for f in features_of(token)]))
+        self._rows = Memo(lambda token: _PACK(*map(rows.get, features_of(token), repeat(0))))
         self._states = np.vstack([np.zeros(len(Tag)), weights.states], dtype=np.float32)
         self._transitions = np.exp(weights.transitions, dtype=np.float64)
 
-    def tag(self, tokens: list[str]) -> Ints:
+    def tag(self, tokens: list[str], separators: Sequence[int] = ()) -> Ints:
         """Return each token's tag of highest marginal probability, given `_REACH` tokens each side.
 
         This is a truncated forward-backward pass. CRFsuite's Viterbi decoder finds the likeliest
         whole sequence instead, so the two can differ.
+
+        The tokens may be those of several texts. Those at the positions `separators` stand between
+        two texts and belong to neither, and each text gets the tags that it would get alone.
         """
-        packed = b"".join(map(self._rows.__getitem__, [EDGE, *tokens, EDGE]))
-        state_scores = self._states.take(
-            np.frombuffer(packed, np.int32).reshape(len(tokens) + 2, -1).T, 0
-        )
-        scores = (
-            state_scores[OWN, 1:-1].sum(0)
-            + state_scores[FOR_NEXT, :-2].sum(0)
-            + state_scores[FOR_PREVIOUS, 2:].sum(0)
-        )
+        edges = np.array([-1, *separators, len(tokens)]) + 1
+        packed = bytearray().join(map(self._rows.__getitem__, [EDGE, *tokens, EDGE]))
+        rows = np.frombuffer(packed, np.int32).reshape(len(tokens) + 2, -1)
+        rows[edges] = rows[0]
+        features = [*rows[1:-1, OWN].T, *rows[:-2, FOR_NEXT].T, *rows[2:, FOR_PREVIOUS].T]
+        scores = np.zeros((len(tokens), len(Tag)), np.float32)
+        for feature in features:
+            scores += self._states.take(feature, 0)
         potentials = np.exp(scores, dtype=np.float64)
-        forward, backward = np.ones_like(potentials), np.ones_like(potentials)
-        for _ in range(_REACH):
-            forward[1:] = (forward * potentials)[:-1] @ self._transitions
-            backward[:-1] = (backward * potentials)[1:] @ self._transitions.T
-        tags: Ints = (forward * potentials * backward).argmax(axis=1)
+        forward = _messages(potentials, self._transitions, edges[:-1])
+        backward = _messages(potentials[::-1], self._transitions.T, len(tokens) + 1 - edges[1:])
+        tags: Ints = (forward * potentials * backward[::-1]).argmax(axis=1)
         return tags
+
+
+def _messages(potentials: Floats, transitions: Floats, openings: Ints) -> Floats:
+    """Return what the `_REACH` tokens before each say of its tag; shape (tokens, tags).
+
+    Nothing reaches the tokens at `openings`, where a text begins.
+    """
+    messages = np.ones((len(potentials) + 1, len(Tag)))
+    for _ in range(_REACH):
+        np.matmul(messages[:-1] * potentials, transitions, out=messages[1:])
+        messages[openings] = 1
+    return messages[:-1]
 
 
 @cache

@@ -15,7 +15,8 @@ MAX_SENTENCE_TOKENS = 150
 """Longer sentences are cut, since the topics of a sentence are all linked to each other."""
 
 # `\w` leaves out the soft hyphen and the combining marks of several scripts.
-_LETTER = r"[\w\u00ad\u0300-\u036f\u05b0-\u05c7\u064b-\u065f\u0900-\u0963\u0b82-\u0bcd]"
+# It has `a-z` too, but a range is looked up several times as fast.
+_LETTER = r"[a-z\w\u00ad\u0300-\u036f\u05b0-\u05c7\u064b-\u065f\u0900-\u0963\u0b82-\u0bcd]"
 ELISIONS = {
     "fr": "[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu",
     "it": "[cdl]|un|all|dall|dell|nell|sull|quest|quell",
@@ -31,7 +32,7 @@ _FINAL = frozenset([".", "!", "?", "…", BREAK])
 def _token_pattern(language: str) -> re.Pattern[str]:
     elision = f"(?i:{ELISIONS[language]})'|" if language in ELISIONS else ""
     joint = rf"(?:-{_CLITICS.get(language, '')}|['/]|(?<=\d)[.,](?=\d))"
-    return re.compile(rf"({elision}{_LETTER}+(?:{joint}{_LETTER}+)*(?:\+\+|#)?|\S)")
+    return re.compile(rf"({elision}{_LETTER}++(?:{joint}{_LETTER}++)*+(?:\+\+|#|)|\S)")
 
 
 def _plain(text: str) -> str:

@@ -1,9 +1,13 @@
 import unicodedata
+from dataclasses import fields
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from keyco import DomainModel, KeycoError, Record
-from keyco.text.analysis import analyse
+from keyco.text.analysis import Analysis, analyse, analyse_all, content_terms_of_all
 from keyco.text.languages import language_code
 from keyco.text.tokens import tokenize
 
@@ -114,3 +118,23 @@ def test_a_language_is_known_by_any_of_its_names(name):
 def test_a_language_without_a_stemmer_is_refused_with_the_choices():
     with pytest.raises(KeycoError, match=r"'xx'; choose from .*\bfi\b"):
         DomainModel("xx")
+
+
+_PIECES = ["Light", "the", "of", "A", "waves", "web-based", "Dr", ".", "?", ")", "\n\n", "l'eau"]
+_TEXTS = st.lists(st.sampled_from(_PIECES), max_size=8).map(" ".join)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(_TEXTS, _TEXTS, st.sampled_from(["en", "fr", "und"])), max_size=20))
+def test_a_text_is_analysed_among_others_as_it_is_alone(texts):
+    records = [Record("r", title, abstract) for title, abstract, _ in texts]
+    languages = [language for *_, language in texts]
+    together = analyse_all(records, languages), content_terms_of_all(records, languages)
+
+    for record, language, analysis, (terms, title_terms) in zip(
+        records, languages, *together, strict=True
+    ):
+        alone = analyse(record, language)
+        for field in fields(Analysis):
+            np.testing.assert_array_equal(getattr(analysis, field.name), getattr(alone, field.name))
+        assert (terms.tobytes(), title_terms) == (alone.terms.tobytes(), alone.title_terms)
