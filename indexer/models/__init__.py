@@ -1,6 +1,7 @@
 """The database, which is the only truth. Everything beside it is a cache."""
 
 from indexer.models.accounts import *  # noqa: F403
+from indexer.models.automatic import *  # noqa: F403
 from indexer.models.decisions import *  # noqa: F403
 from indexer.models.domains import *  # noqa: F403
 from indexer.models.edits import *  # noqa: F403

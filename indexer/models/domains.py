@@ -15,6 +15,10 @@ class Domain(models.Model):
     thesauri_only = models.BooleanField(_("thesauri only"), default=False)
     topic_lambda = models.FloatField(_("λ for topics"), default=0.1)
     keyphrase_lambda = models.FloatField(_("λ for keyphrases"), default=0.5)
+    # Whether every import of records ends with an automatic run, and with which options.
+    auto_index = models.BooleanField(default=False)
+    auto_min_f1 = models.FloatField(default=0.6)
+    auto_sample = models.FloatField(default=0.05)
     # A sentence encoder's name on the Hugging Face hub, or its folder. Only an admin sets it.
     encoder = models.TextField(blank=True, default="", editable=False)
     # Raised by `services.db.changes` alone: save a domain with `update_fields`.

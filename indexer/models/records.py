@@ -97,7 +97,7 @@ class IndexingManager(models.Manager["Indexing"]):
 
     def by_people(self) -> models.QuerySet["Indexing"]:
         """Return the uses that are not machine-made. Only they are training data."""
-        return self.filter(provenance="")
+        return self.filter(run=None)
 
 
 class Indexing(models.Model):
@@ -113,8 +113,11 @@ class Indexing(models.Model):
     coding = models.TextField(blank=True)
     # A file gave it as a bare label, and no indexer has reviewed it.
     by_label = models.BooleanField(default=False)
-    # Empty, unless a machine chose it and no indexer has reviewed it.
-    provenance = models.TextField(blank=True, default="")
+    # The automatic run that chose it, and its probability then. A review clears both.
+    run = models.ForeignKey(
+        "AutomaticRun", models.RESTRICT, null=True, related_name="indexing", db_index=False
+    )
+    probability = models.FloatField(null=True)
     position = models.PositiveIntegerField()
     # What everyone sees for it. Nothing, if another use of the record comes to the same.
     keyphrase = models.ForeignKey(
@@ -127,7 +130,12 @@ class Indexing(models.Model):
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(name="one_use", fields=["record", "keyphrase"])]
-        indexes = [models.Index(fields=["keyphrase", "provenance"])]
+        indexes = [
+            models.Index(fields=["keyphrase", "run"]),
+            models.Index(
+                name="automatic_uses", fields=["run"], condition=models.Q(run__isnull=False)
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.record}: {self.keyphrase}"

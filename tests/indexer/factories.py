@@ -31,10 +31,11 @@ def make_record(domain, identifier=None, title=None, abstract="", keyphrases=())
 
 
 def make_automatic(domain, identifier, labels):
-    """Give a pending record these keyphrases as a machine would, and return it."""
+    """Give a pending record these keyphrases in a run of its own, and return it."""
     record = domain.records.get(identifier=identifier)
     rows = resolve(domain, map(Keyphrase, labels), proposed=True)
-    replace_uses(record, [Use(row.pk, provenance='{"confidence": 0.9}') for row in rows])
+    run = domain.runs.create(number=domain.runs.count() + 1, min_f1=0.6, sample=0, indexed=1)
+    replace_uses(record, [Use(row.pk, run_id=run.pk, probability=0.9) for row in rows])
     return record
 
 

@@ -61,7 +61,7 @@ def _learn(domain: Domain, user: User, record: Record) -> None:
     else:
         row = add_record(domain, content)
     keyphrases = resolve(domain, _choosable(domain, record, row), proposed=True)
-    carried = set(row.indexing.values_list("keyphrase", "provenance"))
-    if {(each.pk, "") for each in keyphrases} != carried:
+    carried = set(row.indexing.values_list("keyphrase", "run"))
+    if {(each.pk, None) for each in keyphrases} != carried:
         choices = [asdict(Choice(str(each), each.pk)) for each in dict.fromkeys(keyphrases)]
         finish(Draft(record=row, user=user, version=row.version, choices=choices))

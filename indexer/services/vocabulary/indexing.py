@@ -42,7 +42,7 @@ def status_with(uses: Collection[Use]) -> RecordStatus:
     """Return the status of a record that carries these."""
     if not uses:
         return RecordStatus.PENDING
-    return RecordStatus.AUTOMATIC if all(use.provenance for use in uses) else RecordStatus.INDEXED
+    return RecordStatus.AUTOMATIC if all(use.run_id for use in uses) else RecordStatus.INDEXED
 
 
 def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use]) -> None:
@@ -56,7 +56,7 @@ def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use
         for uses in (before, after)
     )
     tipping = (old - new) & current | (new - old) - current
-    machine_made = {use.chosen for use in (*before, *after) if use.provenance}
+    machine_made = {use.chosen for use in (*before, *after) if use.run_id}
     respell(domain, machine_made | {pk for pk, text in tipping if text})
 
 

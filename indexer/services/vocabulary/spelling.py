@@ -37,9 +37,9 @@ def _corrections(rows: QuerySet[StoredKeyphrase]) -> dict[int, tuple[str, str, s
     spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     codings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     votes = uses.values_list("chosen", "spelling", "coding").annotate(Count("pk"))
-    by_people = list(votes.filter(provenance=""))
+    by_people = list(votes.filter(run=None))
     chosen = {pk for pk, *_ in by_people}
-    by_machines = [vote for vote in votes.exclude(provenance="") if vote[0] not in chosen]
+    by_machines = [vote for vote in votes.exclude(run=None) if vote[0] not in chosen]
     for pk, spelling, coding, count in by_people + by_machines:
         spellings[pk].update({spelling: count} if spelling else {})
         if coding:

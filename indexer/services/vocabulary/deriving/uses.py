@@ -15,7 +15,8 @@ class Use(NamedTuple):
     spelling: str = ""
     by_label: bool = False
     coding: str = ""
-    provenance: str = ""
+    run_id: int | None = None
+    probability: float | None = None
 
 
 class Meanings:
