@@ -9,6 +9,7 @@ from indexer.models.encoders import *  # noqa: F403
 from indexer.models.jobs import *  # noqa: F403
 from indexer.models.records import *  # noqa: F403
 from indexer.models.reviews import *  # noqa: F403
+from indexer.models.team import *  # noqa: F403
 from indexer.models.thesauri import *  # noqa: F403
 from indexer.models.training import *  # noqa: F403
 from indexer.models.vocabulary import *  # noqa: F403

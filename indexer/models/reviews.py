@@ -103,7 +103,7 @@ class Draft(models.Model):
 
 
 class Claim(models.Model):
-    """Keeps a pending record from being handed to anyone else, until it expires."""
+    """Keeps a record of the queue from being handed to anyone else, until it expires."""
 
     record = models.OneToOneField(
         StoredRecord, models.CASCADE, primary_key=True, related_name="claim"

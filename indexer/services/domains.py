@@ -15,6 +15,7 @@ from indexer.services.db.bulk import batches
 from indexer.services.db.cache_files import remove_stale_cache_files
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.db.vacuuming import vacuum_after_commit
+from indexer.services.records.queued import queue_length_of_each
 from keyco.errors import KeycoError
 from keyco.scratch import remove_abandoned_folders
 from keyco.text.languages import LANGUAGES, language_code
@@ -95,8 +96,12 @@ def remove_leftovers() -> None:
 
 
 def overview(user: User) -> QuerySet[Domain]:
-    """Return the user's domains, each with its number of records of each status."""
-    return domains_of(user).annotate(**{status: _count(status) for status in RecordStatus.values})
+    """Return the user's domains, each with its queue's length and its records with keyphrases."""
+    return domains_of(user).annotate(
+        queued=queue_length_of_each(),
+        indexed=_count(RecordStatus.INDEXED),
+        automatic=_count(RecordStatus.AUTOMATIC),
+    )
 
 
 def _count(status: str) -> Coalesce:

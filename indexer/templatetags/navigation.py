@@ -7,8 +7,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, RecordStatus, Role
+from indexer.models import Domain, Role
 from indexer.services.accounts.access import domains_of
+from indexer.services.records.queued import queue_length
 
 register = template.Library()
 
@@ -38,11 +39,10 @@ def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
             "jobs": _("Jobs"),
             "domain_settings": _("Settings"),
         }
-    pending = domain.records.filter(status=RecordStatus.PENDING).count()
     tabs = []
     for name, label in sections.items():
         url = reverse(name, args=[domain.slug])
-        count = pending if name == "queue" else None
+        count = queue_length(domain) if name == "queue" else None
         tabs.append(Tab(label, url, request.path.startswith(url), count))
     return tabs
 

@@ -99,3 +99,12 @@ def listed(response, kind):
 
 def shown_record(response):
     return response.context["record"].identifier
+
+
+def pks(domain, *identifiers):
+    return [domain.records.get(identifier=each).pk for each in identifiers]
+
+
+def queued(desk, **query):
+    """Return the ids that a page of the queue lists."""
+    return [record.identifier for record in desk.get("queue", **query).context["page"]]

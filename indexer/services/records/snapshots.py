@@ -15,6 +15,7 @@ from indexer.models import Domain, RecordEdit, RecordImport, RecordStatus, Revie
 from indexer.services.db.bulk import insert_rows, update_rows
 from indexer.services.db.changes import log_changes
 from indexer.services.records.contents import raise_versions, set_sources, update_contents
+from indexer.services.records.queued import settle_queue
 from indexer.services.records.updates import RecordUpdate
 from indexer.services.vocabulary.deriving.uses import Use
 from indexer.services.vocabulary.indexing import set_uses, uses_of
@@ -76,6 +77,7 @@ def restore_snapshots(domain: Domain, snapshots: Mapping[int, Snapshot]) -> None
     update_contents({pk: Record.from_json(fields) for pk, fields in contents.items()})
     set_sources({pk: _decoded(source) for pk, source in parts("source").items()})
     update_rows(StoredRecord, ["status"], [(each["status"], pk) for pk, each in indexing.items()])
+    settle_queue(indexing.keys())
     set_uses({pk: [Use(*use) for use in each["uses"]] for pk, each in indexing.items()})
     raise_versions(changed := contents.keys() | indexing.keys())
     rows = StoredRecord.objects.filter(pk__in=changed).values_list("pk", "identifier", "status")

@@ -15,14 +15,14 @@ def live_claims() -> QuerySet[Claim]:
     return Claim.objects.filter(expires_at__gt=timezone.now())
 
 
-def claim(record: StoredRecord, user: User) -> bool:
+def claim(record: int, user: User) -> bool:
     """Take or renew the claim on a record, unless someone else holds it. Say which."""
     now = timezone.now()
     available = Claim.objects.filter(Q(user=user) | Q(expires_at__lte=now), record=record)
     if available.update(user=user, expires_at=now + CLAIM_DURATION):
         return True
     held, _ = Claim.objects.get_or_create(
-        record=record, defaults={"user": user, "expires_at": now + CLAIM_DURATION}
+        record_id=record, defaults={"user": user, "expires_at": now + CLAIM_DURATION}
     )
     return held.user_id == user.pk
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from indexer.models import Draft, RecordStatus, StoredRecord
+from indexer.services.records.queued import is_open
 from indexer.services.review.choices import (
     Choice,
     accepted,
@@ -137,4 +138,4 @@ def _save(draft: Draft) -> bool:
     """Say whether its indexer now holds a claim on the record."""
     draft.seconds, draft.active_at = draft.seconds_spent(), timezone.now()
     draft.save()
-    return draft.record.status == RecordStatus.PENDING and claim(draft.record, draft.user)
+    return is_open(draft.record) and claim(draft.record_id, draft.user)

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from indexer.models import (
+    Assignment,
     Claim,
     Draft,
     Review,
@@ -30,9 +31,10 @@ class StaleDraftError(KeycoError):
 
 
 def finish(draft: Draft) -> Review | None:
-    """Turn a draft into the record's indexing. One that would change nothing makes no review.
+    """Turn a draft into the record's indexing, and take the record out of the queue.
 
-    A draft that is finished twice counts once. If the domain has grown, a job trains it again.
+    One that would change nothing makes no review, unless the record was sent back. A draft that is
+    finished twice counts once. If the domain has grown, a job trains it again.
     """
     record, draft_id = draft.record, draft.pk
     with locked(record.domain):
@@ -46,6 +48,8 @@ def finish(draft: Draft) -> Review | None:
             Draft.objects.filter(pk=draft_id).update(edited=False)
             return None
         Draft.objects.filter(pk=draft_id).delete()
+        record.sent_back.filter(review=None).update(review=review)
+        Assignment.objects.filter(record=record).delete()
         Claim.objects.filter(record=record).delete()
         Skip.objects.filter(record=record).delete()
     train_if_grown(record.domain)
@@ -66,9 +70,12 @@ def _store(draft: Draft) -> Review | None:
     for row in rows:
         if row.pk not in carried:
             check_choosable(record.domain, row)
-    if as_reviewed(uses_before, rows) == uses_before:
+    if as_reviewed(uses_before, rows) != uses_before:
+        uses_after = set_indexing(record, rows)
+    elif record.sent_back.filter(review=None).exists():
+        uses_after = uses_before
+    else:
         return None
-    uses_after = set_indexing(record, rows)
     by_key = verdicts(choices)
     shown = {entry_key(entry): entry for entry in draft.shown}
     for key, entry in shown.items():

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from indexer.models import Draft, Review, Role
 from indexer.services.db.locking import locked
+from indexer.services.records.queued import settle_queue
 from indexer.services.records.writing import replace_uses
 from indexer.services.review.choices import Choice, as_history, current_choices
 from indexer.services.review.drafts import set_choices
@@ -42,7 +43,10 @@ def undo(review: Review, user: User) -> None:
         if not can_undo(review):
             raise KeycoError(_("This record has changed since that review. Reopen it instead."))
         taken_back = current_choices(record)
-        replace_uses(record, _uses(review.uses_before))
+        if review.uses_before != review.uses_after:
+            replace_uses(record, _uses(review.uses_before))
+        review.sent_back.update(review=None)
+        settle_queue([record.pk])
         Review.objects.create(
             record=record,
             user=user,

@@ -9,7 +9,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from indexer.models import Domain, RecordStatus, Review, Role
+from indexer.models import Domain, Review, Role
+from indexer.services.records.queued import is_open
 from indexer.services.review import finishing, queue, undoing
 from indexer.translation import translated
 from indexer.views.review.redirects import draft_is_gone, go, go_to_next
@@ -37,17 +38,21 @@ def finish(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
         return draft_is_gone(request)
     # Whoever comes back to the record that they have just finished is still on their way.
     review = review or own_reviews.last()
-    if review and review.record_id == record and not review.previous:
+    if review and review.record_id == record and _left_the_queue(review):
         return go_to_next(request)
     messages.success(request, _("The record’s keyphrases are saved."))
     return go(request, "record", record)
+
+
+def _left_the_queue(review: Review) -> bool:
+    return not review.previous or review.sent_back.exists()
 
 
 @domain_view(Role.INDEXER)
 @require_POST
 def skip(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     record = get_object_or_404(domain.records, pk=pk)
-    if record.status == RecordStatus.PENDING:
+    if is_open(record):
         queue.skip(record, request.user)
     return go_to_next(request)
 

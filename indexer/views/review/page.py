@@ -12,6 +12,7 @@ from indexer.models import Domain, Review, Role, StoredRecord
 from indexer.services.review.drafts import open_draft
 from indexer.services.review.queue import prepare_next
 from indexer.services.review.reasons import Explained, explain, explained
+from indexer.services.review.sending_back import reasons_for
 from indexer.views.review.graph import ShownGraph, shown_graph
 from indexer.views.review.marks import marked
 from indexer.views.review.redirects import queue_order
@@ -51,6 +52,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     )
     context = {
         "record": record,
+        "sendings": reasons_for(record),
         "method": method,
         "rows": rows,
         "assigned": rows[:split],

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from indexer.models import Domain, RecordStatus, Review, Role
 from indexer.services.jobs.scheduling import start_job
-from indexer.services.review.queue import Order, listing, pending
+from indexer.services.records.queued import queue_length
+from indexer.services.review.queue import Listing, Order, pending, skipped_by
 from indexer.views.review.redirects import go, go_to_next, queue_order
 from indexer.views.site.access import DomainRequest, domain_view
 
@@ -21,7 +22,7 @@ def queue(request: DomainRequest, domain: Domain) -> HttpResponse:
     if (asked := request.GET.get("order")) in Order.values:
         request.session["queue_order"] = asked
     order = queue_order(request)
-    paginator = Paginator(listing(domain, request.user, order), PAGE_LENGTH)
+    paginator = Paginator(Listing(domain, request.user, order, queue_length(domain)), PAGE_LENGTH)
     own_reviews = Review.objects.standing_in(domain).filter(user=request.user)
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     context = {
@@ -30,7 +31,7 @@ def queue(request: DomainRequest, domain: Domain) -> HttpResponse:
         "orders": Order.choices,
         "indexed": domain.records.filter(status=RecordStatus.INDEXED).count(),
         "today": own_reviews.filter(finished_at__gte=midnight).count(),
-        "skipped": request.user.skips.filter(record__in=pending(domain)).count(),
+        "skipped": skipped_by(domain, request.user).count(),
         "unscored": order == Order.DOUBT and pending(domain).filter(expected_f1=None).count(),
         "scoring": order == Order.DOUBT and _scoring(domain),
         "last_review": own_reviews.select_related("record").last(),

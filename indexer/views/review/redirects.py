@@ -6,7 +6,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
-from indexer.services.review.queue import Order, hand_out, pending
+from indexer.services.records.queued import queue_length
+from indexer.services.review.queue import Order, hand_out
 from indexer.views.site.access import DomainRequest
 
 
@@ -29,8 +30,8 @@ def go_to_next(request: DomainRequest, *, skipped_too: bool = False) -> HttpResp
     if record := hand_out(
         request.domain, request.user, queue_order(request), skipped_too=skipped_too
     ):
-        return go(request, "review", record.pk)
-    if pending(request.domain).exists():
+        return go(request, "review", record)
+    if queue_length(request.domain):
         messages.info(request, _("The remaining records are skipped, or with other indexers."))
     return go(request, "queue")
 

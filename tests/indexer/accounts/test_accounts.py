@@ -167,7 +167,7 @@ def test_managers_can_neither_remove_nor_demote_themselves(as_manager, manager, 
 def test_a_removed_member_loses_the_claim_and_is_told_why(as_manager, anne, domain):
     record, elsewhere = make_record(domain), make_record(make_domain("other"))
     set_role(anne.user, elsewhere.domain, Role.INDEXER)
-    claim(elsewhere, anne.user)
+    claim(elsewhere.pk, anne.user)
     anne.post("start")
     assert record.claim.user == anne.user
 
@@ -180,7 +180,7 @@ def test_a_removed_member_loses_the_claim_and_is_told_why(as_manager, anne, doma
 
 def test_a_former_admin_loses_the_claims_in_domains_that_are_not_theirs(admin_client, domain):
     ada = User.objects.create_superuser("ada")
-    claim(make_record(domain), ada)
+    claim(make_record(domain).pk, ada)
     admin_client.post(f"/users/{ada.pk}/admin/", {"admin": "no"})
     assert not Claim.objects.exists()
 

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 QUERIES = {
     "home": 3,
-    "queue": 13,
+    "queue": 14,
     "records": 10,
     "search": 12,
     "record": 16,
@@ -14,7 +14,7 @@ QUERIES = {
     "review": 24,
     "autocomplete": 8,
     "choose": 18,
-    "finish": 37,
+    "finish": 39,
 }
 
 

@@ -24,7 +24,7 @@ def test_indexers_who_ask_at_the_same_instant_get_different_records(transactiona
     def ask(user):
         together.wait()
         try:
-            return hand_out(domain, user, Order.ARRIVAL, skipped_too=False).pk
+            return hand_out(domain, user, Order.ARRIVAL, skipped_too=False)
         finally:
             connection.close()
 
@@ -84,4 +84,4 @@ def test_the_queue_can_be_scored_from_its_page(anne, domain, run_jobs):
 
 def test_the_home_page_counts_each_domains_records(anne):
     (domain,) = anne.client.get("/").context["domains"]
-    assert (domain.pending, domain.indexed) == (6, 4)
+    assert (domain.queued, domain.indexed) == (6, 4)

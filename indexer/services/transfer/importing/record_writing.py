@@ -11,6 +11,7 @@ from indexer.services.records.contents import (
     set_sources,
     update_contents,
 )
+from indexer.services.records.queued import settle_queue
 from indexer.services.records.snapshots import log_edits, take_snapshots
 from indexer.services.transfer.importing.record_plan import Plan, Step
 from indexer.services.vocabulary.deriving.uses import Use
@@ -38,6 +39,7 @@ def _write_known(steps: Sequence[Step], record_import: RecordImport) -> dict[str
     update_contents({pk: each.new for pk, each in updates.items() if each.new_content})
     set_sources({pk: each.new.source for pk, each in updates.items() if each.new_source})
     update_rows(StoredRecord, ["status"], [(status, pk) for pk, status in reindexed.items()])
+    settle_queue(reindexed.keys())
     raise_versions([pk for pk, each in updates.items() if each.new_text or pk in reindexed])
     return {step.incoming.id: pk for pk, step in known.items()}
 

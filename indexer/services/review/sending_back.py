@@ -1,0 +1,85 @@
+"""Sending records back to the queue. They keep their keyphrases and status until their review."""
+
+from collections.abc import Iterable
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from indexer.models import (
+    Claim,
+    Domain,
+    RecordStatus,
+    SendBack,
+    SentBackRecord,
+    StoredRecord,
+)
+from indexer.services.db.bulk import among, batches, insert_rows
+from indexer.services.db.locking import ShortTransactions
+from indexer.services.records.queued import awaits_approval, needs_review, settle_queue
+from keyco.messages import to_json
+
+
+def send_back(domain: Domain, records: Iterable[int], username: str, reason: str) -> int:
+    """Put records into the queue, by their rows' ids. Return how many this has sent back.
+
+    A pending record is passed over, and so is one that is there for this reason already. The
+    reason may be a `Message`, which each indexer then reads in their own language.
+    """
+    transactions, stored_reason = ShortTransactions(domain), to_json(reason)
+    sending, count = SendBack(domain=domain, username=username, reason=stored_reason), 0
+    for batch in batches(sorted(set(records))):
+        with transactions.begin():
+            if not (new := _lacking(domain, batch, stored_reason)):
+                continue
+            sending.save()
+            rows = [(sending.pk, domain.pk, pk) for pk in new]
+            insert_rows(SentBackRecord, ["send_back_id", "domain_id", "record_id"], rows)
+            count += len(new)
+    return count
+
+
+def _lacking(domain: Domain, records: list[int], reason: object) -> list[int]:
+    """Return the domain's records among them that have keyphrases, and not yet this reason."""
+    alike = {pk for pk, each in domain.send_backs.values_list("pk", "reason") if each == reason}
+    sent = SentBackRecord.objects.unreviewed().filter(record__in=among(records))
+    there = {pk for pk, sending in sent.values_list("record", "send_back") if sending in alike}
+    rows = StoredRecord.objects.filter(pk__in=among(records)).values_list("pk", "domain", "status")
+    return [
+        pk
+        for pk, owner, status in rows
+        if owner == domain.pk and status != RecordStatus.PENDING and pk not in there
+    ]
+
+
+def take_out(sending: SendBack) -> int:
+    """Withdraw a sending from the records that are still unreviewed, and return their number.
+
+    One that was also sent back for another reason stays in the queue for that.
+    """
+    transactions = ShortTransactions(sending.domain)
+    unreviewed = sending.records.filter(review=None)
+    records = list(unreviewed.values_list("record", flat=True))
+    for batch in batches(records):
+        with transactions.begin():
+            unreviewed.filter(record__in=among(batch)).delete()
+            settle_queue(batch)
+    still_open = StoredRecord.objects.filter(
+        needs_review() | awaits_approval(), pk=OuterRef("record")
+    )
+    Claim.objects.filter(~Exists(still_open), record__domain=sending.domain).delete()
+    return len(records)
+
+
+def open_send_backs(domain: Domain) -> QuerySet[SendBack]:
+    """Return those that still keep records in the queue, latest first, with both numbers."""
+    counted = domain.send_backs.annotate(
+        sent=Count("records"), unreviewed=Count("records", filter=Q(records__review=None))
+    )
+    return counted.filter(unreviewed__gt=0).order_by("-id")
+
+
+def reasons_for(record: StoredRecord) -> list[SendBack]:
+    """Return the sendings that keep a record in the queue, oldest first."""
+    if record.status == RecordStatus.PENDING:
+        return []
+    rows = record.sent_back.filter(review=None).select_related("send_back").order_by("pk")
+    return [row.send_back for row in rows]
