@@ -3,6 +3,7 @@
 from indexer.models.accounts import *  # noqa: F403
 from indexer.models.automatic import *  # noqa: F403
 from indexer.models.decisions import *  # noqa: F403
+from indexer.models.deliveries import *  # noqa: F403
 from indexer.models.domains import *  # noqa: F403
 from indexer.models.edits import *  # noqa: F403
 from indexer.models.encoders import *  # noqa: F403

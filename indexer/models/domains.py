@@ -23,6 +23,8 @@ class Domain(models.Model):
     encoder = models.TextField(blank=True, default="", editable=False)
     # Raised by `services.db.changes` alone: save a domain with `update_fields`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # When keyco last changed a record's keyphrases. `services.db.changed_records` alone sets it.
+    changed_at = models.DateTimeField(null=True, editable=False)
     # The end of the lease that an import renews from its first change until the domain is trained.
     # Once past, that import is taken to be broken off, and the next one trains.
     importing_until = models.DateTimeField(null=True, editable=False)

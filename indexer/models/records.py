@@ -39,6 +39,8 @@ class StoredRecord(models.Model):
     metadata = models.JSONField(default=dict, blank=True)
     # The plain form of the text without case or accents, for searching.
     folded = models.TextField(blank=True)
+    # Likewise the start of its metadata's `source`: its journal, series or collection.
+    folded_source = models.TextField(blank=True, default="")
     keyphrases: "models.ManyToManyField[StoredKeyphrase, Indexing]" = models.ManyToManyField(
         StoredKeyphrase,
         through="Indexing",
@@ -58,6 +60,9 @@ class StoredRecord(models.Model):
             models.Index(fields=["domain", "status", "id"]),
             models.Index(fields=["domain", "status", "expected_f1"]),
             models.Index(fields=["domain", "digest"]),
+            models.Index(fields=["domain", "created_at"]),
+            models.Index(fields=["domain", "language", "identified_language"]),
+            models.Index(fields=["domain", "folded_source"]),
         ]
 
     def __str__(self) -> str:

@@ -1,52 +1,38 @@
 """Searching records, and one record: its history, correcting it and deleting it."""
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from indexer.forms.records import CorrectionForm
-from indexer.models import Domain, RecordEdit, RecordStatus, Review, Role, StoredRecord
+from indexer.forms.search import SearchForm, fingerprint
+from indexer.models import Domain, RecordEdit, Review, Role, StoredRecord
 from indexer.services.records.editing import correct_record, delete_record
-from indexer.services.records.search import Search, find_records, indexers, with_keyphrases
+from indexer.services.records.search import with_keyphrases
 from indexer.services.review.undoing import can_undo, may_undo
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
-from keyco.keyphrases import MAX_LABEL_LENGTH
 
 PAGE_LENGTH = 25
-
-
-class SearchForm(forms.Form):
-    text = forms.CharField(
-        label=_("Words or id"), required=False, max_length=1000, widget=forms.SearchInput
-    )
-    keyphrase = forms.CharField(label=_("Keyphrase"), required=False, max_length=MAX_LABEL_LENGTH)
-    status = forms.ChoiceField(
-        label=_("Status"), required=False, choices=[("", _("any")), *RecordStatus.choices]
-    )
-
-    def __init__(self, data: QueryDict, names: list[str]) -> None:
-        super().__init__(data)
-        self.fields["indexer"] = forms.ChoiceField(
-            label=_("Indexer"),
-            required=False,
-            choices=[("", _("anyone")), *((name, name) for name in names)],
-        )
 
 
 @domain_view(Role.INDEXER)
 @require_safe
 def records(request: DomainRequest, domain: Domain) -> HttpResponse:
-    form = SearchForm(request.GET, indexers(domain))
-    ids = find_records(domain, Search(**form.cleaned_data)) if form.is_valid() else []
+    form = SearchForm(request.GET, domain)
+    ids = form.record_ids()
     page = Paginator(ids, PAGE_LENGTH).get_page(request.GET.get("page"))
     rows = StoredRecord.objects.filter(pk__in=page.object_list).defer("folded").order_by("-id")
-    context = {"form": form, "page": page, "records": with_keyphrases(rows)}
+    context = {
+        "form": form,
+        "page": page,
+        "records": with_keyphrases(rows),
+        "shown": fingerprint(ids),
+    }
     return render(request, "records/records.html", context)
 
 

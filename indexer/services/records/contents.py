@@ -15,7 +15,12 @@ from keyco.keyphrases import fold
 from keyco.records import Record, Source
 from keyco.text.identification import identify_language
 
-_COLUMNS = ["title", "abstract", "language", "identified_language", "metadata", "digest", "folded"]
+_COLUMNS = [
+    *("title", "abstract", "language", "identified_language", "metadata"),
+    *("digest", "folded", "folded_source"),
+]
+# PostgreSQL indexes no value of more than 2,700 bytes.
+_SOURCE_LENGTH = 600
 
 
 def content_of(row: StoredRecord, source: Source | None = None) -> Record:
@@ -68,4 +73,5 @@ def _columns(record: Record) -> tuple[str, ...]:
         json.dumps(dict(record.metadata), ensure_ascii=False),
         record.digest,
         fold(text),
+        fold(" ".join(record.metadata.get("source", ())))[:_SOURCE_LENGTH],
     )

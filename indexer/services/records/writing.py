@@ -11,6 +11,7 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
+from indexer.services.db.changed_records import mark_changed
 from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
 from indexer.services.records.contents import insert_contents
@@ -52,7 +53,7 @@ def set_indexing(record: StoredRecord, keyphrases: Iterable[StoredKeyphrase]) ->
 
 
 def replace_uses(record: StoredRecord, uses: Sequence[Use]) -> None:
-    """Raise the record's version, and log the change. Without any use, it is pending."""
+    """Raise the record's version, and mark and log the change. Without a use, it is pending."""
     status = status_with(uses)
     with locked(record.domain):
         before = uses_of([record.pk])[record.pk]
@@ -60,4 +61,5 @@ def replace_uses(record: StoredRecord, uses: Sequence[Use]) -> None:
         respell_after(record.domain, before, uses)
         StoredRecord.objects.filter(pk=record.pk).update(status=status, version=F("version") + 1)
         record.refresh_from_db(fields=["status", "version"])
+        mark_changed(record.domain, [record.pk])
         log_changes(record.domain, records=[record.identifier])

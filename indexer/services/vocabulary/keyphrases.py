@@ -87,12 +87,12 @@ def find(domain: Domain, keyphrase: Keyphrase) -> StoredKeyphrase | None:
 
 
 def add_names(
-    domain: Domain, meanings: Mapping[Name, Meaning], *, proposed: bool
+    domain: Domain, meanings: Mapping[Name, Meaning], *, proposed: bool, mark: bool = True
 ) -> dict[str, int]:
     """Return the id that records carry for each name's key. Call this inside `locking.locked`.
 
     A keyphrase that is not in the vocabulary now takes the name's spelling. Unless it is only
-    `proposed`, it is approved from then on.
+    `proposed`, it is approved from then on. `mark` is as in `derive_again`.
     """
     # Sorted, so that new keyphrases are numbered alike in every run; labelled names come first.
     names: dict[str, Name] = {}
@@ -104,5 +104,5 @@ def add_names(
     update_rows(StoredKeyphrase, ["spelling"], [(names[key].label, ids[key]) for key in fresh])
     if not proposed:
         update_rows(StoredKeyphrase, ["proposed"], [(False, ids[key]) for key in fresh])
-    derive_again(domain, fresh)
+    derive_again(domain, fresh, mark=mark)
     return ids

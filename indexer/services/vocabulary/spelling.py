@@ -13,19 +13,19 @@ from keyco.codings import commonest_coding
 from keyco.matching import commonest
 
 
-def respell_all(transactions: ShortTransactions) -> None:
+def respell_all(transactions: ShortTransactions, *, mark: bool = True) -> None:
     """Count the spellings once at the end of an import, not at each of its batches."""
     outdated = _corrections(transactions.domain.keyphrases.all())
     for batch in batches(outdated, 2000):
         with transactions.begin():
-            respell(transactions.domain, batch)
+            respell(transactions.domain, batch, mark=mark)
 
 
-def respell(domain: Domain, ids: Collection[int]) -> None:
+def respell(domain: Domain, ids: Collection[int], *, mark: bool = True) -> None:
     corrections = _corrections(StoredKeyphrase.objects.filter(pk__in=ids)) if ids else {}
     rows = [(spelling, coding, pk) for pk, (_, spelling, coding) in corrections.items()]
     update_rows(StoredKeyphrase, ["spelling", "coding"], rows)
-    derive_again(domain, [key for key, *_ in corrections.values()])
+    derive_again(domain, [key for key, *_ in corrections.values()], mark=mark)
 
 
 def _corrections(rows: QuerySet[StoredKeyphrase]) -> dict[int, tuple[str, str, str]]:

@@ -60,7 +60,7 @@ def _status(step: Step) -> str:
 
 def _write_indexing(domain: Domain, plan: Plan, pks: Mapping[str, int]) -> None:
     steps = [step for step in plan.steps if step.reindexed]
-    ids = add_names(domain, plan.meanings, proposed=domain.is_closed)
+    ids = add_names(domain, plan.meanings, proposed=domain.is_closed, mark=False)
     uses = {
         name: Use(ids[name.key], name.label, not name.uri, name.coding) for name in plan.meanings
     }

@@ -135,4 +135,4 @@ def _write(
                 write_batch(domain, plan, record_import)
             counts.add(checked, plan)
             progress(counts.records, len(spool))
-        respell_all(transactions)
+        respell_all(transactions, mark=False)

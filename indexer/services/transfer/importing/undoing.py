@@ -47,7 +47,7 @@ def undo_import(
                 with transactions.begin():
                     _undo(domain, list(RecordEdit.objects.filter(pk__in=batch)), report)
                 progress(done * _BATCH + len(batch), len(pks))
-            respell_all(transactions)
+            respell_all(transactions, mark=False)
         row.update(undone_at=timezone.now(), undo_report=asdict(report))
     return report
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from indexer.models import Conflict, Domain, Indexing, Label, LabelKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows, update_rows
+from indexer.services.db.changed_records import mark_changed
 from indexer.services.db.changes import log_changes
 from indexer.services.vocabulary.deriving.codings import CODED
 from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
@@ -24,8 +25,14 @@ _COLUMNS = (*_PLAIN, "redirect_id", "successor_id", *_JSON)
 Columns = dict[str, Any]
 
 
-def derive_again(domain: Domain, keys: Iterable[str], *, relinked: Collection[int] = ()) -> None:
-    """Write and log what differs now. `relinked` are keyphrases whose relations have changed."""
+def derive_again(
+    domain: Domain, keys: Iterable[str], *, relinked: Collection[int] = (), mark: bool = True
+) -> None:
+    """Write and log what differs now. `relinked` are keyphrases whose relations have changed.
+
+    Records that are now exported otherwise are marked as changed, unless `mark` is off: an import
+    of records is no change made in keyco.
+    """
     layers = load_layers(domain, keys)
     ids = {key: row.id for key, row in layers.items() if row.id is not None}
     derived = {ids[key]: each for key, each in derive(layers).items() if key in ids}
@@ -41,6 +48,8 @@ def derive_again(domain: Domain, keys: Iterable[str], *, relinked: Collection[in
     changed |= _store_labels(domain, derived)
     _store_conflicts(domain, derived)
     records = show_uses_again(differing("redirect_id", "matches", "homonyms"))
+    if mark:
+        mark_changed(domain, records | _records_with(differing("label", *CODED)))
     records |= _records_with(differing("successor_id"))
     moved = differing("redirect_id")
     heads = {each[pk]["redirect_id"] or pk for each in (before, after) for pk in moved}
@@ -48,7 +57,7 @@ def derive_again(domain: Domain, keys: Iterable[str], *, relinked: Collection[in
     changed |= heads | set(redirected(relinked).values())
     changed |= {pk for links in relatives(heads).values() for pk in links.all()}
     if changed or records:
-        log_changes(domain, records=sorted(records), keyphrases=sorted(changed))
+        log_changes(domain, records=sorted(records.values()), keyphrases=sorted(changed))
 
 
 def _columns(derived: Derived, ids: Mapping[str, int]) -> Columns:
@@ -118,8 +127,8 @@ def _store_conflicts(domain: Domain, derived: Mapping[int, Derived]) -> None:
     insert_rows(Conflict, ["domain_id", *columns], [(domain.pk, *row) for row in new])
 
 
-def _records_with(keyphrases: Iterable[int]) -> set[str]:
-    uses = Indexing.objects.order_by().values_list("record__identifier", flat=True)
-    return {
-        each for batch in batches(keyphrases) for each in uses.filter(keyphrase__in=among(batch))
-    }
+def _records_with(keyphrases: Iterable[int]) -> dict[int, str]:
+    uses = Indexing.objects.order_by().values_list("record", "record__identifier")
+    return dict(
+        row for batch in batches(keyphrases) for row in uses.filter(keyphrase__in=among(batch))
+    )

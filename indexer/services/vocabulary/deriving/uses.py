@@ -62,14 +62,14 @@ class Meanings:
         return (matches.get(use.spelling) or matches.get("")) if matches else None
 
 
-def show_uses_again(keyphrases: Iterable[int]) -> set[str]:
-    """Bring their uses up to date. Return the identifiers of the records that show otherwise."""
+def show_uses_again(keyphrases: Iterable[int]) -> dict[int, str]:
+    """Bring their uses up to date. Return the records that show otherwise, with identifiers."""
     records = Indexing.with_duplicates.order_by().values_list("record", flat=True)
     pks = {pk for batch in batches(keyphrases) for pk in records.filter(chosen__in=among(batch))}
-    return {identifier for batch in batches(pks, 2000) for identifier in _show_again(batch)}
+    return dict(row for batch in batches(pks, 2000) for row in _show_again(batch))
 
 
-def _show_again(records: Sequence[int]) -> Iterable[str]:
+def _show_again(records: Sequence[int]) -> Iterable[tuple[int, str]]:
     stored = defaultdict(list)
     rows = Indexing.with_duplicates.filter(record__in=among(records))
     for record, pk, shown, *use in rows.values_list("record", "pk", "keyphrase", *Use._fields):
@@ -85,4 +85,4 @@ def _show_again(records: Sequence[int]) -> Iterable[str]:
     # In two steps, as no record may show a keyphrase twice even for a moment.
     update_rows(Indexing, ["keyphrase_id"], [(None, pk) for _, pk in moves])
     update_rows(Indexing, ["keyphrase_id"], [move for move in moves if move[0]])
-    return StoredRecord.objects.filter(pk__in=among(changed)).values_list("identifier", flat=True)
+    return StoredRecord.objects.filter(pk__in=among(changed)).values_list("pk", "identifier")
