@@ -8,7 +8,7 @@ from indexer.migrations.from_release_1.deliveries import fold_sources, mark_revi
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("indexer", "0005_automatic_indexing"),
+        ("indexer", "0006_team"),
     ]
 
     operations = [
