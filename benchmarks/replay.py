@@ -32,7 +32,7 @@ def replay(output: Path) -> Iterator[tuple[int, int]]:
 
     from indexer.services.db.schema import ensure_schema
     from indexer.services.domains import create_domain
-    from indexer.services.jobs.dispatch import run_waiting_jobs
+    from indexer.services.jobs.running import run_job, startable_jobs
     from indexer.services.records.writing import add_record
     from indexer.services.suggestions.live_models import load_model
     from indexer.services.suggestions.training import train_if_grown
@@ -48,7 +48,8 @@ def replay(output: Path) -> Iterator[tuple[int, int]]:
         for record in records[done:stop]:
             add_record(domain, record)
             train_if_grown(domain)
-            run_waiting_jobs()
+            for job in startable_jobs():
+                run_job(job.pk)
         # Fine-tuning keeps the means by which features are standardised.
         if (load_model(domain).ranker.first.mean != start.first.mean).any():
             raise RuntimeError("the domain's ranker does not come from the one that was fitted")

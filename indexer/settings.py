@@ -142,6 +142,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "indexer": {"level": "INFO"},
+        # It warns of each job that a stopped worker hands back.
+        "huey": {"level": "ERROR"},
         # Their warnings repeat what the line for each request says.
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

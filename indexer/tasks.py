@@ -1,79 +1,94 @@
-"""The worker: it takes huey's tasks, and looks after what the queue can't."""
+"""The worker: huey's consumer, and its periodic tasks."""
 
 import logging
+import math
 import threading
 import time
-from datetime import timedelta
+from collections.abc import Callable
+from datetime import datetime
 
 from django.conf import settings
-from django.contrib.sessions.models import Session
-from django.db import Error, connection
-from django.utils import timezone
+from huey.consumer import Consumer, Scheduler
 
-from indexer.models import Invitation, Job, JobFile
-from indexer.services.db.storage_faults import storage_fault
-from indexer.services.db.vacuuming import vacuum_if_due
-from indexer.services.domains import remove_leftovers
-from indexer.services.jobs.dispatch import SWEEP_SECONDS, queue_task, run_waiting_jobs
+from indexer.services.db.heartbeat import every, outliving_outages
+from indexer.services.housekeeping import TIDY_SECONDS, erase_deleted, tidy
+from indexer.services.jobs.dispatch import job_task, send_waiting_jobs
+from indexer.services.jobs.running import recover_abandoned_jobs
 from indexer.services.suggestions.encoder_training import embed_new_labels
 from indexer.services.suggestions.training import train_outdated_domains
 
 logger = logging.getLogger(__name__)
 
+RESEND_SECONDS = 2
 POLL_SECONDS = 0.1
-TIDY_SECONDS = 3600
-FILES_KEPT = timedelta(days=7)
-LONGEST_UPLOAD = timedelta(hours=1)
+"""How often huey looks at a queue in SQLite. Redis tells it."""
+REPEAT_WARNING_SECONDS = 60
 
 
 def work(interrupted: threading.Event) -> None:
     """Run jobs until interrupted, outliving any outage of the database or the queue."""
-    next_tidying = next_erasing = 0.0
-    while not interrupted.is_set():
-        try:
-            run_waiting_jobs()
-            if time.monotonic() > next_tidying:
-                tidy()
-                train_outdated_domains()
-                next_tidying = time.monotonic() + TIDY_SECONDS
-            if time.monotonic() > next_erasing:
-                erase_deleted()
-                embed_new_labels()
-                next_erasing = time.monotonic() + settings.JOB_LEASE_SECONDS
-            _take_task()
-        except (Error, OSError) as error:
-            logger.warning("%s", storage_fault(error) or f"The database does not answer: {error}")
-            connection.close()
-            time.sleep(SWEEP_SECONDS)
+    huey = job_task().huey
+    for task, seconds in periodic_tasks().items():
+        huey.periodic_task(every(seconds))(task)
+    outages = _OutageFilter()
+    for part in ("Worker", "Scheduler"):
+        logging.getLogger(f"huey.consumer.{part}").addFilter(outages)
+    _Consumer(huey, initial_delay=POLL_SECONDS, max_delay=POLL_SECONDS).run_until(interrupted)
 
 
-def _take_task() -> None:
-    """Run the next task, or give up after a while so that lost ones can be made up for."""
-    deadline = time.monotonic() + SWEEP_SECONDS
-    try:
-        huey = queue_task().huey
-        while (task := huey.dequeue()) is None and time.monotonic() < deadline:
-            time.sleep(0 if huey.storage.blocking else POLL_SECONDS)
-    except Exception as error:
-        logger.warning("The queue does not answer: %s", error)
-        time.sleep(SWEEP_SECONDS)
-    else:
-        if task is not None:
-            task.execute()
+def periodic_tasks() -> dict[Callable[[], None], float]:
+    """Return them, each with the seconds between its runs."""
+    return {
+        send_again: 0,
+        erase_deleted: settings.JOB_LEASE_SECONDS,
+        embed_new_labels: settings.JOB_LEASE_SECONDS,
+        tidy: TIDY_SECONDS,
+        train_outdated_domains: TIDY_SECONDS,
+    }
 
 
-def erase_deleted() -> None:
-    """Finish what a deletion could not: it ran on another machine, or was held up or killed."""
-    vacuum_if_due()
-    remove_leftovers()
+def send_again() -> None:
+    """Send the jobs that have lost their lease or their message."""
+    recover_abandoned_jobs()
+    send_waiting_jobs()
 
 
-def tidy() -> None:
-    """Delete what has expired, and what a killed server or command left behind."""
-    now = timezone.now()
-    Job.objects.filter(status=Job.Status.PREPARING, created_at__lt=now - LONGEST_UPLOAD).delete()
-    Job.objects.filter(chunk=True, finished_at__lt=now - FILES_KEPT).delete()
-    for file in JobFile.objects.filter(job__finished_at__lt=now - FILES_KEPT):
-        file.delete()
-    Invitation.objects.filter(expires_at__lt=now).delete()
-    Session.objects.filter(expire_date__lt=now).delete()
+class _Scheduler(Scheduler):  # type: ignore[misc]
+    """Runs the periodic tasks itself.
+
+    On the queue they would pile up behind a long job, and some are about this machine alone.
+    """
+
+    periodic_task_seconds = RESEND_SECONDS
+
+    def enqueue_periodic_tasks(self, now: datetime | None) -> None:
+        for task in self.huey.read_periodic(now):
+            with outliving_outages(f"The periodic task {task.name}"):
+                task.execute()
+
+
+class _Consumer(Consumer):  # type: ignore[misc]
+    scheduler_class = _Scheduler
+
+    def run_until(self, interrupted: threading.Event) -> None:
+        """Run the one worker in the calling thread, where a signal unwinds its job.
+
+        huey's worker threads can't be interrupted, and its worker processes outlive a kill.
+        """
+        # huey swallows the KeyboardInterrupt of a task, and then looks at this flag.
+        self.stop_flag = interrupted
+        self.scheduler.start()
+        [(_, worker)] = self.worker_threads
+        worker.run()
+
+
+class _OutageFilter(logging.Filter):
+    """Turns huey's traceback for each failed look at the queue into one line a minute."""
+
+    _last = -math.inf
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.exc_info and time.monotonic() > self._last + REPEAT_WARNING_SECONDS:
+            self._last = time.monotonic()
+            logger.warning("The queue does not answer: %s", record.exc_info[1])
+        return not record.exc_info

@@ -36,7 +36,7 @@ def postgresql_server():
 @pytest.fixture
 def run_jobs(db):
     """A function that runs every waiting job in the test's own thread."""
-    from indexer.services.jobs.dispatch import run_waiting_jobs
+    from tests.indexer.working import run_waiting_jobs
 
     return run_waiting_jobs
 

@@ -70,10 +70,10 @@ def new_database(server):
 
 
 @contextmanager
-def redis():
-    """Yield the URL of a new server."""
+def redis(path=None):
+    """Yield the URL of a new server, on the socket at `path` if one is given."""
     with tempfile.TemporaryDirectory(prefix="keyco-redis-") as folder:
-        path = Path(folder, "socket")
+        path = path or Path(folder, "socket")
         command = ["redis-server", "--port", "0", "--unixsocket", path, "--save", ""]
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
             try:

@@ -13,11 +13,13 @@ from waitress.server import create_server
 from indexer.management.base import KeycoCommand
 from indexer.management.embedded_worker import EmbeddedWorker
 from indexer.services.accounts.invitations import first_admin_link
-from indexer.services.db.heartbeat import heartbeat
-from indexer.tasks import erase_deleted
+from indexer.services.db.heartbeat import every, heartbeat
+from indexer.services.housekeeping import TIDY_SECONDS, erase_deleted, tidy
 from keyco.errors import KeycoError
 
 THREADS = 8
+
+_is_time_to_tidy = every(TIDY_SECONDS)
 
 
 class Command(KeycoCommand):
@@ -56,7 +58,7 @@ class Command(KeycoCommand):
             connection.ensure_connection()
             with (
                 nullcontext() if no_worker else EmbeddedWorker(),
-                heartbeat(erase_deleted, settings.JOB_LEASE_SECONDS, "Erasing deleted text"),
+                heartbeat(_keep_house, settings.JOB_LEASE_SECONDS, "Housekeeping"),
             ):
                 self._announce(listener)
                 _serve(application, listener, proxy)
@@ -81,6 +83,12 @@ class Command(KeycoCommand):
             text += f"\nCreate the first admin with this one-time link:\n\n  {link}\n\n"
         self.stdout.write(text)
         self.stdout.flush()
+
+
+def _keep_house() -> None:
+    erase_deleted()
+    if _is_time_to_tidy():
+        tidy()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,7 +1,9 @@
 """Doing something at intervals beside the main work, such as renewing a lease."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -19,11 +21,8 @@ def heartbeat(beat: Callable[[], object], seconds: float, title: str) -> Iterato
 
     def run() -> None:
         while not ended.wait(seconds):
-            try:
+            with outliving_outages(title):
                 beat()
-            except (Error, OSError) as error:
-                logger.warning("%s failed: %s", title, storage_fault(error) or error)
-                connection.close()
         connection.close()
 
     thread = threading.Thread(target=run, daemon=True)
@@ -33,3 +32,28 @@ def heartbeat(beat: Callable[[], object], seconds: float, title: str) -> Iterato
     finally:
         ended.set()
         thread.join()
+
+
+@contextmanager
+def outliving_outages(title: str) -> Iterator[None]:
+    """Log a failure of work that will be tried again: an outage in one line, a fault in full."""
+    try:
+        yield
+    except (Error, OSError) as error:
+        logger.warning("%s failed: %s", title, storage_fault(error) or error)
+        connection.close()
+    except Exception:
+        logger.exception("%s failed", title)
+
+
+def every(seconds: float) -> Callable[..., bool]:
+    """Return a test that passes when it is first made, and then at most once in this time."""
+    last = -math.inf
+
+    def is_due(*_: object) -> bool:
+        nonlocal last
+        if due := time.monotonic() >= last + seconds:
+            last = time.monotonic()
+        return due
+
+    return is_due

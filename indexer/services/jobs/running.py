@@ -31,13 +31,23 @@ class Stopped(Exception):
     """The job was cancelled, deleted, or given to another worker."""
 
 
-def run_next_job() -> bool:
-    """Run the next job that can start, and say whether there was one."""
-    _recover_abandoned()
-    job = _claim()
-    if job is not None:
-        _run(job)
-    return job is not None
+def run_job(pk: int) -> Job | None:
+    """Run the job and return it, unless it can't start now, or another worker has it."""
+    job = startable_jobs().filter(pk=pk).select_related("domain").first()
+    if job is None or not _claim(job):
+        return None
+    _run(job)
+    return job
+
+
+def startable_jobs() -> QuerySet[Job]:
+    """Return the waiting chunks, and each idle domain's oldest other waiting job."""
+    ahead = Job.objects.filter(
+        Q(status=Job.Status.RUNNING) | Q(status=Job.Status.QUEUED, pk__lt=OuterRef("pk")),
+        domain=OuterRef("domain"),
+        chunk=False,
+    )
+    return Job.objects.filter(Q(chunk=True) | ~Exists(ahead), status=Job.Status.QUEUED)
 
 
 def _lease_end() -> Expression:
@@ -50,7 +60,8 @@ def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
 
 
-def _recover_abandoned() -> None:
+def recover_abandoned_jobs() -> None:
+    """Let each job whose lease has run out wait again, or else end it."""
     expired = Q(status=Job.Status.RUNNING, lease_until__lt=Now())
     for job in Job.objects.filter(expired):
         logger.warning("Job %s lost its worker", job)
@@ -63,19 +74,13 @@ def _recover_abandoned() -> None:
             row.update(status=Job.Status.QUEUED, done=0)
 
 
-def _claim() -> Job | None:
-    """Take the oldest waiting job. Chunks come last, and a domain's other jobs take turns."""
-    running = Job.objects.filter(domain=OuterRef("domain"), status=Job.Status.RUNNING, chunk=False)
-    waiting = Job.objects.filter(Q(chunk=True) | ~Exists(running), status=Job.Status.QUEUED)
-    while job := waiting.select_related("domain").order_by("chunk", "id").first():
-        row = Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED, attempt=job.attempt)
-        job.status, job.attempt = Job.Status.RUNNING, job.attempt + 1
-        try:
-            if row.update(status=job.status, attempt=job.attempt, lease_until=_lease_end()):
-                return job
-        except IntegrityError:
-            continue  # Another worker has just started a job of the same domain.
-    return None
+def _claim(job: Job) -> bool:
+    row = Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED, attempt=job.attempt)
+    job.status, job.attempt = Job.Status.RUNNING, job.attempt + 1
+    try:
+        return bool(row.update(status=job.status, attempt=job.attempt, lease_until=_lease_end()))
+    except IntegrityError:
+        return False  # Another worker has just started a job of the same domain.
 
 
 def _run(job: Job) -> None:

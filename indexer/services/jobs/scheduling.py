@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from functools import partial
 from typing import IO
 
 from django.contrib.auth.models import User
@@ -66,12 +67,12 @@ def _upload(job: Job) -> int:
 
 
 def _release(job: Job) -> None:
-    from indexer.services.jobs.dispatch import wake_a_worker
+    from indexer.services.jobs.dispatch import send
 
     if job.status == Job.Status.PREPARING:
         Job.objects.filter(pk=job.pk, status=job.status).update(status=Job.Status.QUEUED)
         job.status = Job.Status.QUEUED
-    transaction.on_commit(wake_a_worker)
+    transaction.on_commit(partial(send, job))
 
 
 def cancel_job(job: Job) -> None:

@@ -18,11 +18,11 @@ from indexer.models import Domain
 from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
 from indexer.services.domains import delete_domain
+from indexer.services.housekeeping import erase_deleted
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.records.editing import delete_record
 from indexer.services.records.erasing import erase_traces
 from indexer.services.suggestions.training import train
-from indexer.tasks import erase_deleted
 from keyco.errors import KeycoError
 from tests.indexer.factories import make_domain, make_record
 from tests.servers import wait_until

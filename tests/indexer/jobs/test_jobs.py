@@ -8,12 +8,12 @@ from django.db import connection
 from django.utils import timezone
 
 from indexer.models import Job, JobFile
+from indexer.services.housekeeping import tidy
 from indexer.services.jobs import files, running
-from indexer.services.jobs.running import run_next_job
 from indexer.services.jobs.scheduling import cancel_job, start_job, start_job_from, wait_for
-from indexer.tasks import tidy
 from keyco.errors import KeycoError
 from tests.indexer.factories import make_domain
+from tests.indexer.working import run_next_job
 from tests.servers import wait_until
 
 pytestmark = pytest.mark.django_db
@@ -194,7 +194,7 @@ def test_a_job_whose_worker_is_gone_is_not_said_to_run(domain, as_manager):
         assert ">running<" not in page
 
 
-def test_a_domains_jobs_take_turns_and_chunks_come_last(domain, work, run_jobs):
+def test_a_domains_jobs_take_turns(domain, work, run_jobs):
     order = []
 
     @work
@@ -249,3 +249,13 @@ def test_files_are_kept_for_a_week_after_their_job_ends(domain):
     tidy()
     assert [file.name for file in JobFile.objects.all()] == ["6", "None"]
     assert Job.objects.count() == 3
+
+
+def test_only_the_jobs_that_nobody_asked_for_are_forgotten_after_a_week(domain):
+    for kind in ("embed", "annotate_chunk", "evaluate"):
+        start_job(kind, domain)
+    Job.objects.update(finished_at=timezone.now() - timedelta(days=8))
+    recent = start_job("embed", domain)
+    tidy()
+    assert [job.kind for job in Job.objects.exclude(pk=recent.pk)] == ["evaluate"]
+    assert fresh(recent)

@@ -99,7 +99,6 @@ def test_every_record_is_annotated_once_though_a_worker_is_killed(
                 "SELECT id FROM indexer_job WHERE status = %s", [status]
             ).fetchall()
 
-        # A worker that finds no job reads the trainings, which are about to be locked.
         wait_until(lambda: jobs("queued"))
         with database.transaction():
             # The worker can claim a chunk but not read the model, so it dies holding one.

@@ -1,5 +1,4 @@
 import json
-import threading
 
 import numpy as np
 import pytest
@@ -50,18 +49,14 @@ def test_a_training_by_other_code_serves_until_a_worker_has_replaced_it(
     def best():
         return suggesting.suggest(domain, Record("new", "Une amphore"), limit=1).suggestions[0]
 
-    def stop():
-        raise KeyboardInterrupt
-
     with monkeypatch.context() as earlier_code:
         earlier_code.setattr(f"keyco.learning.storage.{name}", earlier)
         outdated = train(domain)
     live_models._slots.clear()
     remove_cache_files(domain.pk)
-    monkeypatch.setattr(tasks, "_take_task", stop)
 
-    with pytest.raises(KeyboardInterrupt):
-        tasks.work(threading.Event())
+    for task in tasks.periodic_tasks():
+        task()
 
     assert domain.jobs.get().kind == "train"
     assert (best().label, trainings_started(domain)) == ("Amphore", 1)

@@ -10,7 +10,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from indexer.models import DecisionKind, Domain
-from indexer.services.jobs.dispatch import run_waiting_jobs
 from indexer.services.jobs.scheduling import wait_for
 from indexer.services.suggestions import annotating_jobs
 from indexer.services.vocabulary import curating
@@ -18,6 +17,7 @@ from indexer.services.vocabulary.decisions import decide, withdraw
 from tests import marc
 from tests.indexer.desk import Desk
 from tests.indexer.state import indexing, keyphrase, text, url, vocabulary
+from tests.indexer.working import run_waiting_jobs
 from tests.marc import CASES, FORMATS
 
 pytestmark = pytest.mark.usefixtures("untrained")
