@@ -1,12 +1,16 @@
 """What a method proposes for a record, and why."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Final, Literal
 
 from keyco.keyphrases import Keyphrase
 
 Span = tuple[int, int]
 """A start and an end in `Record.text`."""
+
+AUTO: Final = "auto"
+Limit = int | Literal["auto"]
+"""The most suggestions in a list; or `AUTO`, to end each list where its expected F1 peaks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,8 @@ class Ranking:
     suggestions: tuple[Suggestion, ...]
     expected_f1: float | None = None
     """From 0 to 1. Only a method whose scores are probabilities can tell."""
+    expected_count: float | None = field(default=None, compare=False)
+    """How many keyphrases the record is expected to have, from such a method too."""
 
     def as_json(self) -> list[dict[str, str | float | None]]:
         return [
@@ -117,3 +123,5 @@ class Explanation:
     vertices: tuple[Vertex, ...]
     edges: tuple[Edge, ...]
     expected_f1: float | None
+    cutoff: float | None = None
+    """The lowest probability in the record's own-length list, of both kinds together."""

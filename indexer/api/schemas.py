@@ -11,7 +11,10 @@ MAX_BATCH = 32
 MAX_LEARNED = 1000
 MAX_LANGUAGES = 5
 
-Limit = Annotated[int, Field(ge=0, le=2**31 - 1, description="The most results to return.")]
+Limit = Annotated[
+    Annotated[int, Field(ge=0, le=2**31 - 1)] | Literal["auto"],
+    Field(description="The most results to return. `auto` ends where the expected F1 peaks."),
+]
 Threshold = Annotated[float, Field(ge=0, le=1, description="The lowest score to return.")]
 # Any constraint also makes pydantic refuse half a surrogate pair, which no database can store.
 Text = Annotated[str, Field(min_length=0)]

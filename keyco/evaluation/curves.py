@@ -30,6 +30,17 @@ class AtThreshold:
 
 
 @dataclass(frozen=True, slots=True)
+class AtOwnLength:
+    """Macro averages, where each list ends at the peak of its expected F1."""
+
+    precision: float
+    recall: float
+    f1: float
+    suggestions: float
+    """The lists' mean length."""
+
+
+@dataclass(frozen=True, slots=True)
 class Bin:
     """Suggestions of about the same probability."""
 
@@ -49,15 +60,30 @@ def precision_recall(judged: Sequence[JudgedRanking]) -> tuple[AtLimit, ...]:
     return tuple(points)
 
 
-def by_threshold(judged: Sequence[JudgedRanking], limit: int) -> tuple[AtThreshold, ...]:
+def at_own_length(judged: Sequence[JudgedRanking]) -> AtOwnLength | None:
+    """Return nothing if the scores are not probabilities."""
+    if all(ranking.own_length is None for ranking in judged):
+        return None
+    lists = [(sum(r.hits[: r.own_length]), r.own_length or 0, r.wanted) for r in judged]
+    return AtOwnLength(
+        precision=fmean(found / max(length, 1) for found, length, _ in lists),
+        recall=fmean(found / wanted for found, _, wanted in lists),
+        f1=fmean(2 * found / (length + wanted) for found, length, wanted in lists),
+        suggestions=fmean(length for _, length, _ in lists),
+    )
+
+
+def by_threshold(judged: Sequence[JudgedRanking]) -> tuple[AtThreshold, ...]:
     """Return what each threshold leaves of the lists; nothing if scores are not probabilities."""
     if all(ranking.probabilities is None for ranking in judged):
         return ()
-    return tuple(_at_threshold(judged, limit, threshold) for threshold in THRESHOLDS)
+    return tuple(_at_threshold(judged, threshold) for threshold in THRESHOLDS)
 
 
-def _at_threshold(judged: Sequence[JudgedRanking], limit: int, threshold: float) -> AtThreshold:
-    kept = [sum(p >= threshold for p in (each.probabilities or ())[:limit]) for each in judged]
+def _at_threshold(judged: Sequence[JudgedRanking], threshold: float) -> AtThreshold:
+    kept = [
+        sum(p >= threshold for p in (each.probabilities or ())[: each.limit]) for each in judged
+    ]
     found = [sum(ranking.hits[:n]) for n, ranking in zip(kept, judged, strict=True)]
     return AtThreshold(
         threshold,

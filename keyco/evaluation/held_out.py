@@ -6,7 +6,7 @@ forget in that way, so for such records it is fitted again without them, fold by
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -80,18 +80,23 @@ class HeldOut:
         count = min(len(texts), math.ceil(FOLDS * len(texts) / max(1, len(self._model))))
         for fold in range(count):
             held = set(texts[fold::count])
-            model = train(
-                (record for record in self._training if record.digest not in held),
-                language=self._model.language,
-                vocabulary=self._vocabulary,
-                progress=progress,
-            )
-            if semantics := self._model.semantics:
-                model.semantics = fine_tuned(
-                    model, semantics.embed, semantics.labels, self._training, progress
-                )
+            model = self.trained_without(held, progress)
             model.add(record for record in self._training if record.digest in held)
-            yield self._set_up(model), [case for case in self.known if case.record.digest in held]
+            yield model, [case for case in self.known if case.record.digest in held]
+
+    def trained_without(self, digests: Container[str], progress: Progress) -> DomainModel:
+        """Return a model with the same settings, which has never seen these texts."""
+        model = train(
+            (record for record in self._training if record.digest not in digests),
+            language=self._model.language,
+            vocabulary=self._vocabulary,
+            progress=progress,
+        )
+        if semantics := self._model.semantics:
+            model.semantics = fine_tuned(
+                model, semantics.embed, semantics.labels, self._training, progress
+            )
+        return self._set_up(model)
 
     def _set_up(self, model: DomainModel) -> DomainModel:
         model.closed, model.lambdas = self._model.closed, self._model.lambdas

@@ -60,6 +60,7 @@ def sweep(
             AtLambda(at, f1[of, best_of_both], f1[of, best_keyphrases])
             for at, of in keyphrases.items()
         ),
+        limit,
     )
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from keyco.errors import KeycoError
 from keyco.evaluation.matching import match_key, stem_run
+from keyco.methods.lengths import own_length_list
 from keyco.records import Record
-from keyco.suggestions import Ranking
+from keyco.suggestions import AUTO, Limit, Ranking
 
 MAX_LIMIT = 10_000
 
@@ -44,6 +45,10 @@ class JudgedRanking:
     """The suggestions' scores, from a method whose scores are probabilities."""
     wanted: int
     """The number of reference keyphrases."""
+    limit: int
+    """Its k, which with `AUTO` is its own length."""
+    own_length: int | None
+    """Where its expected F1 peaks, if it has one."""
 
 
 class _Phrase(NamedTuple):
@@ -72,17 +77,29 @@ class Reference:
         ranked = [_phrase(label, self._language) for label in labels[:limit]]
         return _f1(sum(_hits(ranked, self._wanted)), limit, len(self))
 
-    def judge(self, ranking: Ranking, limit: int) -> JudgedRanking:
+    def judge(self, ranking: Ranking, limit: Limit) -> JudgedRanking:
+        """With `AUTO`, each k is the number of such phrases in the ranking's own-length list."""
         ranked = [_phrase(each.label, self._language) for each in ranking.suggestions]
         present, absent = self._split(ranked)
         scores = tuple(each.score for each in ranking.suggestions)
+        own_length = None
+        if ranking.expected_count is not None:
+            own_length = len(list(own_length_list(ranking.suggestions, ranking.expected_count)))
+        own = ranked[:own_length]
+        k, k_present, k_absent = (
+            max(len(part), 1) if limit == AUTO else limit for part in (own, *self._split(own))
+        )
+        if limit == AUTO:
+            present, absent = self._split(own)
         return JudgedRanking(
-            overall=_score(ranked, self._wanted, limit),
-            present=_score(present, self._present, limit) if self._present else None,
-            absent=_score(absent, self._absent, limit) if self._absent else None,
+            overall=_score(ranked, self._wanted, k),
+            present=_score(present, self._present, k_present) if self._present else None,
+            absent=_score(absent, self._absent, k_absent) if self._absent else None,
             hits=tuple(_hits(ranked, self._wanted)),
             probabilities=None if ranking.expected_f1 is None else scores,
             wanted=len(self),
+            limit=k,
+            own_length=own_length,
         )
 
     def _split(self, phrases: Iterable[_Phrase]) -> tuple[list[_Phrase], list[_Phrase]]:
@@ -93,8 +110,8 @@ class Reference:
         return present, absent
 
 
-def check_limit(limit: int) -> None:
-    if not 1 <= limit <= MAX_LIMIT:
+def check_limit(limit: Limit) -> None:
+    if limit != AUTO and not 1 <= limit <= MAX_LIMIT:
         raise KeycoError(f"the limit goes from 1 to {MAX_LIMIT:,}, not {limit}")
 
 

@@ -3,9 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from keyco.evaluation.curves import AtLimit, AtThreshold, by_threshold, precision_recall
+from keyco.evaluation.curves import (
+    AtLimit,
+    AtOwnLength,
+    AtThreshold,
+    at_own_length,
+    by_threshold,
+    precision_recall,
+)
 from keyco.evaluation.metrics import JudgedRanking, Measures, average
 from keyco.evaluation.significance import Comparison
+from keyco.suggestions import Limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +23,7 @@ class MethodResult:
     absent: Measures | None
     curve: tuple[AtLimit, ...]
     thresholds: tuple[AtThreshold, ...]
+    own_length: AtOwnLength | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +42,7 @@ class Sweeps:
     records: int
     topics: tuple[AtLambda, ...]
     keyphrases: tuple[AtLambda, ...]
+    limit: int = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +50,7 @@ class Evaluation:
     records: int
     cross_validated: int
     """How many of them are among the model's own training records."""
-    limit: int
+    limit: Limit
     absent_share: float
     """Of all the reference keyphrases, those that their record's text does not hold."""
     methods: dict[str, MethodResult]
@@ -53,7 +63,7 @@ class Evaluation:
         return sorted(self.methods.items(), key=lambda item: (-item[1].overall.f1, item[0]))
 
 
-def sum_up(judged: Sequence[JudgedRanking], limit: int) -> MethodResult:
+def sum_up(judged: Sequence[JudgedRanking]) -> MethodResult:
     present = [ranking.present for ranking in judged if ranking.present]
     absent = [ranking.absent for ranking in judged if ranking.absent]
     return MethodResult(
@@ -61,5 +71,6 @@ def sum_up(judged: Sequence[JudgedRanking], limit: int) -> MethodResult:
         present=average(present) if present else None,
         absent=average(absent) if absent else None,
         curve=precision_recall(judged),
-        thresholds=by_threshold(judged, limit),
+        thresholds=by_threshold(judged),
+        own_length=at_own_length(judged),
     )

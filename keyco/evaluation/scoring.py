@@ -11,6 +11,7 @@ from keyco.learning.model import DomainModel
 from keyco.methods import DEFAULT_METHOD, Options, method_named, suggest
 from keyco.progress import Progress, silent
 from keyco.records import Record
+from keyco.suggestions import AUTO, Limit
 
 DEPTH = 50
 """Suggestions taken for each record: the curves and the split by presence look past the limit."""
@@ -23,7 +24,7 @@ def evaluate(
     *,
     training: Iterable[Record] = (),
     methods: Sequence[str] = (DEFAULT_METHOD,),
-    limit: int = 10,
+    limit: Limit = 10,
     options: Options | None = None,
     sweeps: bool = False,
     progress: Progress = silent,
@@ -34,7 +35,7 @@ def evaluate(
     """
     methods = list(dict.fromkeys(methods))
     for method in methods:
-        method_named(method)
+        method_named(method, limit)
     check_limit(limit)
     if records is None:
         training = [record for record in training if record.keyphrases]
@@ -44,15 +45,16 @@ def evaluate(
     swept = _swept(cases) if sweeps else []
     steps = _Steps(progress, len(methods) * len(cases) + len(swept))
     judged = {method: _judged(held_out, method, limit, options, steps) for method in methods}
+    sweep_limit = 10 if limit == AUTO else limit
     absent = sum(case.reference.absent_count for case in cases)
     return Evaluation(
         records=len(cases),
         cross_validated=len(held_out.known),
         limit=limit,
         absent_share=absent / sum(len(case.reference) for case in cases),
-        methods={method: sum_up(each, limit) for method, each in judged.items()},
+        methods={method: sum_up(each) for method, each in judged.items()},
         comparisons=compare({m: [o.overall.f1 for o in each] for m, each in judged.items()}),
-        sweeps=lambdas.sweep(held_out.index, swept, limit, steps.advance) if swept else None,
+        sweeps=lambdas.sweep(held_out.index, swept, sweep_limit, steps.advance) if swept else None,
     )
 
 
@@ -75,7 +77,7 @@ class _Steps:
 
 
 def _judged(
-    held_out: HeldOut, method: str, limit: int, options: Options | None, steps: _Steps
+    held_out: HeldOut, method: str, limit: Limit, options: Options | None, steps: _Steps
 ) -> list[JudgedRanking]:
     """Return a judged ranking for each case, in their order."""
     has_ranker = method == "learned"
@@ -87,7 +89,7 @@ def _judged(
                 model,
                 case.record,
                 method=method,
-                limit=max(limit, DEPTH, len(case.reference)),
+                limit=max(DEPTH, len(case.reference), 0 if limit == AUTO else limit),
                 options=options,
                 leave_out=case.leave_out,
             )

@@ -26,10 +26,19 @@ def _sections(evaluation: Evaluation) -> Iterator[str]:
     ):
         if rows := [[name, *map(_percent, astuple(s))] for name, s in scores.items() if s]:
             yield _table([title, *measures], rows)
+    if rows := list(_own_lengths(evaluation)):
+        yield _table(["Own-length lists", "P", "R", "F1", "length"], rows)
     if evaluation.comparisons:
         yield _table(["Paired t-test on F1", "lead", "p"], _comparisons(evaluation))
     if evaluation.sweeps:
         yield _sweeps(evaluation.sweeps)
+
+
+def _own_lengths(evaluation: Evaluation) -> Iterator[list[str]]:
+    for method, result in evaluation.ranked:
+        if own := result.own_length:
+            shares = own.precision, own.recall, own.f1
+            yield [method, *map(_percent, shares), f"{own.suggestions:.1f}"]
 
 
 def _comparisons(evaluation: Evaluation) -> Iterator[list[str]]:

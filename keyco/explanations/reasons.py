@@ -16,6 +16,7 @@ from keyco.learning.rescoring.similarity import Similarity
 from keyco.learning.retrieval.metadata import SMOOTHING
 from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
 from keyco.methods import learned, topiccorank
+from keyco.methods.lengths import expected_f1, own_length_list
 from keyco.methods.wording import topic_or_keyphrase
 from keyco.records import Record
 from keyco.suggestions import Explanation, Neighbour, Reasons, SharedValue, Suggestion
@@ -41,10 +42,12 @@ def explain(
 
     `thresholds` are the lowest probabilities at which `learned` lists a keyphrase, and a phrase.
     """
-    query, expected_f1, similarity = Query(model, record, leave_out), None, None
+    query, f1, cutoff, similarity = Query(model, record, leave_out), None, None, None
     if method == "learned":
         ranked = learned.rank_all([query])[0]
-        shortlist, expected_f1 = ranked.shortlist, ranked.expected_f1(10)
+        shortlist, count = ranked.shortlist, ranked.expected_count
+        f1 = expected_f1(list(islice(ranked, 10)), count)
+        cutoff = min((each.score for each in own_length_list(ranked, count)), default=None)
         similarity = ranked.similarity
         lowest = np.where(ranked.order < len(shortlist.keyphrases), *thresholds)
         order = ranked.order[ranked.probabilities[ranked.order] >= lowest]
@@ -69,7 +72,8 @@ def explain(
         extracted=tuple(each for each in reasons if not each.suggestion.keyphrase),
         vertices=graph.vertices,
         edges=graph.edges,
-        expected_f1=expected_f1,
+        expected_f1=f1,
+        cutoff=cutoff,
     )
 
 

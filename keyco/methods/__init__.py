@@ -8,10 +8,11 @@ from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
 from keyco.learning.retrieval.shortlist import AT_ONCE
 from keyco.methods import kea, learned, textrank, topiccorank, topicrank
+from keyco.methods.lengths import expected_f1, own_length_list
 from keyco.methods.options import Options
 from keyco.methods.statistical import frequency, mutual_information, random, tfidf, transition_point
 from keyco.records import Record
-from keyco.suggestions import Ranking, Suggestion
+from keyco.suggestions import AUTO, Limit, Ranking, Suggestion
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -42,9 +43,12 @@ METHODS: dict[str, Method] = {
 DEFAULT_METHOD = "learned"
 
 
-def method_named(name: str) -> Method:
+def method_named(name: str, limit: Limit = 10) -> Method:
+    """Refuse a method that is unknown, or cannot serve this limit."""
     if name not in METHODS:
         raise KeycoError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
+    if limit == AUTO and METHODS[name] is not learned.rank:
+        raise KeycoError(f"the limit auto needs probabilities: learned gives them, {name} does not")
     return METHODS[name]
 
 
@@ -57,7 +61,7 @@ def suggest(
     record: Record,
     *,
     method: str = DEFAULT_METHOD,
-    limit: int = 10,
+    limit: Limit = 10,
     threshold: float = 0.0,
     options: Options | None = None,
     leave_out: str | None = None,
@@ -67,8 +71,8 @@ def suggest(
     The indexed record with the id `leave_out` does not count; by default, nor does one with this
     record's id and text.
     """
-    ranked = method_named(method)(Query(model, record, leave_out), options or Options())
-    return _ranking(ranked, model, limit, threshold)
+    ranked = method_named(method, limit)(Query(model, record, leave_out), options or Options())
+    return _ranking(ranked, model, limit, threshold, options)
 
 
 def suggest_all(
@@ -76,24 +80,32 @@ def suggest_all(
     records: Iterable[Record],
     *,
     method: str = DEFAULT_METHOD,
-    limit: int = 10,
+    limit: Limit = 10,
     threshold: float = 0.0,
     options: Options | None = None,
 ) -> Iterator[Ranking]:
     """Yield what `suggest` gives for each record. `learned` is faster on several at a time."""
-    rank, remaining = method_named(method), iter(records)
+    rank, remaining = method_named(method, limit), iter(records)
     while queries := [Query(model, record) for record in islice(remaining, AT_ONCE)]:
         one_by_one = (rank(query, options or Options()) for query in queries)
         for ranked in learned.rank_all(queries) if rank is learned.rank else one_by_one:
-            yield _ranking(ranked, model, limit, threshold)
+            yield _ranking(ranked, model, limit, threshold, options)
 
 
 def _ranking(
-    ranked: Iterable[Suggestion], model: DomainModel, limit: int, threshold: float
+    ranked: Iterable[Suggestion],
+    model: DomainModel,
+    limit: Limit,
+    threshold: float,
+    options: Options | None,
 ) -> Ranking:
     allowed = (each for each in ranked if each.keyphrase or not model.closed)
+    if options and options.approved_only:
+        allowed = (each for each in allowed if each.keyphrase and not each.keyphrase.proposed)
     good = takewhile(lambda each: not threshold or each.score >= threshold, allowed)
-    suggestions = tuple(islice(good, limit))
-    if isinstance(ranked, learned.Ranked):
-        return Ranking(suggestions, ranked.expected_f1(len(suggestions)))
-    return Ranking(suggestions)
+    best = good if limit == AUTO else islice(good, limit)
+    if not isinstance(ranked, learned.Ranked):
+        return Ranking(tuple(best))
+    count = ranked.expected_count
+    suggestions = tuple(own_length_list(best, count) if limit == AUTO else best)
+    return Ranking(suggestions, expected_f1(suggestions, count), count)

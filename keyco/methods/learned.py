@@ -43,17 +43,15 @@ class Ranked:
             return assigned(query, int(keyphrases[item]), probability)
         return extracted(query, self.shortlist.runs_of(item), probability)
 
-    def expected_f1(self, count: int) -> float:
-        """Return 2·Σ p / (count + n), over the best `count` suggestions' probabilities p.
+    @property
+    def expected_count(self) -> float:
+        """The record's number of keyphrases: the sum of all the probabilities.
 
-        n, the record's number of keyphrases, is the sum of all the probabilities. As the shortlist
-        misses some, it is raised halfway to the domain's mean.
+        As the shortlist misses some, it is raised halfway to the domain's mean.
         """
         query, expected = self.shortlist.query, float(self.probabilities.sum())
-        usual = (query.uses.sum() + expected) / (query.records + 1)
-        hits = self.probabilities[self.order[:count]].sum()
-        wanted = expected + max(usual - expected, 0) / 2
-        return round(float(2 * hits / (count + wanted)), 4) if count else 0.0
+        usual = float(query.uses.sum() + expected) / (query.records + 1)
+        return expected + max(usual - expected, 0) / 2
 
 
 def rank_all(queries: Sequence[Query]) -> list[Ranked]:

@@ -13,13 +13,15 @@ SELECTIONS = {"tfidf": 0.5, "frequency": 2.0, "transition-point": 0.75}
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """These concern the statistical methods. The others read none."""
+    """All but the last concern the statistical methods alone."""
 
     min_words: int = 1
     select: str = ""
     """One of `SELECTIONS`; or nothing, to keep every noun and adjective."""
     cutoff: float | None = None
     """The share of the words to keep, the lowest frequency, or the band's relative half-width."""
+    approved_only: bool = False
+    """List no extracted phrase and no proposed keyphrase, even in an open domain."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.min_words <= MAX_WORDS:

@@ -1,13 +1,19 @@
 import json
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 from indexer.management.base import output_file
-from indexer.management.method_options import add_method_options, method_options
+from indexer.management.method_options import (
+    add_limit_option,
+    add_method_options,
+    method_options,
+    positive,
+    share,
+)
 from indexer.management.transfers import TransferCommand, add_read_options, read_options
 from indexer.models import Domain
 from indexer.services.domains import find_domain
@@ -25,7 +31,6 @@ from keyco.records import Record
 SUGGESTIONS = "suggestions"
 _FIT_SUGGESTIONS = ("jsonl", "text")
 """Formats whose extensions suit a file of suggestions too."""
-_MOST = 10_000
 
 
 class Command(TransferCommand):
@@ -41,19 +46,19 @@ class Command(TransferCommand):
         add("domain", help="the domain's short name")
         add("paths", nargs="*", type=Path, metavar="path", help="a file, a folder or an archive")
         add("--method", default=DEFAULT_METHOD, help=", ".join(METHODS))
-        add("--limit", type=_positive, default=10, help="suggestions per record (default: 10)")
-        add("--threshold", type=_score, default=0.0, help="the lowest score to keep")
+        add_limit_option(parser)
+        add("--threshold", type=share, default=0.0, help="the lowest score to keep")
         add("--output", default="-", metavar="FILE", help="instead of standard output")
         add("--format", dest="output_format", help=f"{SUGGESTIONS} (the default), {writable}")
         where = parser.add_mutually_exclusive_group()
-        where.add_argument("--jobs", type=_positive, default=1, help="processes on this machine")
+        where.add_argument("--jobs", type=positive, default=1, help="processes on this machine")
         where.add_argument("--queue", action="store_true", help="let the workers do it")
         add_read_options(parser, format_option="--input-format")
         add_method_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         domain = find_domain(options["domain"])
-        method_named(options["method"])
+        method_named(options["method"], options["limit"])
         request = Request(
             options["method"], options["limit"], options["threshold"], method_options(options)
         )
@@ -140,16 +145,3 @@ def _write_lines(annotated: Annotated, file: IO[bytes], name: str) -> None:
             if ranking.expected_f1 is not None:
                 line["expected_f1"] = ranking.expected_f1
             target.stream.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= _MOST:
-        raise ArgumentTypeError(f"give a whole number of at least 1; the limit is {_MOST:,}")
-    return int(text)
-
-
-def _score(text: str) -> float:
-    with suppress(ValueError):
-        if 0 <= (score := float(text)) <= 1:
-            return score
-    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1, such as 0.5")

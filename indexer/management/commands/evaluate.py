@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.management.base import output_file
-from indexer.management.method_options import add_method_options, method_options
+from indexer.management.method_options import add_limit_option, add_method_options, method_options
 from indexer.management.transfers import TransferCommand, add_read_options, read_options
 from indexer.services.domains import find_domain
 from indexer.services.quality.evaluating import evaluate_domain, render_report
@@ -29,7 +29,7 @@ class Command(TransferCommand):
         add("domain", help="the domain's short name")
         add("paths", nargs="*", type=Path, metavar="path", help="a file, a folder or an archive")
         add("--method", action="append", help=f"{', '.join(METHODS)}, or all; may be repeated")
-        add("--limit", type=int, default=10, help="suggestions per record (default: 10)")
+        add_limit_option(parser)
         add("--sweeps", action="store_true", help="also sweep both λ, as --report does")
         add("--json", action="store_true", help="print everything as JSON, not the tables")
         add("--report", type=Path, metavar="FILE", help="also write an HTML report with charts")

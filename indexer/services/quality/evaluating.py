@@ -20,6 +20,7 @@ from keyco.evaluation.scoring import evaluate
 from keyco.methods import Options, uses_encoder
 from keyco.progress import Progress, silent
 from keyco.records import Record
+from keyco.suggestions import Limit
 
 SIDE_BY_SIDE = ("learned", "topiccorank", "kea++", "topicrank", "textrank", "tfidf")
 """The methods on the Quality page: one of each family."""
@@ -30,7 +31,7 @@ def evaluate_domain(
     records: Iterable[Record] | None = None,
     *,
     methods: Sequence[str],
-    limit: int = 10,
+    limit: Limit = 10,
     options: Options | None = None,
     sweeps: bool = False,
     progress: Progress = silent,

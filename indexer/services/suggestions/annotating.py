@@ -12,7 +12,7 @@ from indexer.services.suggestions.live_models import load_model
 from keyco.learning.model import DomainModel
 from keyco.methods import DEFAULT_METHOD, Options, suggest_all, uses_encoder
 from keyco.records import Record
-from keyco.suggestions import Ranking
+from keyco.suggestions import Limit, Ranking
 
 Annotated = Generator[tuple[Record, Ranking], None, None]
 """Closing it ends the work that is under way."""
@@ -24,7 +24,7 @@ _CHUNK = 48
 @dataclass(frozen=True)
 class Request:
     method: str = DEFAULT_METHOD
-    limit: int = 10
+    limit: Limit = 10
     threshold: float = 0.0
     options: Options = field(default_factory=Options)
 

@@ -9,7 +9,7 @@ from indexer.services.suggestions.live_models import domain_model
 from keyco.keyphrases import Keyphrase, handle_of
 from keyco.methods import DEFAULT_METHOD, uses_encoder
 from keyco.records import Record
-from keyco.suggestions import Ranking, Suggestion
+from keyco.suggestions import Limit, Ranking, Suggestion
 
 
 def suggest(
@@ -17,7 +17,7 @@ def suggest(
     record: Record,
     *,
     method: str = DEFAULT_METHOD,
-    limit: int = 10,
+    limit: Limit = 10,
     threshold: float = 0.0,
 ) -> Ranking:
     with domain_model(domain, [record] if uses_encoder(method) else []) as model:

@@ -57,6 +57,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "rows": rows,
         "assigned": rows[:split],
         "extracted": rows[split:],
+        "cutoff": explanation.cutoff,
         "graph": graph,
         "has_thesaurus": domain.thesauri.exists(),
         "elisions": ELISIONS.get(value.language or domain.language, ""),

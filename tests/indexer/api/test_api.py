@@ -125,6 +125,14 @@ def test_offsets_count_the_characters_of_the_text_as_it_was_sent(api, text, titl
     assert found["Amphore"]["offsets"] == [[start, start + 7]]
 
 
+def test_the_limit_auto_ends_the_list_before_the_unlikely_suggestions(api):
+    every, own = (list(results(api, FIBULA, limit=limit)) for limit in (99, "auto"))
+    assert 0 < len(own) < len(every)
+    assert own == every[: len(own)]
+    [answer] = send(api, "suggest-batch?limit=auto", {"documents": [{"text": FIBULA}]}).json()
+    assert [each["label"] for each in answer["results"]] == own
+
+
 def test_limit_and_threshold_cut_the_list(api):
     every = list(results(api, FIBULA, limit=2**31 - 1).values())
     assert list(results(api, FIBULA, limit=2).values()) == every[:2]

@@ -30,6 +30,27 @@ def test_evaluate_agrees_with_an_independent_scorer_to_the_digit(db, shared_data
     assert [float(cell) for cell in row.split()[1:6]] == list(expected.values())
 
 
+def test_own_length_lists_score_the_same_in_both_commands(db, shared_data, tmp_path):
+    corpus, suggestions = shared_data / "corpora/archaeology", tmp_path / "suggestions.jsonl"
+    test, report = corpus / "test.jsonl", tmp_path / "report.html"
+    run("import_records", "archeo", corpus / "train.jsonl")
+    run("annotate_batch", "archeo", test, "--limit", "auto", "--output", suggestions)
+    scorer = [sys.executable, shared_data / "tools/score.py", test, suggestions, "-k", "0"]
+    expected = list(json.loads(subprocess.run(scorer, capture_output=True).stdout).values())
+    printed = run("evaluate", "archeo", test, "--limit", "auto", "--report", report)
+    overall, *_, own_length = re.findall("^learned .*", printed, re.MULTILINE)
+    assert [float(cell) for cell in overall.split()[1:4]] == expected[:3]
+    assert own_length.split()[1:4] == overall.split()[1:4]
+    assert own_length in run("evaluate", "archeo", test, "--limit", "3")
+    assert "F1 at own length" in report.read_text()
+
+
+@pytest.mark.parametrize("command", ["evaluate", "annotate_batch"])
+def test_the_limit_auto_is_refused_for_a_method_without_probabilities(domain, command):
+    with pytest.raises(CommandError, match="needs probabilities"):
+        run(command, "archeo", "--limit", "auto", "--method", "tfidf")
+
+
 def test_without_files_the_domains_records_are_cross_validated(domain):
     found = json.loads(run("evaluate", "archeo", "--method", "all", "--limit", "2", "--json"))
     assert (found["records"], found["cross_validated"], len(found["methods"])) == (6, 6, 12)

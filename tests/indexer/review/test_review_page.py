@@ -9,6 +9,7 @@ from lxml.html import fromstring
 
 from indexer.models import Relation, StoredRecord
 from indexer.services.records.writing import add_record
+from indexer.services.suggestions.suggesting import suggest
 from indexer.views.review.marks import marked
 from keyco.records import Record
 from tests.indexer.desk import Desk, labels, listed
@@ -176,3 +177,12 @@ def test_an_authors_records_are_a_reason_from_the_next_page_on(anne, domain):
         anne.index(f"a{number}", label)
     page = anne.open("a5").text
     assert re.search(r"On 4 of this author’s 5 records\s*<[^>]*>\(&lt;Dressel&gt;\)", page)
+
+
+def test_the_page_marks_where_the_own_length_list_ends(anne, domain):
+    page = anne.open("p1", more=1).content.decode()
+    record = domain.records.get(identifier="p1").as_value()
+    within = re.findall(r'<li id="row-\w+" class="[\w ]+" tabindex.*?data-label="(.*?)"', page)
+    assert set(within) == {each.label for each in suggest(domain, record, limit="auto").suggestions}
+    assert "data-beyond" in page
+    assert "data-beyond" not in anne.open("p1", method="topiccorank").content.decode()

@@ -114,14 +114,24 @@ def test_curves_follow_the_length_of_the_list_and_the_threshold():
     ]
     one, two, *_ = curves.precision_recall(judged)
     assert (astuple(one), astuple(two)) == ((1, 0.5, 0.25), (2, 0.5, 0.75))
-    points = {point.threshold: astuple(point)[1:] for point in curves.by_threshold(judged, 3)}
+    points = {point.threshold: astuple(point)[1:] for point in curves.by_threshold(judged)}
     assert points[0] == (0.6, 1, 2.5)
     assert points[0.5] == (1 / 3, 0.25, 1.5)
     assert points[0.9] == (None, 0, 0)
 
 
+def test_with_the_limit_auto_each_list_is_judged_at_its_own_length():
+    # With n = 2, the expected F1 goes 0.6, 0.75, 0.64: the list ends after two.
+    suggestions = tuple(map(Suggestion, ["cat", "bird", "dog"], [0.9, 0.6, 0.1]))
+    record = Record("r", "cat and dog", keyphrases=tuple(map(Keyphrase, ["cat", "dog", "cow"])))
+    judged = Reference(record, "en").judge(Ranking(suggestions, 0.64, 2.0), "auto")
+    assert astuple(judged.overall)[:3] == pytest.approx((1 / 2, 1 / 3, 2 / 5))
+    assert astuple(judged.present)[:3] == pytest.approx((1, 1 / 2, 2 / 3))
+    assert astuple(curves.at_own_length([judged])) == pytest.approx((1 / 2, 1 / 3, 2 / 5, 2))
+
+
 def test_scores_that_are_not_probabilities_get_no_thresholds():
-    assert curves.by_threshold([judge(["a"], ["a"], 1)], 1) == ()
+    assert curves.by_threshold([judge(["a"], ["a"], 1)]) == ()
 
 
 def test_calibration_compares_each_tenths_promise_with_its_outcome():

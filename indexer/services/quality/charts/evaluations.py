@@ -25,7 +25,7 @@ def evaluation_charts(evaluation: Evaluation) -> list[Chart]:
         if result.thresholds
     ]
     if sweeps := evaluation.sweeps:
-        limit = evaluation.limit
+        limit = sweeps.limit
         charts.append(_sweep(_("λ for topics"), "topiccorank-extract", sweeps.topics, limit))
         charts.append(_sweep(_("λ for keyphrases"), "topiccorank-assign", sweeps.keyphrases, limit))
     return charts
