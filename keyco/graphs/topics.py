@@ -1,6 +1,6 @@
 """Topics: clusters of candidates that share stems (Bougouin, Boudin and Daille 2013)."""
 
-import heapq
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,10 @@ from keyco.text.analysis import Analysis, Runs
 MIN_SIMILARITY = 0.25
 MAX_SHARERS = 100
 """A candidate is compared with this many of those that hold a stem; only a book has more."""
+
+_WHOLE = float(math.lcm(*range(1, 25)))
+"""In parts of this, similarities are whole numbers, so equal means tie however they were summed."""
+_LEAST = MIN_SIMILARITY * _WHOLE
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,41 +51,60 @@ def find_topics(analysis: Analysis, candidates: Runs) -> Topics:
 def cluster(stem_sets: Sequence[frozenset[int]]) -> list[int]:
     """Return the first member of each set's cluster, by average linkage on Jaccard similarity.
 
+    This is the nearest-neighbour chain algorithm: go from a cluster to the one most like it until
+    two lead to each other, and merge those. Of equally similar clusters, the earliest is taken.
     SciPy's linkage needs every pair of sets. Nearly all share nothing, and are never seen here.
     """
     totals = _similarities(stem_sets)
-    members = {number: [number] for number in range(len(stem_sets))}
+    sizes, merged_into = [1] * len(stem_sets), list(range(len(stem_sets)))
+    for start in range(len(stem_sets)):
+        chain = [start] if totals[start] else []
+        while chain:
+            last = chain[-1]
+            nearest, best = last, _LEAST * sizes[last]
+            for other, total in totals[last].items():
+                mean = total / sizes[other]
+                if mean >= best and (mean > best or nearest == last or other < nearest):
+                    nearest, best = other, mean
+            if nearest == last:
+                chain.pop()
+            elif chain[-2:-1] == [nearest]:
+                first, second = sorted(chain[-2:])
+                _merge(totals, first, second)
+                sizes[first] += sizes[second]
+                merged_into[second] = first
+                chain[-2:] = [first] if len(chain) == 2 else []
+            else:
+                chain.append(nearest)
+    for number, earlier in enumerate(merged_into):
+        merged_into[number] = merged_into[earlier]
+    return merged_into
 
-    def distance(a: int, b: int) -> float:
-        return -round(totals[a][b] / (len(members[a]) * len(members[b])), 9)
 
-    pairs = [(distance(a, b), a, b) for a in totals for b in totals[a] if a < b]
-    heapq.heapify(pairs)
-    while pairs and pairs[0][0] <= -MIN_SIMILARITY:
-        noted, a, b = heapq.heappop(pairs)
-        if a not in members or b not in members or noted != distance(a, b):
-            continue
-        members[a] += members.pop(b)
-        for other, total in totals.pop(b).items():
-            del totals[other][b]
-            if other != a:
-                totals[a][other] = totals[other][a] = totals[a].get(other, 0) + total
-        for other in totals[a]:
-            heapq.heappush(pairs, (distance(a, other), min(a, other), max(a, other)))
-    representatives = {member: first for first, group in members.items() for member in group}
-    return [representatives[number] for number in range(len(stem_sets))]
-
-
-def _similarities(stem_sets: Sequence[frozenset[int]]) -> dict[int, dict[int, float]]:
+def _similarities(stem_sets: Sequence[frozenset[int]]) -> list[dict[int, float]]:
+    """Return each set's similarity to those that it shares a stem with, in parts of `_WHOLE`."""
     sharers: defaultdict[int, list[int]] = defaultdict(list)
-    similarities: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    similarities: list[dict[int, float]] = [{} for _ in stem_sets]
     for a, stems in enumerate(stem_sets):
         for stem in stems:
-            for b in sharers[stem][:MAX_SHARERS]:
-                jaccard = len(stems & stem_sets[b]) / len(stems | stem_sets[b])
+            for b in sharers[stem]:
+                shared = len(stems & stem_sets[b])
+                jaccard = _WHOLE * shared // (len(stems) + len(stem_sets[b]) - shared)
                 similarities[a][b] = similarities[b][a] = jaccard
-            sharers[stem].append(a)
+            if len(sharers[stem]) < MAX_SHARERS:
+                sharers[stem].append(a)
     return similarities
+
+
+def _merge(totals: list[dict[int, float]], first: int, second: int) -> None:
+    """Give the first cluster the second's summed similarities to the others."""
+    kept, added = totals[first], totals[second]
+    del kept[second], added[first]
+    for other, total in added.items():
+        theirs = totals[other]
+        del theirs[second]
+        kept[other] = theirs[first] = kept.get(other, 0) + total
+    added.clear()
 
 
 def shared_sentences(analysis: Analysis, topics: Topics) -> Edges:

@@ -17,6 +17,10 @@ _NOUN_ENDINGS = {
         *[("en", ""), ("es", ""), ("e", ""), ("n", ""), ("s", "")],
     ],
 }
+_BY_LAST_LETTER = {
+    language: {end[-1]: [each for each in ends if each[0][-1] == end[-1]] for end, _ in ends}
+    for language, ends in _NOUN_ENDINGS.items()
+}
 # Without an umlaut, `-er` derives a noun (`Musiker`), but for a closed class of plurals.
 _GERMAN_ER_PLURAL = re.compile(
     r"(.*(?:[äöü]u?[^aeiouäöü]*|bild|brett|ei|feld|geist|geld|geschlecht|gesicht|kind|kleid|leib"
@@ -27,6 +31,7 @@ _ADJECTIVE_ENDINGS = {
     "fr": re.compile(r"(?:(?<=a)(?:le?s?|ux)|(?<=i)(?:fs?|ves?)|(?<=([lnt]))\1es?|s?e?s?|x)$"),
     "de": re.compile(r"e[mnrs]?$"),
 }
+_LONGEST_ADJECTIVE_ENDING = 3
 
 # The endings that give a word and its plural different stems, and what to read instead.
 _IRREGULAR = {
@@ -62,15 +67,17 @@ def unaccented(word: str) -> str:
 
 def noun_lemmas(word: str, language: str) -> list[str]:
     """Return the dictionary forms that a noun may be an inflection of, without accents."""
-    plural = _GERMAN_ER_PLURAL.fullmatch(word) if language == "de" else None
-    lemmas = [plural[1]] if plural else []
-    lemmas += [
-        word[: -len(end)] + new for end, new in _NOUN_ENDINGS[language] if word.endswith(end)
-    ]
-    return [unaccented(lemma) for lemma in lemmas]
+    may_be_plural = language == "de" and word.endswith(("er", "ern"))
+    plural = _GERMAN_ER_PLURAL.fullmatch(word) if may_be_plural else None
+    lemmas = [unaccented(plural[1])] if plural else []
+    for end, new in _BY_LAST_LETTER[language].get(word[-1:], ()):
+        if word.endswith(end):
+            lemmas.append(unaccented(word[: -len(end)] + new))
+    return lemmas
 
 
 def adjective_root(word: str, language: str) -> str:
     """Return what all the forms of an adjective share."""
     endings = _ADJECTIVE_ENDINGS.get(language)
-    return unaccented(endings.sub("", word) if endings else word)
+    ending = endings and endings.search(word, len(word) - _LONGEST_ADJECTIVE_ENDING)
+    return unaccented(word[: ending.start()] if ending else word)

@@ -56,11 +56,12 @@ TERM = np.dtype(
 _PACK = struct.Struct("<Q7IH8B6x20s4x").pack
 _PUNCTUATION = _PACK(*[0] * 12, 1, 0, 0, 0, 0, b"")
 # `Kommunikation` then begins like `communication`, and `Zyklus` like `cycle`.
-_COGNATE_LETTERS = str.maketrans("kzy", "cci")
+_COGNATE_LETTERS = bytes.maketrans(b"kzy", b"cci")
 _JOINTS = re.compile(r"([-/])(?:[dlDL]')?")
 _NUMERAL = re.compile(r"\d+|[IVX]+|[A-Z]")
 MAX_ACRONYM_LETTERS = 5
 _SHORTEST_PART, _LONGEST_PART = 4, 16
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 120_000, 80
 _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(64, dtype=np.uint64)
 
 T = TypeVar("T")
@@ -80,9 +81,11 @@ class Memo(dict[str, T]):
         self._compute = compute
 
     def __missing__(self, word: str) -> T:
-        if len(self) >= 120_000:
-            self.clear()
-        value = self[word] = self._compute(word)
+        value = self._compute(word)
+        if len(word) <= _LONGEST_REMEMBERED:
+            if len(self) >= _MOST_REMEMBERED:
+                self.clear()
+            self[word] = value
         return value
 
 
@@ -156,7 +159,7 @@ class Lexicon:
         self._stemmed = str if language == UNSTEMMED else Stemmer(LANGUAGES[language], 0).stemWord
         self._language, self._homographs = language, homographs(language)
         self._stop_words = (stop_words(language) | {"&"}) - self._homographs
-        self._stems = Memo(self._stem)
+        self._is_inflected = has_inflection_rules(language)
         self._terms = Memo(self._pack_terms)
         self._parts = Memo(self._pack_parts)
 
@@ -168,8 +171,8 @@ class Lexicon:
         """Return the stems that long words begin or end with: `Holz` and `Schutz` in a compound."""
         return np.frombuffer(b"".join(map(self._parts.__getitem__, tokens)), np.uint32)
 
-    def _stem(self, form: str) -> str:
-        stem: str = self._stemmed(regular(form, self._language))
+    def _stem(self, regular_form: str) -> str:
+        stem: str = self._stemmed(regular_form)
         return stem if stem.isascii() else fold(stem)
 
     def _pack_terms(self, token: str) -> bytes:
@@ -186,41 +189,43 @@ class Lexicon:
 
     def _pack_term(self, word: str, opens: bool, joint_before: str, joint_after: str) -> bytes:
         form = form_of(word)
-        stem, folded = self._stems[form], form if form.isascii() else fold(form)
-        folded = folded.translate(_COGNATE_LETTERS)
+        regular_form = regular(form, self._language)
+        stem, folded = self._stem(regular_form), form if form.isascii() else fold(form)
+        # In a language without rules of inflection, the stem is the best guess at all four.
+        own = second = third = root = stem
+        if self._is_inflected:
+            own = unaccented(regular_form)
+            second, third, *_ = *noun_lemmas(regular_form, self._language), own, own
+            root = adjective_root(form, self._language)
         case, is_numeral = letter_case(word), bool(_NUMERAL.fullmatch(word))
-        is_short = len(word) <= MAX_ACRONYM_LETTERS and word.isalpha()
         return _PACK(
             checksum(stem) or 1,
             crc32(form.encode()),
-            *map(crc32, map(str.encode, self._lemmas_and_root(form, stem))),
-            crc32(f"{folded[:5]}*".encode()),
+            crc32(own.encode()),
+            crc32(second.encode()),
+            crc32(third.encode()),
+            crc32(root.encode()),
+            crc32(f"{folded[:5]}*".encode().translate(_COGNATE_LETTERS)),
             crc32(f"*{stem[-5:]}".encode()),
             min(len(word), 100),
             case,
             form in self._homographs,
             form in self._stop_words,
             opens,
-            case == LetterCase.UPPER and is_short and not is_numeral,
+            len(word) <= MAX_ACRONYM_LETTERS
+            and case == LetterCase.UPPER
+            and word.isalpha()
+            and not is_numeral,
             is_numeral,
             joint_before == "-",
             joint_after == "-",
-            folded.encode(),
+            folded.encode().translate(_COGNATE_LETTERS),
         )
-
-    def _lemmas_and_root(self, form: str, stem: str) -> list[str]:
-        """In a language without rules of inflection, the stem is the best guess at all four."""
-        if not has_inflection_rules(self._language):
-            return [stem] * 4
-        word = regular(form, self._language)
-        own = unaccented(word)
-        lemmas = [own, *noun_lemmas(word, self._language), own, own]
-        return [*lemmas[:3], adjective_root(form, self._language)]
 
     def _pack_parts(self, token: str) -> bytes:
         if len(token) < _SHORTEST_PART + 3:
             return b""
-        stem = self._stems[form_of(token)][-60:].encode()
+        stem = self._stem(regular(form_of(token), self._language))[-60:].encode()
         cuts = range(_SHORTEST_PART, min(len(stem) - 1, _LONGEST_PART))
         parts = [crc32(stem[:size]) for size in cuts] + [crc32(stem[-size:]) for size in cuts]
         return array("I", parts).tobytes()
