@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip does this for all but an editable package. Where Python may not write bytecode, as in many
+# containers, each command would compile keyco again.
+COMPILE := $(BIN)/python -m compileall -q keyco indexer
 
 .PHONY: run install test check
 
@@ -24,8 +27,10 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
+	$(COMPILE)
 	@touch $@ .venv/installed

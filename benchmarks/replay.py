@@ -20,7 +20,7 @@ import django
 from benchmarks.corpora import CORPORA, add_corpora_option
 from benchmarks.installation import SETTINGS, Installation
 from benchmarks.markdown import header, row
-from indexer.cli import prepare_process
+from indexer.cli import finish_loading, prepare_process
 
 LINGUISTICS = CORPORA["linguistics"]
 STOPS = (0, 10, 50, 200, 515)
@@ -72,6 +72,7 @@ def main() -> None:
             os.environ.pop(name, None)
         os.environ["KEYCO_HOME"] = str(home)
         prepare_process()
+        finish_loading()
         django.setup()
         logging.disable(logging.INFO)
         header("reviews", "refits", "F1 at 10")

@@ -56,13 +56,20 @@ def limit_threads() -> None:
 
 def prepare_process() -> None:
     limit_threads()
-    # Imports and batches make many objects and little garbage: look for it less often.
-    gc.set_threshold(50_000)
+    # Loading modules makes many objects and no garbage. `finish_loading` lowers this again.
+    gc.set_threshold(1_000_000)
     # Once glibc has freed a block this large, it keeps smaller ones instead of handing them back
     # to the system after each record. That is a third of a TopicCoRank batch's time.
     bytes(4 * 2**20)
     # Not a default: a shell may carry the settings of another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "indexer.settings"
+
+
+def finish_loading() -> None:
+    """Keep the garbage collector off all that is loaded by now, and let it look at the rest."""
+    gc.freeze()
+    # Imports and batches make many objects and little garbage.
+    gc.set_threshold(50_000)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The site as a WSGI application, with everything loaded that a first request would wait for."""
 
-import gc
 import logging
 import sys
 
@@ -9,7 +8,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
 
-from indexer.cli import prepare_process
+from indexer.cli import finish_loading, prepare_process
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +28,7 @@ def _ready_application() -> WSGIHandler:
     warm_up()
     reverse("home")  # Imports every view.
     connection.close()
-    # Or each full collection would walk all of it again, in the middle of a request.
-    gc.freeze()
+    finish_loading()
     # After each query a thread waits this long for its turn, perhaps holding SQLite's write lock.
     sys.setswitchinterval(0.001)
     return handler

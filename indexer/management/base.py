@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 from django.core.management.base import BaseCommand, CommandError, OutputWrapper
 from django.db import DatabaseError, connection
 
+from indexer.cli import finish_loading
 from indexer.management.signals import interrupt_on_signals
 from indexer.services.db.files import NamedWriter, whole_file
 from indexer.services.db.schema import ensure_schema
@@ -36,6 +37,7 @@ class KeycoCommand(BaseCommand):
     """Whether the command is of use even when the data folder can't be written."""
 
     def run_from_argv(self, argv: list[str]) -> None:
+        finish_loading()
         interrupt_on_signals()
         if sys.stdout and sys.stdout is sys.__stdout__:
             sys.stdout = _named_stdout()

@@ -2,12 +2,10 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from indexer.management.base import KeycoCommand
-from indexer.services.transfer.importing.reports import Report, report_lines
-from indexer.services.transfer.importing.table_report import table_facts, titled
+from indexer.services.transfer.table_report import table_facts, titled
 from keyco.errors import KeycoError
 from keyco.formats import (
     RECORD_FORMATS,
@@ -100,25 +98,6 @@ class TransferCommand(KeycoCommand):
             self.stderr.write(f"Refused: {refusal}", style_func=str)
         if refusals:
             raise KeycoError(f"{len(refusals)} refused, as listed above")
-
-
-class ImportCommand(TransferCommand):
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("domain", help="the domain's short name; it is created if new")
-        parser.add_argument(
-            "paths", nargs="+", type=Path, metavar="path", help="a file, a folder or an archive"
-        )
-        parser.add_argument(
-            "--language", default="", help="a new domain's language, unless the files state it"
-        )
-        parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
-
-    def show(self, report: Report, dry_run: bool) -> None:
-        self.stdout.write("\n".join(report_lines(report)))
-        self.stdout.flush()
-        if dry_run:
-            self.say("This was a dry run: nothing was changed.")
-        self.refuse(report.refusals)
 
 
 class ExportCommand(TransferCommand):

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
     dependencies = [("indexer", "0002_new_tables")]
 
     operations = [
-        migrations.RunPython(step)
+        migrations.RunPython(step, elidable=True)
         for step in (
             note_loaded_demos,
             make_vacuum_due,

@@ -176,6 +176,6 @@ class Migration(migrations.Migration):
             model_name="deliveredrecord",
             index=models.Index(fields=["identifier"], name="indexer_del_identif_023d9e_idx"),
         ),
-        migrations.RunPython(fold_sources),
-        migrations.RunPython(mark_reviewed_records),
+        migrations.RunPython(fold_sources, elidable=True),
+        migrations.RunPython(mark_reviewed_records, elidable=True),
     ]

@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from indexer.management.transfers import ImportCommand, add_read_options, read_options
+from indexer.management.imports import ImportCommand
+from indexer.management.transfers import add_read_options, read_options
 from indexer.services.transfer.importing import import_records
 
 

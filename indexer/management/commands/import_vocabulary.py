@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from indexer.management.transfers import ImportCommand
+from indexer.management.imports import ImportCommand
 from indexer.services.transfer.importing import import_vocabulary
 from keyco.formats import VOCABULARY_FORMATS, ReadOptions
 

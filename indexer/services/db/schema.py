@@ -29,6 +29,11 @@ def ensure_schema() -> None:
     with _migration_lock():
         if not pending_migrations():
             return
+        if not connection.introspection.table_names():
+            from indexer.services.db.new_database import create_tables
+
+            create_tables()
+            return
         if connection.vendor == "sqlite" and applied_migrations():
             path = safety_copy_path("upgrade")
             with replacing(path, private=True) as partial, writing_sqlite(path):

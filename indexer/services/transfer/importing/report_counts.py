@@ -6,7 +6,7 @@ from indexer.models import Domain
 from indexer.services.transfer.importing.known_ids import CheckedBatch
 from indexer.services.transfer.importing.record_plan import Plan, Step
 from indexer.services.transfer.importing.reports import RecordReport
-from indexer.services.transfer.importing.table_report import table_facts
+from indexer.services.transfer.table_report import table_facts
 from keyco.formats import RECORD_FORMATS, Entry, Refusal, Table
 from keyco.formats.entries import Page
 from keyco.formats.harvests import is_partial

@@ -6,7 +6,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from indexer.services.transfer.importing.table_report import TableFacts, titled
+from indexer.services.transfer.table_report import TableFacts, titled
 
 Count = tuple[str, int]
 

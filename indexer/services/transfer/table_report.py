@@ -1,4 +1,4 @@
-"""How the tables of an import were read, and what became of their other rows and columns."""
+"""How tables were read, and what became of their other rows and columns."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
