@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "indexer.views.site.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -134,6 +135,12 @@ if _url := environment.public_url():
         SECURE_HSTS_SECONDS = 365 * 24 * 3600
         # Entering browsers' preload lists binds a whole institution's domain for years.
         SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+# Any page may call the API with a token. A browser sends it no cookie, nor would one count.
+CORS_URLS_REGEX = "^/v1(/|$)"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "POST"]
+CORS_EXPOSE_HEADERS = ["Allow", "WWW-Authenticate"]
 
 LOGGING = {
     "version": 1,

@@ -28,7 +28,8 @@ def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> Htt
     match error:
         case AuthenticationError():
             response = problem(401, "Send an API token, as `Bearer` or as the Basic password.")
-            response["WWW-Authenticate"] = 'Bearer, Basic realm="keyco"'
+            # Java's client signs in only if Basic comes first.
+            response["WWW-Authenticate"] = 'Basic realm="keyco", Bearer'
             return response
         case HttpError():
             return problem(error.status_code, error.message)

@@ -10,6 +10,7 @@ from keyco.records import MAX_KEYPHRASES
 MAX_BATCH = 32
 MAX_LEARNED = 1000
 MAX_LANGUAGES = 5
+MAX_CHANGES = 1000
 
 Limit = Annotated[
     Annotated[int, Field(ge=0, le=2**31 - 1)] | Literal["auto"],
@@ -113,6 +114,33 @@ class SuggestionResultList(Schema):
 
 class BatchSuggestionResult(SuggestionResultList):
     document_id: str | None
+
+
+class ChangePaging(Schema):
+    cursor: Text = Field("", max_length=36, description="That of the answer before.")
+    since: Text = Field("", max_length=100, description="Where to start, without a cursor: a time.")
+    limit: int = Field(100, ge=1, le=MAX_CHANGES, description="The most records to return.")
+
+
+class CurrentSubject(Schema):
+    uri: str
+    label: str | None
+    notation: str | None
+    coding: dict[str, object] | None = Field(description="As in JSON Lines.")
+
+
+class ChangedDocument(Schema):
+    document_id: str
+    changed_at: datetime
+    status: str
+    machine_made: bool
+    subjects: list[CurrentSubject] = Field(description="All that it has now, which may be none.")
+
+
+class ChangeList(Schema):
+    changes: list[ChangedDocument]
+    cursor: str = Field(description="Send it with the next request, even if nothing has changed.")
+    more: bool = Field(description="Whether that request can be made at once.")
 
 
 class LanguageCandidates(Schema):

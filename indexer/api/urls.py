@@ -10,7 +10,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import DocsBase
 
-from indexer.api import indexing, languages, projects
+from indexer.api import changes, indexing, languages, projects
 from indexer.api.access import BearerToken, TokenAsPassword
 from indexer.api.problems import problem, problem_for
 
@@ -34,6 +34,7 @@ api = NinjaAPI(
 )
 api.add_router("", projects.router)
 api.add_router("", indexing.router)
+api.add_router("", changes.router)
 api.add_router("", languages.router)
 for kind in (Exception, HttpError, ValidationError):
     api.add_exception_handler(kind, problem_for)

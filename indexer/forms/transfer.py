@@ -153,14 +153,23 @@ OPTIONS_FORMS: Mapping[str, type[RecordOptionsForm | VocabularyOptionsForm]] = {
 """By the kind of job."""
 
 
-class RecordExportForm(forms.Form):
+class SearchExportForm(forms.Form):
     format = forms.ChoiceField(
         label=_("Format"),
         choices=[
             *_choices(RECORD_FORMATS, writable=True),
             ("tei.zip", _("TEI, a file for each record (zip)")),
         ],
+        widget=forms.Select({"aria-label": _("Format")}),
     )
+
+    def clean(self) -> None:
+        format, dot, archive = self.cleaned_data.get("format", "").partition(".")
+        if archive:
+            self.cleaned_data |= {"format": format, "extension": dot + archive}
+
+
+class RecordExportForm(SearchExportForm):
     status = forms.ChoiceField(
         label=_("Records"),
         choices=[
@@ -171,11 +180,6 @@ class RecordExportForm(forms.Form):
         ],
         required=False,
     )
-
-    def clean(self) -> None:
-        format, dot, archive = self.cleaned_data.get("format", "").partition(".")
-        if archive:
-            self.cleaned_data |= {"format": format, "extension": dot + archive}
 
 
 class VocabularyExportForm(forms.Form):

@@ -14,5 +14,8 @@ domain_patterns = [
     path("import/reports/<int:number>/undo/", history.undo, name="undo_import"),
     path("export/", exporting.export_page, name="export"),
     path("export/records/", exporting.export_records, name="export_records"),
+    path("export/search/", exporting.export_search, name="export_search"),
+    path("export/deliver/", exporting.deliver, name="deliver"),
+    path("export/deliveries/<int:number>/", exporting.delivery, name="delivery"),
     path("export/vocabulary/", exporting.export_vocabulary, name="export_vocabulary"),
 ]

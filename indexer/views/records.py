@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from indexer.forms.records import CorrectionForm
 from indexer.forms.search import SearchForm, fingerprint
+from indexer.forms.transfer import SearchExportForm
 from indexer.models import Domain, RecordEdit, Review, Role, StoredRecord
 from indexer.services.records.editing import correct_record, delete_record
 from indexer.services.records.search import with_keyphrases
@@ -32,6 +33,7 @@ def records(request: DomainRequest, domain: Domain) -> HttpResponse:
         "page": page,
         "records": with_keyphrases(rows),
         "shown": fingerprint(ids),
+        "export_form": SearchExportForm(auto_id=False),
     }
     return render(request, "records/records.html", context)
 

@@ -135,6 +135,8 @@ class Refusal:
     reason: str
     table: Table | None = None
     """Given when a table needs a mapping."""
+    identifier: str = ""
+    """That of a record which could not be written."""
 
     def __str__(self) -> str:
         message = Message("{place}: {reason}", place=self.place, reason=self.reason)

@@ -71,9 +71,8 @@ class Target:
             try:
                 yield render(output)
             except KeycoError as error:
-                self.refusals.append(
-                    Refusal(Place("", Message("record {id}", id=output.record.id)), str(error))
-                )
+                place = Place("", Message("record {id}", id=output.record.id))
+                self.refusals.append(Refusal(place, str(error), identifier=output.record.id))
 
     @contextmanager
     def archive(self) -> Iterator[Callable[[str, bytes], object]]:

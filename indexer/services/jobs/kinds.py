@@ -24,6 +24,7 @@ JOB_KINDS = {
         "transfer.import_jobs.run_import_vocabulary", _("Import of a vocabulary")
     ),
     "export": JobKind("transfer.export_jobs.run_export", _("Export")),
+    "deliver": JobKind("transfer.export_jobs.run_delivery", _("Delivery")),
     "train": JobKind("suggestions.training.run_training", _("Training")),
     "embed": JobKind("suggestions.encoder_training.run_embedding", _("Embedding of new labels")),
     "annotate": JobKind(

@@ -7,7 +7,7 @@ from indexer.models import Domain, RecordStatus, StoredRecord
 from indexer.services.db.changes import log_changes
 from indexer.services.db.locking import locked
 from indexer.services.records.contents import content_of, raise_versions, update_contents
-from indexer.services.records.erasing import erase_titles, erase_traces
+from indexer.services.records.erasing import erase_deliveries, erase_titles, erase_traces
 from indexer.services.records.snapshots import log_edits, take_snapshots
 from indexer.services.records.updates import RecordUpdate
 from indexer.services.vocabulary.indexing import respell_after, uses_of
@@ -42,6 +42,7 @@ def delete_record(row: StoredRecord) -> None:
         if (current := domain.records.filter(pk=row.pk).first()) is None:
             return
         erase_titles(current)
+        erase_deliveries(current)
         uses = uses_of([row.pk])[row.pk]
         taught = delete_rows(domain, domain.records.filter(pk=row.pk))
         respell_after(domain, uses, [])

@@ -6,7 +6,15 @@ from typing import Any
 
 from django.db import transaction
 
-from indexer.models import Domain, Job, JobFile, StoredRecord
+from indexer.models import (
+    DeliveredRecord,
+    Delivery,
+    DeliveryPart,
+    Domain,
+    Job,
+    JobFile,
+    StoredRecord,
+)
 from indexer.services.db.cache_files import remove_cache_files
 from indexer.services.db.vacuuming import vacuum_after_commit
 from indexer.services.jobs.scheduling import start_job
@@ -28,6 +36,16 @@ def erase_traces(domain: Domain, *, retrain: bool) -> None:
         if not domain.jobs.filter(kind="train", status=Job.Status.QUEUED).exists():
             start_job("train", domain)
     vacuum_after_commit()
+
+
+def erase_deliveries(row: StoredRecord) -> None:
+    """Delete the files of the deliveries that hold a record. They stay listed."""
+    held = DeliveredRecord.objects.filter(identifier=row.identifier)
+    found = held.values_list("delivery", "delivery__domain")
+    pks = [pk for pk, domain in found if domain == row.domain_id]
+    Delivery.objects.filter(pk__in=pks).update(erased=True)
+    DeliveryPart.objects.filter(delivery__in=pks).delete()
+    held.filter(delivery__in=pks).delete()
 
 
 def erase_titles(row: StoredRecord) -> None:

@@ -1,7 +1,7 @@
 """A domain's records, read as the library's values."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from django.db.models import QuerySet
 
@@ -24,19 +24,33 @@ def stored_records(
     domain: Domain, status: str = "", progress: Progress = silent
 ) -> Iterator[Record]:
     """Stream records in order of arrival, with their keyphrases and sources."""
-    pks = list(records_with_status(domain, status).order_by("pk").values_list("pk", flat=True))
+    yield from read_records(
+        records_with_status(domain, status).values_list("pk", flat=True), progress
+    )
+
+
+def read_records(ids: Iterable[int], progress: Progress = silent) -> Iterator[Record]:
+    """Likewise for these rows. One that has been deleted is left out."""
+    pks = sorted(ids)
     known: dict[int, Keyphrase] = {}
     for number, batch in enumerate(batches(pks, _BATCH)):
-        keyphrases = defaultdict(list)
-        uses = list(Indexing.objects.filter(record__in=batch).values_list("record", "keyphrase"))
-        known |= exported_keyphrases({pk for _, pk in uses} - known.keys())
-        for record, pk in uses:
-            keyphrases[record].append(known[pk])
-        sources = sources_of(batch)
+        keyphrases, sources = keyphrases_of(batch, known), sources_of(batch)
         rows = StoredRecord.objects.filter(pk__in=batch).only(*StoredRecord.VALUE_FIELDS)
         for row in rows.order_by("pk"):
             yield row.as_value(keyphrases[row.pk], sources.get(row.pk))
         progress(number * _BATCH + len(batch), len(pks))
+
+
+def keyphrases_of(
+    records: Collection[int], known: dict[int, Keyphrase]
+) -> defaultdict[int, list[Keyphrase]]:
+    """Return each record's keyphrases. Those that were not `known` yet are added to that."""
+    uses = list(Indexing.objects.filter(record__in=records).values_list("record", "keyphrase"))
+    known |= exported_keyphrases({pk for _, pk in uses} - known.keys())
+    keyphrases = defaultdict(list)
+    for record, pk in uses:
+        keyphrases[record].append(known[pk])
+    return keyphrases
 
 
 def records_with_status(domain: Domain, status: str) -> QuerySet[StoredRecord]:

@@ -14,6 +14,7 @@ from django.db.models import Max
 from indexer.models import Domain, RecordEdit, RecordImport, RecordStatus, Review, StoredRecord
 from indexer.services.db.bulk import insert_rows, update_rows
 from indexer.services.db.changes import log_changes
+from indexer.services.records.changed import mark_restored
 from indexer.services.records.contents import raise_versions, set_sources, update_contents
 from indexer.services.records.queued import settle_queue
 from indexer.services.records.updates import RecordUpdate
@@ -78,7 +79,8 @@ def restore_snapshots(domain: Domain, snapshots: Mapping[int, Snapshot]) -> None
     set_sources({pk: _decoded(source) for pk, source in parts("source").items()})
     update_rows(StoredRecord, ["status"], [(each["status"], pk) for pk, each in indexing.items()])
     settle_queue(indexing.keys())
-    set_uses({pk: [Use(*use) for use in each["uses"]] for pk, each in indexing.items()})
+    set_uses(uses := {pk: [Use(*use) for use in each["uses"]] for pk, each in indexing.items()})
+    mark_restored(domain, uses)
     raise_versions(changed := contents.keys() | indexing.keys())
     rows = StoredRecord.objects.filter(pk__in=changed).values_list("pk", "identifier", "status")
     if taught := [

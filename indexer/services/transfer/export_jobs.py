@@ -1,30 +1,71 @@
-"""Exports as jobs, whose output is a download."""
+"""Exports and deliveries as jobs, whose output is a download."""
 
-from indexer.models import Job
-from indexer.services.jobs.files import job_output
-from indexer.services.transfer.exporting import export_records, export_vocabulary
-from keyco.formats import RECORD_FORMATS, VOCABULARY_FORMATS
+import io
+import json
+from collections.abc import Mapping, Sequence
+
+from django.contrib.auth.models import User
+
+from indexer.models import Delivery, Domain, Job
+from indexer.services.db.locking import locked
+from indexer.services.jobs.files import inputs, job_output, read_file
+from indexer.services.jobs.scheduling import start_job
+from indexer.services.records.search import Search, find_records
+from indexer.services.transfer.deliveries import DeliveryOrder, deliver
+from indexer.services.transfer.exporting import (
+    ExportReport,
+    export_records,
+    export_vocabulary,
+    extension_for,
+)
+from keyco.formats import VOCABULARY_FORMATS
 from keyco.progress import Progress
+
+
+def start_search_export(
+    domain: Domain, user: User, params: Mapping[str, object], records: Sequence[int]
+) -> Job:
+    """Export these very records, whatever their search finds by the time the job runs."""
+    ids = {"records.json": io.BytesIO(json.dumps(records).encode())}
+    return start_job("export", domain, user, {"what": "search", **params}, ids)
+
+
+def start_delivery(domain: Domain, user: User, params: Mapping[str, object]) -> Job:
+    """The same request again, as from a double click, gives the job that is under way."""
+    with locked(domain):
+        unfinished = domain.jobs.filter(kind="deliver", status__in=Job.UNFINISHED)
+        same = unfinished.filter(params=params, cancel_requested=False).first()
+        return same or start_job("deliver", domain, user, params)
 
 
 def run_export(job: Job, progress: Progress) -> object:
     domain, format = job.domain, job.params["format"]
-    created: list[str] = []
     if job.params["what"] == "vocabulary":
         name = f"{domain.slug}-vocabulary{VOCABULARY_FORMATS[format].extensions[0]}"
         with job_output(job, name) as file:
-            refusals = export_vocabulary(domain, file, format, filename=name)
-    else:
-        name = domain.slug + job.params.get("extension", RECORD_FORMATS[format].extensions[0])
-        status = job.params["status"]
-        with job_output(job, name) as file:
-            refusals = export_records(
-                domain,
-                file,
-                format,
-                filename=name,
-                status=status,
-                progress=progress,
-                on_created=created.append,
+            return _result(
+                ExportReport(refusals=export_vocabulary(domain, file, format, filename=name))
             )
-    return {"refusals": [str(refusal) for refusal in refusals], "created": len(created)}
+    if job.params["what"] == "search":
+        name, pks = f"{domain.slug}-search", json.loads(b"".join(read_file(inputs(job).get())))
+    else:
+        name, pks = domain.slug, find_records(domain, Search(status=job.params["status"]))
+    name += _extension(job)
+    with job_output(job, name) as file:
+        return _result(export_records(domain, pks, file, format, filename=name, progress=progress))
+
+
+def run_delivery(job: Job, progress: Progress) -> object:
+    if Delivery.objects.filter(job=job).exists():  # Its worker died just after it was recorded.
+        return _result(ExportReport())
+    order = DeliveryOrder(job.params["format"], _extension(job), job.params["status"])
+    _, report = deliver(job.domain, order, job=job, progress=progress)
+    return _result(report)
+
+
+def _extension(job: Job) -> str:
+    return extension_for(job.params["format"], job.params.get("extension", ""))
+
+
+def _result(report: ExportReport) -> object:
+    return {"refusals": [str(refusal) for refusal in report.refusals], "created": report.created}

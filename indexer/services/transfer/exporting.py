@@ -1,51 +1,77 @@
 """A domain's records and vocabulary, written to files."""
 
-from collections.abc import Callable
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from typing import IO
 
-from indexer.models import (
-    Domain,
-    RecordStatus,
-)
-from indexer.services.records.reading import records_with_status, stored_records
+from indexer.models import Domain
+from indexer.services.records.changed import emptied_records
+from indexer.services.records.reading import read_records
 from indexer.services.transfer.own_schemes import own_schemes
 from indexer.services.vocabulary.skos import descriptions_of
 from keyco.errors import KeycoError
-from keyco.formats import Refusal, write_records, write_vocabulary
-from keyco.formats.outputs import ignore
+from keyco.formats import RECORD_FORMATS, Refusal, write_records, write_vocabulary
+from keyco.formats.outputs import ARCHIVE_EXTENSIONS
 from keyco.messages import Message
 from keyco.progress import Progress, silent
+from keyco.records import Record
+
+
+@dataclass(frozen=True, slots=True)
+class ExportReport:
+    written: list[str] = field(default_factory=list)
+    """The ids of the records in the file."""
+    refusals: list[Refusal] = field(default_factory=list)
+    created: int = 0
+    """How many are written as new MARC records, for want of the originals."""
 
 
 def export_records(
     domain: Domain,
+    records: Collection[int],
     file: IO[bytes],
     format: str,
     *,
     filename: str = "",
-    status: str = "",
     progress: Progress = silent,
-    on_created: Callable[[str], object] = ignore,
-) -> list[Refusal]:
-    """Write the records, or those of one status. Return those that the format cannot hold.
+) -> ExportReport:
+    """Write these records of the domain, in order of arrival.
 
-    If it can hold none, that is an error, so that an empty file does not take another's place.
+    If the format can hold none, that is an error, so that an empty file does not take another's
+    place.
     """
-    rows = records_with_status(domain, status)
-    bare = rows.filter(status=RecordStatus.INDEXED, indexing=None)
+    read: list[str] = []
+    created: list[str] = []
+
+    def stream() -> Iterator[Record]:
+        for record in read_records(records, progress):
+            read.append(record.id)
+            yield record
+
     refusals = write_records(
-        stored_records(domain, status, progress),
+        stream(),
         file,
         format,
         filename=filename,
         language=domain.language,
-        emptied=set(bare.values_list("identifier", flat=True)),
+        emptied=emptied_records(domain),
         schemes=own_schemes(domain),
-        on_created=on_created,
+        on_created=created.append,
     )
-    if refusals and len(refusals) >= rows.count():
+    refused = {refusal.identifier for refusal in refusals}
+    written = [identifier for identifier in read if identifier not in refused]
+    if refusals and not written:
         raise KeycoError(Message("no record can be written: {refusal}", refusal=refusals[0]))
-    return refusals
+    return ExportReport(written, refusals, len(created))
+
+
+def extension_for(format: str, filename: str) -> str:
+    """Return the format's extension, packed as the file's name says."""
+    name, own = filename.lower(), RECORD_FORMATS[format].extensions
+    bare = name.removesuffix(".gz")
+    plain = next(filter(bare.endswith, own), own[0])
+    packed = plain if plain in ARCHIVE_EXTENSIONS else plain + name.removeprefix(bare)
+    return next(filter(name.endswith, ARCHIVE_EXTENSIONS), packed)
 
 
 def export_vocabulary(

@@ -92,7 +92,7 @@ def test_a_token_counts_as_bearer_or_password_until_it_or_the_membership_ends(ma
 def test_without_a_valid_token_the_answer_says_how_to_send_one(db, header):
     response = Client().get("/v1/", headers={"Authorization": header})
     assert "Bearer" in detail(response, 401)
-    assert "Basic" in response["WWW-Authenticate"]
+    assert response["WWW-Authenticate"].startswith('Basic realm="keyco"')
 
 
 def test_a_result_has_the_vocabularys_uri_or_a_minted_one(api, domain):

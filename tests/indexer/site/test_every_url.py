@@ -88,6 +88,7 @@ def people(db):
         pk=PK, domain=domain, kind="import_vocabulary", status="done", result={"error": SECRET}
     )
     models.RecordImport.objects.create(domain=domain, number=PK, files=[SECRET])
+    domain.deliveries.create(number=PK, made_at=job.created_at, format="csv", username=SECRET)
     store_file(job, SECRET, io.BytesIO(), attempt=0)
     job.files.update(id=PK)
     return people

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from indexer.models import Domain, RecordImport, RecordStatus, StoredRecord
 from indexer.services.db.bulk import update_rows
 from indexer.services.db.changes import log_changes
+from indexer.services.records.changed import mark_redirected
 from indexer.services.records.contents import (
     insert_contents,
     raise_versions,
@@ -64,4 +65,6 @@ def _write_indexing(domain: Domain, plan: Plan, pks: Mapping[str, int]) -> None:
     uses = {
         name: Use(ids[name.key], name.label, not name.uri, name.coding) for name in plan.meanings
     }
-    set_uses({pks[step.incoming.id]: [uses[name] for name in step.uses] for step in steps})
+    carried = {pks[step.incoming.id]: [uses[name] for name in step.uses] for step in steps}
+    set_uses(carried)
+    mark_redirected(domain, carried)

@@ -110,9 +110,10 @@ class UndoReport:
     reviewed: list[str] = field(default_factory=list)
     corrected: list[str] = field(default_factory=list)
     reimported: list[str] = field(default_factory=list)
+    undelivered: list[str] = field(default_factory=list)
 
     def counts(self) -> list[Count]:
-        kept = len(self.reviewed) + len(self.corrected) + len(self.reimported)
+        kept = len(self.changes())
         return [(_("removed"), self.removed), (_("restored"), self.restored), (_("kept"), kept)]
 
     def facts(self) -> list[tuple[str, str]]:
@@ -125,6 +126,7 @@ class UndoReport:
             (_("Kept, as it was reviewed since"), self.reviewed),
             (_("Kept, as it was corrected since"), self.corrected),
             (_("Kept until a later import that changed it is undone"), self.reimported),
+            (_("Kept until the change of its delivered keyphrases is delivered"), self.undelivered),
         ]
         return [(what, record) for what, records in groups for record in records]
 

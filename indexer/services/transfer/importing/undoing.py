@@ -13,6 +13,7 @@ from django.utils import timezone
 from indexer.models import Domain, RecordEdit, RecordImport, Review, StoredRecord
 from indexer.services.db.bulk import batches
 from indexer.services.db.locking import locked
+from indexer.services.records.changed import awaiting_correction
 from indexer.services.records.editing import delete_rows
 from indexer.services.records.snapshots import restore_snapshots
 from indexer.services.records.updates import heading
@@ -63,6 +64,8 @@ def _undo(domain: Domain, edits: Sequence[RecordEdit], report: UndoReport) -> No
     standing = Review.objects.standing().filter(record__in=[edit.record_id for edit in edits])
     for record, review in standing.values_list("record", "pk"):
         reviews[record].append(review)
+    # Once removed, these could not tell the catalogue that what it was given no longer holds.
+    awaited = awaiting_correction(domain, [edit.record_id for edit in edits if edit.before is None])
     undone, passed_on = [], []
     staying: dict[int, list[str]] = {}
     for edit in edits:
@@ -70,6 +73,8 @@ def _undo(domain: Domain, edits: Sequence[RecordEdit], report: UndoReport) -> No
         since = (pk for pk in reviews[edit.record_id] if pk > edit.last_review)
         if any(later is None or pk <= later.last_review for pk in since):
             staying[edit.record_id] = report.reviewed
+        elif later is None and edit.record_id in awaited:
+            staying[edit.record_id] = report.undelivered
         elif later is None:
             undone.append(edit)
         elif later.record_import_id is None:
