@@ -13,4 +13,5 @@ from indexer.models.reviews import *  # noqa: F403
 from indexer.models.team import *  # noqa: F403
 from indexer.models.thesauri import *  # noqa: F403
 from indexer.models.training import *  # noqa: F403
+from indexer.models.upkeep import *  # noqa: F403
 from indexer.models.vocabulary import *  # noqa: F403

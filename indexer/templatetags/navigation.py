@@ -30,6 +30,7 @@ def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
         "records": _("Records"),
         "paste": _("Paste a text"),
         "vocabulary": _("Vocabulary"),
+        "upkeep": _("Upkeep"),
         "quality": _("Quality"),
     }
     if role == Role.MANAGER:

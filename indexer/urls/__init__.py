@@ -11,12 +11,13 @@ from indexer.urls import (
     review,
     site,
     transfer,
+    upkeep,
     vocabulary,
 )
 
 _domain_patterns = [
     pattern
-    for room in (review, records, vocabulary, transfer, quality, jobs, domains, accounts)
+    for room in (review, records, vocabulary, upkeep, transfer, quality, jobs, domains, accounts)
     for pattern in room.domain_patterns
 ]
 

@@ -31,6 +31,8 @@ JOB_KINDS = {
         "suggestions.stored_suggestions.run_annotate", _("Suggestions for the queue")
     ),
     "annotate_chunk": JobKind("suggestions.annotating_jobs.run_annotate_chunk", "", chunk=True),
+    "find_omissions": JobKind("upkeep.finding.run_find_omissions", _("Search for omissions")),
+    "find_records": JobKind("upkeep.finding.run_find_records", _("Search for a concept’s records")),
     "evaluate": JobKind("quality.evaluating.run_evaluation", _("Evaluation")),
     "tune": JobKind("quality.evaluating.run_tuning", _("Tuning of λ")),
 }

@@ -34,8 +34,8 @@ def _uses(stored: Iterable[Sequence[Any]]) -> list[Use]:
     return [Use(*fields) for fields in stored]
 
 
-def undo(review: Review, user: User) -> None:
-    """Put the record back as it was, and hand the review's choices to the user as a draft."""
+def undo(review: Review, user: User, *, as_draft: bool = True) -> None:
+    """Put the record back as it was. The review's choices return to the user `as_draft`."""
     record = review.record
     with locked(record.domain):
         if Review.objects.filter(undoes=review).exists():
@@ -55,7 +55,8 @@ def undo(review: Review, user: User) -> None:
             chosen=as_history(current_choices(record)),
             previous=as_history(taken_back),
         )
-        _restore_draft(review, user, taken_back)
+        if as_draft:
+            _restore_draft(review, user, taken_back)
 
 
 def _restore_draft(review: Review, user: User, taken_back: Sequence[Choice]) -> None:

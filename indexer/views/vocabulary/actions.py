@@ -1,4 +1,4 @@
-"""What a manager's actions share: reading an id, and saying how it went."""
+"""What a manager's actions share: saying how it went, and where to go next."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,8 +30,3 @@ def back(request: HttpRequest, keyphrase: StoredKeyphrase) -> HttpResponse:
     if (page := request.POST.get("from")) in _LISTS:
         return redirect(page, keyphrase.domain.slug)
     return redirect("keyphrase", keyphrase.domain.slug, keyphrase.pk)
-
-
-def number(text: str) -> int:
-    """Return an id from a form, or one that no row has."""
-    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -16,7 +16,8 @@ from indexer.services.db.locking import locked
 from indexer.services.vocabulary import browsing, curating
 from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
-from indexer.views.vocabulary.actions import back, number, reported
+from indexer.views.site.numbers import number
+from indexer.views.vocabulary.actions import back, reported
 from keyco.errors import KeycoError
 
 CHOICES_SHOWN = 15

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 from indexer.models import Domain, Role
 from indexer.services.vocabulary import conflicts, decisions
 from indexer.views.site.access import DomainRequest, domain_view
-from indexer.views.vocabulary.actions import back, number, reported
+from indexer.views.site.numbers import number
+from indexer.views.vocabulary.actions import back, reported
 
 PAGE_SIZE = 50
 

@@ -215,6 +215,10 @@ class Workload:
         yield "merge two keyphrases"
         assert "is deprecated" in self.post(f"vocabulary/{second}/deprecate/", target=first)
         yield "deprecate a keyphrase"
+        assert "in the queue" in self.post(f"vocabulary/{second}/queue/")
+        yield "queue a deprecated keyphrase's records"
+        self.get("upkeep/deprecated/")
+        yield "list the deprecated keyphrases in use"
 
     def exports(self):
         self.command("export_records", "--output", self.folder / "export.jsonl")

@@ -25,7 +25,7 @@ from indexer.services.jobs.files import store_file
 from indexer.services.records.writing import set_indexing
 from indexer.services.vocabulary.choosing import resolve
 from keyco.keyphrases import Keyphrase
-from tests.indexer.factories import make_domain, make_record
+from tests.indexer.factories import make_domain, make_keyphrase, make_record
 from tests.indexer.forms import PageForm, address_of, forms_on
 
 PUBLIC = {"health", "login", "join", "set_language", "logout"}
@@ -35,6 +35,7 @@ INDEXER = {
     *("choose", "finish", "stale_draft", "rebase", "discard", "relatives"),
     *("paste", "paste_preview", "paste_keep"),
     *("vocabulary", "keyphrase", "quality"),
+    *("upkeep", "new_concepts", "deprecated", "add_omission", "dismiss_omission", "undo_omission"),
 }
 ADMIN_IN_DOMAIN = {"delete_domain", "set_encoder"}
 PUBLIC_API = {"/v1/ui/", "/v1/openapi.json"}
@@ -82,6 +83,9 @@ def people(db):
     about = {"pk": PK, "domain": domain, "keyphrase": keyphrases[0]}
     models.Decision.objects.create(kind="approval", label=SECRET, **about)
     models.Conflict.objects.create(kind="deprecated", decision_id=PK, **about)
+    reasons = {"spans": [], "companion": None, "neighbours": []}
+    lacking = about | {"keyphrase": make_keyphrase(domain, f"{SECRET} pottery"), "reasons": reasons}
+    models.StoredOmission.objects.create(list="any", record=record, score=0.5, **lacking)
     models.Review.objects.create(pk=PK, record=record, user=people["indexer"])
     models.Draft.objects.create(pk=DRAFT, record=record, user=people["indexer"], version=0)
     job = models.Job.objects.create(

@@ -21,6 +21,11 @@ class EntryChange(NamedTuple):
     new: ThesaurusEntry
 
     @property
+    def adds(self) -> bool:
+        was_listed = self.old is not None and is_concept(self.old.description.statements)
+        return not was_listed and is_concept(self.new.description.statements)
+
+    @property
     def renames(self) -> bool:
         return self.old is not None and self.old.former_labels != self.new.former_labels
 

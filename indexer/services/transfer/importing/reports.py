@@ -151,6 +151,9 @@ class VocabularyReport:
     offers: int = 0
     unlabelled: int = 0
     loose_links: int = 0
+    deprecated_in_use: int = 0
+    new_concepts: int = 0
+    """Added to a thesaurus that records were already indexed by."""
 
     def counts(self) -> list[Count]:
         return [
@@ -167,6 +170,11 @@ class VocabularyReport:
             (_("Format"), ", ".join(map(_, self.formats))),
             (_("Thesaurus"), self.thesaurus),
             (_("Conflicts to settle on the vocabulary page"), len(self.conflicts)),
+            (
+                _("Deprecated concepts whose records can be queued on the Upkeep page"),
+                self.deprecated_in_use,
+            ),
+            (_("New concepts whose records can be found on the Upkeep page"), self.new_concepts),
             (_("Keyphrases of the domain matched to a concept"), self.matched),
             (_("Matches undone, because several concepts now share the label"), self.unmatched),
             (_("Merges offered on the vocabulary page"), self.offers),

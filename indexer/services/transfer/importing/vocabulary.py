@@ -18,6 +18,7 @@ from indexer.services.transfer.importing.target import sole_language, stored, ta
 from indexer.services.transfer.importing.thesauri import thesaurus_for
 from indexer.services.transfer.importing.transactions import importing
 from indexer.services.transfer.importing.vocabulary_report import Forecast
+from indexer.services.upkeep.editions import has_indexed_records, note_new_concepts
 from indexer.services.vocabulary.deriving.storing import derive_again
 from indexer.services.vocabulary.descriptions import entries_of, relations_of, store_entries
 from indexer.services.vocabulary.indexing import pin
@@ -62,6 +63,8 @@ def import_vocabulary(
     edition = Edition(domain, read, target, complete)
     changes = list(edition.changes(edition.keys()))
     report = _report(domain, read, target, changes)
+    if target.pk and has_indexed_records(domain):
+        report.new_concepts = report.added
     if not dry_run:
         with importing(stored(domain), stages) as transactions:
             with transactions.begin():
@@ -72,6 +75,7 @@ def import_vocabulary(
                     Edition(transactions.domain, read, target, complete),
                     changes,
                     progress,
+                    new_to_records=bool(report.new_concepts),
                 )
             if renamed:
                 _derive_concepts(transactions, target)
@@ -115,6 +119,8 @@ def _write(
     edition: Edition,
     changes: Sequence[EntryChange],
     progress: Progress,
+    *,
+    new_to_records: bool,
 ) -> None:
     domain = transactions.domain
     # Before any label changes, since two concepts may swap theirs.
@@ -123,9 +129,11 @@ def _write(
             pin(domain, set(ids_by_key(domain, renamed).values()))
     for number, keys in enumerate(batches((each.key for each in changes), _BATCH)):
         with transactions.begin():
-            entries = {each.key: each.new for each in edition.changes(keys)}
-            changed, relinked = store_entries(domain, entries)
+            batch = list(edition.changes(keys))
+            changed, relinked = store_entries(domain, {each.key: each.new for each in batch})
             derive_again(domain, changed, relinked=relinked)
+            if new_to_records:
+                note_new_concepts(domain, (each.key for each in batch if each.adds))
         progress(number * _BATCH + len(keys), len(changes))
     respell_all(transactions)
     cover_again(transactions)

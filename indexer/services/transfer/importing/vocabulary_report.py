@@ -65,12 +65,13 @@ class Forecast:
 
     def _add(self, change: EntryChange, report: VocabularyReport) -> None:
         before, after = self._rows.get(change.key), self._after[change.key]
-        if not (before and change.old and is_concept(change.old.description.statements)):
+        if change.adds or not before:
             report.added += 1
         elif after.status == KeyphraseStatus.DEPRECATED != before.status:
             successors = ", ".join(map(self._label, after.successors))
             line = self._label(change.key) + (f" → {successors}" if successors else "")
             (report.withdrawn if change.new.missing else report.deprecated).append(line)
+            report.deprecated_in_use += before.indexing.exists()
         elif before.label not in ("", after.label):
             report.renamed.append(f"{before.label} → {after.label}")
         elif not change.new.missing:

@@ -1,0 +1,1 @@
+"""Keyphrases that indexed records probably lack: any keyphrase, or a concept that is new."""
