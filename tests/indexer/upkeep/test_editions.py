@@ -59,7 +59,9 @@ def test_a_split_concepts_records_are_queued_once_and_stay_indexed(
     assert not domain.records.exclude(status=RecordStatus.INDEXED).exists()
     [row] = anne.get("deprecated").context["rows"]
     assert (row.records, row.queued) == (7, 7)
-    assert "“Sépulture” is deprecated. Use instead: Crémation, Inhumation." in anne.open("pyre").text
+    assert (
+        "“Sépulture” is deprecated. Use instead: Crémation, Inhumation." in anne.open("pyre").text
+    )
 
 
 def test_the_records_of_a_current_keyphrase_are_not_queued_as_deprecated(domain, as_manager):

@@ -6,7 +6,7 @@ from keyco import DomainModel, Keyphrase, Record
 from keyco.omissions.conditional import USUAL_WEIGHTS, OmissionFinder
 from keyco.omissions.findings import has_already
 
-TOWNS = "Arles Lyon Nîmes Vienne Autun Reims Metz Sens Orange Apt".split()
+TOWNS = ["Arles", "Lyon", "Nîmes", "Vienne", "Autun", "Reims", "Metz", "Sens", "Orange", "Apt"]
 AMPHORA, WINE, TOMB, GAUL = map(Keyphrase, ["Amphore", "Vin", "Sépulture", "Gaule"])
 
 
