@@ -6,7 +6,7 @@ import re
 import tarfile
 import time
 import zipfile
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, TypeVar
@@ -53,6 +53,8 @@ class Target:
     """The domain's own, if they are known. A record never loses a subject of another scheme."""
     on_created: Callable[[str], object] = ignore
     """Is told the id of each catalogue record that is written anew, for want of the original."""
+    given_keywords: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """By record id: the keys of uncontrolled keywords that an earlier export gave its source."""
     refusals: list[Refusal] = field(default_factory=list)
 
     def replaced_schemes(self, source: Source) -> set[str]:

@@ -57,6 +57,7 @@ def write_records(
     language: str = "",
     emptied: Container[str] = (),
     schemes: Collection[str] | None = None,
+    given_keywords: Mapping[str, Collection[str]] | None = None,
     on_created: Callable[[str], object] = ignore,
 ) -> list[Refusal]:
     """Write records, and return those that the format cannot hold.
@@ -64,10 +65,11 @@ def write_records(
     `filename` only says how to pack them (`.gz`, `.zip`, `.tar.gz`). `language` is the domain's.
     A record's `source` goes back as it came, apart from the subjects that were read from it.
     One without keyphrases is pending and keeps those too, unless its id is in `emptied`.
-    `schemes` and `on_created` are as in `Target`.
+    `schemes`, `given_keywords` and `on_created` are as in `Target`.
     """
     outputs = (Output(r, indexed=bool(r.keyphrases) or r.id in emptied) for r in records)
-    return _write(outputs, Target(file, format, filename, language, schemes, on_created))
+    target = Target(file, format, filename, language, schemes, on_created, given_keywords or {})
+    return _write(outputs, target)
 
 
 def write_suggestions(

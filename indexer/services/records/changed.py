@@ -7,15 +7,13 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from indexer.models import (
     ChangedRecord,
     DecisionKind,
     DeliveredRecord,
     Domain,
-    RecordEdit,
-    RecordStatus,
 )
 from indexer.services.db.changed_records import mark_changed
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
@@ -74,23 +72,3 @@ def awaiting_correction(domain: Domain, records: Collection[int]) -> set[int]:
     held = DeliveredRecord.objects.filter(identifier__in=pks)
     found = held.values_list("identifier", "delivery__domain")
     return {pks[identifier] for identifier, of in found if of == domain.pk}
-
-
-def emptied_records(domain: Domain) -> set[str]:
-    """Return the ids of the records that have no keyphrases, and whose sources must lose theirs.
-
-    A pending record's source goes back as it came. But one that was imported again after keyco
-    had indexed the record holds keyco's keyphrases, which have been taken back since.
-    """
-    bare = domain.records.filter(status=RecordStatus.INDEXED, indexing=None)
-    imported_again = RecordEdit.objects.filter(
-        record=OuterRef("record"),
-        made_at__gt=OuterRef("first_changed_at"),
-        before__has_key="source",
-    )
-    echoing = domain.changed_records.filter(Exists(imported_again))
-    found = echoing.values_list("record__identifier", "record__status")
-    return {
-        *bare.values_list("identifier", flat=True),
-        *(identifier for identifier, status in found if status == RecordStatus.PENDING),
-    }

@@ -76,7 +76,7 @@ def restore_snapshots(domain: Domain, snapshots: Mapping[int, Snapshot]) -> None
 
     contents, indexing = parts("content"), parts("indexing")
     update_contents({pk: Record.from_json(fields) for pk, fields in contents.items()})
-    set_sources({pk: _decoded(source) for pk, source in parts("source").items()})
+    set_sources({pk: decoded_source(source) for pk, source in parts("source").items()})
     update_rows(StoredRecord, ["status"], [(each["status"], pk) for pk, each in indexing.items()])
     settle_queue(indexing.keys())
     set_uses(uses := {pk: [Use(*use) for use in each["uses"]] for pk, each in indexing.items()})
@@ -95,5 +95,5 @@ def _encoded(source: Source | None) -> list[Any] | None:
     return [source.format, b64encode(source.data).decode(), source.subjects, dict(source.read_as)]
 
 
-def _decoded(fields: list[Any] | None) -> Source | None:
+def decoded_source(fields: list[Any] | None) -> Source | None:
     return Source(fields[0], b64decode(fields[1]), *fields[2:]) if fields else None

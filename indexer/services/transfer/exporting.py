@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from indexer.models import Domain
-from indexer.services.records.changed import emptied_records
 from indexer.services.records.reading import read_records
 from indexer.services.transfer.own_schemes import own_schemes
+from indexer.services.transfer.returned_sources import emptied_records, given_keywords
 from indexer.services.vocabulary.skos import descriptions_of
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, Refusal, write_records, write_vocabulary
@@ -54,8 +54,9 @@ def export_records(
         format,
         filename=filename,
         language=domain.language,
-        emptied=emptied_records(domain),
+        emptied=emptied_records(domain, records),
         schemes=own_schemes(domain),
+        given_keywords=given_keywords(records),
         on_created=created.append,
     )
     refused = {refusal.identifier for refusal in refusals}

@@ -33,11 +33,20 @@ def with_indexing(
     keyphrases: Sequence[Keyphrase],
     schemes: Collection[str],
     read_as: Mapping[str, str],
+    given: Collection[str] = (),
 ) -> Edit:
-    """Give the record the keyphrases, in the place of its headings in those schemes."""
+    """Give the record the keyphrases, in the place of its headings in those schemes.
+
+    They also replace the uncontrolled keywords that keyco had `given` it, named by their keys.
+    """
     dialect = DIALECTS[marc.dialect]
     generated = dialect.machine_made(marc)
-    own = [heading for heading in catalogued(marc, generated) if _is_in(heading, schemes)]
+    own = [
+        each
+        for each in catalogued(marc, generated)
+        if _is_in(each, schemes)
+        or (each.subfield is not None and label_key(each.keyphrase.label) in given)
+    ]
     own = list(_as_read(own, read_as))
     labels, new = _new_labels(own, keyphrases)
     changes = _rewritten(marc, labels)

@@ -11,8 +11,11 @@ from keyco.formats.marc.corrections import with_corrections
 from keyco.formats.marc.edits import with_indexing, with_suggestions
 from keyco.formats.marc.fields import UNIMARC, Edit, Marc
 from keyco.formats.marc.new_records import new_record
+from keyco.formats.marc.subjects import catalogued
 from keyco.formats.outputs import Output, Target
+from keyco.keyphrases import label_key
 from keyco.messages import Message
+from keyco.records import Source
 
 
 class _Container(Protocol):
@@ -31,6 +34,14 @@ def write(outputs: Iterable[Output], target: Target) -> None:
     target.stream.write(b"</collection>\n")
 
 
+def uncontrolled_keywords(source: Source | None) -> set[str]:
+    """Return the keys of those in a MARC record, as `Target.given_keywords` takes them."""
+    if source is None or "marc" not in source.format:
+        return set()
+    headings = catalogued(_container(source.format).parse(source.data, strict=False), ())
+    return {label_key(each.keyphrase.label) for each in headings if each.subfield is not None}
+
+
 def _rendered(output: Output, target: Target) -> bytes:
     source, container = output.record.source, _container(target.format)
     if source is None or not source.format.startswith(target.format.removesuffix("-xml")):
@@ -38,7 +49,8 @@ def _rendered(output: Output, target: Target) -> bytes:
     same_container = source.format == target.format
     # Text that keeps its bytes need not be readable.
     marc = _container(source.format).parse(source.data, strict=not same_container)
-    edit = _edit(marc, output, target.replaced_schemes(source))
+    given = target.given_keywords.get(output.record.id, ())
+    edit = _edit(marc, output, target.replaced_schemes(source), given)
     edit = with_corrections(marc, edit, output.record, target.language)
     if not same_container:
         return container.serialised(marc.edited(edit))
@@ -64,11 +76,13 @@ def _container(format: str) -> _Container:
     return marcxml if format.endswith("-xml") else iso2709
 
 
-def _edit(marc: Marc, output: Output, schemes: Collection[str]) -> Edit:
+def _edit(
+    marc: Marc, output: Output, schemes: Collection[str], given: Collection[str] = ()
+) -> Edit:
     keyphrases = output.record.keyphrases
     if output.scores is not None:
         return with_suggestions(marc, zip(keyphrases, output.scores, strict=True))
     if output.indexed:
         source = output.record.source
-        return with_indexing(marc, keyphrases, schemes, source.read_as if source else {})
+        return with_indexing(marc, keyphrases, schemes, source.read_as if source else {}, given)
     return list(range(len(marc.fields)))

@@ -129,21 +129,21 @@ def test_undoing_an_import_keeps_a_record_until_the_catalogue_is_corrected(
     assert not domain.records.exists()
 
 
-@pytest.mark.parametrize("imported_again", [False])
+@pytest.mark.parametrize("imported_again", [False, True])
 def test_a_marc_record_loses_the_headings_that_were_taken_back(
     keyco, anne, tmp_path, imported_again
 ):
-    path = tmp_path / "m.mrc"
-    path.write_bytes(marc.record("marc21", "m", "600 10$aDavis, Miles."))
+    path, catalogued = tmp_path / "m.mrc", ["600 10$aDavis, Miles.", "653   $aFour"]
+    path.write_bytes(marc.record("marc21", "m", *catalogued))
     keyco("import_records", "d", path, "--pending")
-    anne.index("m", "Vase")
+    anne.index("m", "Vase", "Four")
     keyco("export_records", "d", "--undelivered", "--format", "marc21", "--output", path)
     assert any("Vase" in line for line in marc.lines(path.read_bytes(), "6")["m"])
     if imported_again:
         keyco("import_records", "d", path)
     anne.undo()
     keyco("export_records", "d", "--undelivered", "--format", "marc21", "--output", path)
-    assert marc.lines(path.read_bytes(), "6") == {"m": ["600 10$aDavis, Miles."]}
+    assert marc.lines(path.read_bytes(), "6") == {"m": catalogued}
 
 
 def test_what_a_filter_leaves_out_stays_undelivered(delivered, anne, domain):
