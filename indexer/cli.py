@@ -27,6 +27,7 @@ Suggestions
   annotate_batch        Suggest keyphrases for files of records, or for the queue
   evaluate              Score methods against indexed records
   train                 Refit a domain's ranker
+  cache_model           Build a domain's model ahead of its use on this machine
   train_bundled_ranker  Rebuild the ranker that new domains start with
   tune                  Find a domain's best λ for TopicCoRank
   train_tagger          Train a part-of-speech tagger from a treebank

@@ -17,7 +17,7 @@ def _ready_application() -> WSGIHandler:
     prepare_process()
     handler = get_wsgi_application()
     from indexer.services.db.schema import ensure_schema
-    from indexer.services.suggestions.live_models import load_models
+    from indexer.services.suggestions.live_models import load_models, serving
     from indexer.views.review.graph import warm_up
 
     ensure_schema()
@@ -25,6 +25,7 @@ def _ready_application() -> WSGIHandler:
         load_models()
     except Exception:
         logger.exception("A domain's model did not load. The rest of the site is served.")
+    serving.set()
     warm_up()
     reverse("home")  # Imports every view.
     connection.close()

@@ -4,12 +4,11 @@ It is a child process, since a thread would share one interpreter lock with ever
 """
 
 import logging
-import os
-import signal
 import subprocess
-import sys
 import threading
 from contextlib import suppress
+
+from indexer.child_processes import spawn
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +21,7 @@ class EmbeddedWorker:
 
     def __enter__(self) -> None:
         self._ended = threading.Event()
-        self._process = _spawn()
+        self._process = spawn("worker")
         threading.Thread(target=self._supervise, daemon=True).start()
 
     def __exit__(self, *exception: object) -> None:
@@ -38,24 +37,4 @@ class EmbeddedWorker:
             if self._ended.wait(RESTART_SECONDS):
                 return
             logger.warning("The worker ended with status %d: starting another", status)
-            self._process = _spawn()
-
-
-def _spawn() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "indexer", "worker", "--embedded"],
-        stdin=subprocess.PIPE,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        # Ctrl+C is for the server, which then stops the worker.
-        start_new_session=True,
-    )
-
-
-def stop_with_parent() -> None:
-    """In the child: stop when the pipe from the server closes, as it does even on a kill."""
-
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    threading.Thread(target=watch, daemon=True).start()
+            self._process = spawn("worker")

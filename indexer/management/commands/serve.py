@@ -15,9 +15,11 @@ from indexer.management.embedded_worker import EmbeddedWorker
 from indexer.services.accounts.invitations import first_admin_link
 from indexer.services.db.heartbeat import every, heartbeat
 from indexer.services.housekeeping import TIDY_SECONDS, erase_deleted, tidy
+from indexer.services.suggestions.live_models import refresh_models
 from keyco.errors import KeycoError
 
 THREADS = 8
+REFRESH_SECONDS = 2
 
 _is_time_to_tidy = every(TIDY_SECONDS)
 
@@ -59,6 +61,7 @@ class Command(KeycoCommand):
             with (
                 nullcontext() if no_worker else EmbeddedWorker(),
                 heartbeat(_keep_house, settings.JOB_LEASE_SECONDS, "Housekeeping"),
+                heartbeat(refresh_models, REFRESH_SECONDS, "Refreshing the models"),
             ):
                 self._announce(listener)
                 _serve(application, listener, proxy)

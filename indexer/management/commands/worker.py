@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from indexer.child_processes import stop_with_parent
 from indexer.management.base import KeycoCommand
-from indexer.management.embedded_worker import stop_with_parent
 from indexer.management.signals import interrupted
 from indexer.tasks import work
 

@@ -1,10 +1,15 @@
 """The log by which every process learns what changed in a domain."""
 
 from collections.abc import Iterable
+from uuid import UUID
 
 from django.db.models import F
 
 from indexer.models import Change, Domain
+
+REVISIONS_KEPT = 10_000
+"""A model that is further behind is built anew. Servers keep pace, and training renews a cache."""
+_PRUNING_INTERVAL = 100
 
 
 def log_changes(
@@ -21,4 +26,16 @@ def log_changes(
     Change.objects.create(
         domain=domain, revision=domain.revision, records=list(records), keyphrases=list(keyphrases)
     )
+    if domain.revision > REVISIONS_KEPT and not domain.revision % _PRUNING_INTERVAL:
+        domain.changes.filter(revision__lte=domain.revision - REVISIONS_KEPT).delete()
     return domain.revision
+
+
+def latest_change(domain: Domain) -> tuple[int, UUID | None]:
+    return domain.changes.order_by("revision").values_list("revision", "stamp").last() or (0, None)
+
+
+def keyphrases_may_have_changed(domain: Domain, since: int) -> bool:
+    """Whether any has changed after that revision, or the log no longer tells."""
+    later = domain.changes.filter(revision__gt=since)
+    return since < domain.revision - REVISIONS_KEPT or later.exclude(keyphrases=[]).exists()

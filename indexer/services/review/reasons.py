@@ -47,11 +47,15 @@ def key_of(item: Suggestion | Vertex) -> str:
 
 
 def explain(domain: Domain, record: Record, method: str, *, more: bool = False) -> Explanation:
-    """Return the two lists. A closed domain gives the extracted phrases' room to its keyphrases."""
+    """Return the two lists. A closed domain gives the extracted phrases' room to its keyphrases.
+
+    A server that has no model yet raises `ModelNotReady`.
+    """
     assigned, extracted = LONGER_LENGTHS if more else USUAL_LENGTHS
     if domain.is_closed:
         assigned, extracted = assigned + extracted, 0
-    with domain_model(domain, [record] if uses_encoder(method) else []) as model:
+    embedded = [record] if uses_encoder(method) else []
+    with domain_model(domain, embedded, asked=[record], wait=False) as model:
         return keyco.explanations.reasons.explain(
             model,
             record,

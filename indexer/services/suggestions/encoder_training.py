@@ -4,6 +4,7 @@ import io
 from uuid import UUID
 
 from indexer.models import Domain, EncoderTraining, Job, RecordStatus
+from indexer.services.db.changes import keyphrases_may_have_changed
 from indexer.services.db.locking import locked
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.suggestions import label_vectors
@@ -87,9 +88,9 @@ def embed_new_labels() -> None:
         busy = domain.jobs.filter(kind__in=("embed", "train"), status__in=Job.UNFINISHED)
         if domain.importing or busy.exists():
             continue
-        unseen = domain.changes.filter(revision__gt=_looked_at.get(training.stamp, 0))
+        seen = _looked_at.get(training.stamp, 0)
         _looked_at[training.stamp] = domain.revision
-        if unseen.exclude(keyphrases=[]).exists() and label_vectors.unembedded(
+        if keyphrases_may_have_changed(domain, seen) and label_vectors.unembedded(
             training, label_vectors.labels_of(domain)
         ):
             try:

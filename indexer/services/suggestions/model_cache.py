@@ -53,18 +53,21 @@ def read_cache(domain: Domain, training: UUID | None) -> Checkpoint | None:
     return checkpoint
 
 
-def write_cache(domain: Domain, checkpoint: Checkpoint, *, quiet: bool = False) -> None:
-    path = _path(domain, checkpoint.training)
+def write_cache(domain: Domain, checkpoint: Checkpoint, *, quiet: bool = False) -> bool:
+    """Say whether it could be written."""
+    path, written = _path(domain, checkpoint.training), True
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(path, private=True) as file:
             save(checkpoint, file)
     except (KeycoError, OSError) as error:
+        written = False
         if not quiet:
             cause = storage_fault(error) or error
             logger.warning("The model of %s was not cached: %s", domain.slug, cause)
     # The domain may have been deleted while its model was being built.
     remove_stale_cache_files()
+    return written
 
 
 @contextmanager

@@ -1,11 +1,13 @@
 """Suggestions for one record, from the domain's model as it is now."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import keyco.explanations.companions
 import keyco.methods
 from indexer.models import Domain
 from indexer.services.suggestions.live_models import domain_model
+from indexer.services.suggestions.model_slots import ModelNotReady
 from keyco.keyphrases import Keyphrase, handle_of
 from keyco.methods import DEFAULT_METHOD, uses_encoder
 from keyco.records import Record
@@ -20,21 +22,23 @@ def suggest(
     limit: Limit = 10,
     threshold: float = 0.0,
 ) -> Ranking:
-    with domain_model(domain, [record] if uses_encoder(method) else []) as model:
+    with domain_model(domain, [record] if uses_encoder(method) else [], asked=[record]) as model:
         return keyco.methods.suggest(model, record, method=method, limit=limit, threshold=threshold)
 
 
 def companions(
     domain: Domain, chosen: Sequence[int], *, limit: int, leave_out: str | None = None
 ) -> list[Suggestion]:
-    """Return the keyphrases that go with those that have these ids."""
+    """Return the keyphrases that go with those that have these ids, if there is a model yet."""
     handles = [handle_of(pk) for pk in chosen]
-    with domain_model(domain) as model:
+    with suppress(ModelNotReady), domain_model(domain, wait=False) as model:
         return keyco.explanations.companions.companions(
             model, handles, limit=limit, leave_out=leave_out
         )
+    return []
 
 
 def similar_keyphrases(domain: Domain, phrase: str, *, limit: int = 5) -> list[Keyphrase]:
-    with domain_model(domain) as model:
+    with suppress(ModelNotReady), domain_model(domain, wait=False) as model:
         return keyco.explanations.companions.similar_keyphrases(model, phrase, limit=limit)
+    return []

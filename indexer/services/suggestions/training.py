@@ -6,11 +6,11 @@ from django.db.models import Exists, OuterRef
 
 import keyco.learning.training
 from indexer.models import Domain, Indexing, Job, RecordStatus, Training
-from indexer.services.db.changes import log_changes
+from indexer.services.db.changes import latest_change, log_changes
 from indexer.services.db.locking import locked
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.suggestions.encoder_training import fit_encoder, own_encoder, set_encoder
-from indexer.services.suggestions.live_models import latest_change, load_model
+from indexer.services.suggestions.live_models import load_model
 from indexer.services.suggestions.model_cache import Checkpoint, cached_ahead, clear_cache
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
 from keyco.errors import KeycoError

@@ -13,11 +13,13 @@ from indexer.services.review.drafts import open_draft
 from indexer.services.review.queue import prepare_next
 from indexer.services.review.reasons import Explained, explain, explained
 from indexer.services.review.sending_back import reasons_for
+from indexer.services.suggestions.model_slots import ModelNotReady
 from indexer.views.review.graph import ShownGraph, shown_graph
 from indexer.views.review.marks import marked
 from indexer.views.review.redirects import queue_order
 from indexer.views.review.tray import tray_context
 from indexer.views.site.access import DomainRequest, domain_view
+from keyco.suggestions import Explanation
 from keyco.text.tokens import ELISIONS
 
 METHODS = ("learned", "topiccorank")
@@ -40,7 +42,10 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     record = get_object_or_404(domain.records.defer("folded"), pk=pk)
     method = METHODS[request.GET.get("method") == METHODS[1]]
     value = record.as_value()
-    explanation = explain(domain, value, method, more="more" in request.GET)
+    try:
+        explanation, ready = explain(domain, value, method, more="more" in request.GET), True
+    except ModelNotReady:
+        explanation, ready = Explanation((), (), (), (), None), False
     reasons = (*explanation.assigned, *explanation.extracted)
     draft = open_draft(record, request.user, method, [each.suggestion for each in reasons])
     if draft.stale:
@@ -54,6 +59,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "record": record,
         "sendings": reasons_for(record),
         "method": method,
+        "model_ready": ready,
         "rows": rows,
         "assigned": rows[:split],
         "extracted": rows[split:],

@@ -11,6 +11,7 @@ from indexer.forms.records import TextForm, TypedField
 from indexer.models import Domain, Role
 from indexer.services.records.writing import add_record
 from indexer.services.review.reasons import explain
+from indexer.services.suggestions.model_slots import ModelNotReady
 from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
@@ -47,7 +48,10 @@ def preview(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = PasteForm(request.POST)
     lists = []
     if record := form.record():
-        explanation = explain(domain, record, DEFAULT_METHOD)
+        try:
+            explanation = explain(domain, record, DEFAULT_METHOD)
+        except ModelNotReady:
+            return render(request, "review/paste.html#preview", {"preparing": True})
         lists.append((_("Assigned from the vocabulary"), explanation.assigned))
         if not domain.is_closed:
             lists.append((_("Extracted from the text"), explanation.extracted))

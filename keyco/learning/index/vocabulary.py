@@ -149,6 +149,11 @@ class VocabularyIndex(ArrayState):
         last: Ints = self._keyphrases.values["last_successor"][numbers]
         return last
 
+    @property
+    def languages(self) -> frozenset[str]:
+        """Those that the labels are indexed for already."""
+        return frozenset(self._labels)
+
     def labels(self, language: str) -> LabelIndex:
         """Return the labels for texts in this language. They are indexed when first asked for."""
         if language not in self._labels:

@@ -1,6 +1,7 @@
 """Real processes: the first start, the embedded worker, and several machines."""
 
 import json
+import re
 from urllib.parse import urlsplit
 
 import psycopg
@@ -82,6 +83,22 @@ def test_a_review_on_one_server_changes_the_next_suggestion_on_the_other(machine
     here.post(f"{draft}choose/", label="Commerce maritime", verdict="accepted")
     assert here.post(f"{draft}finish/").status == 302
     assert "Commerce maritime" in there.post("/d/fouilles/paste/preview/", **text).text
+
+
+def test_a_server_has_a_child_build_what_another_machine_has_trained(machines, tmp_path):
+    importer, machine, _ = machines
+    server = machine.serve("--no-worker")
+    visitor = Visitor(server.url).join(server.first_admin_link)
+    importer.run(
+        "import_records", "fouilles", write_records(tmp_path / "a.jsonl", 210, indexed=True)
+    )
+
+    wait_until(lambda: "The new model of fouilles is in use" in machine.log.read_text())
+
+    [here], [there] = ((each.home / "cache").glob("*.npz") for each in (machine, importer))
+    assert here.name == there.name
+    assert "Amphore" in visitor.post("/d/fouilles/paste/preview/", title="Une amphore").text
+    assert not re.search("WARNING|Error|Traceback", machine.log.read_text())
 
 
 def test_every_record_is_annotated_once_though_a_worker_is_killed(
