@@ -18,7 +18,6 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
-from indexer.services.db.bulk import among, batches
 from indexer.services.records.changed import undelivered
 from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, exact_forms, search_terms
 
@@ -98,8 +97,7 @@ def _filtered(domain: Domain, search: Search) -> Iterator[set[int]]:
     if search.delivery is not None:
         deliveries = domain.deliveries.filter(number=search.delivery).values_list("pk", flat=True)
         held = DeliveredRecord.objects.filter(delivery__in=list(deliveries))
-        names = batches(held.values_list("identifier", flat=True))
-        yield {pk for batch in names for pk in ids.filter(identifier__in=among(batch))}
+        yield set(ids.filter(identifier__in=held.values("identifier")))
 
 
 def _between(field: str, since: datetime | None, before: datetime | None) -> Q:

@@ -140,18 +140,21 @@ class Workload:
         self.load("import_vocabulary", "thesaurus.ttl", thesaurus(self.size, revised=True))
         yield "import a revised thesaurus"
 
+    def bearer(self):
+        token = io.StringIO()
+        call_command("create_token", "admin", stdout=token)
+        return {"Authorization": f"Bearer {token.getvalue().strip()}"}
+
     def learn(self, numbers):
         documents = [
             {"text": f"{word(number)} learned", "subjects": [{"uri": uri(number)}]}
             for number in numbers
         ]
-        token = io.StringIO()
-        call_command("create_token", "admin", stdout=token)
         response = self.client.post(
             f"/v1/projects/{self.slug}/learn",
             documents,
             content_type="application/json",
-            headers={"Authorization": f"Bearer {token.getvalue().strip()}"},
+            headers=self.bearer(),
         )
         assert response.status_code == 204, response.text
 
@@ -193,6 +196,11 @@ class Workload:
             ("vocabulary/", "status", "deprecated"),
             ("records/", "status", "pending"),
             ("records/", "indexer", "admin"),
+            ("records/", "source", "journal"),
+            ("records/", "language", "en"),
+            ("records/", "imported", "1"),
+            ("records/", "since", "2020-01-01"),
+            ("records/", "delivery", "none"),
             ("records/", "keyphrase", "bo"),
             ("records/", "keyphrase", word(3)),
             ("records/", "text", word(3)),
@@ -223,6 +231,20 @@ class Workload:
     def exports(self):
         self.command("export_records", "--output", self.folder / "export.jsonl")
         yield "export records"
+        changes = f"/v1/projects/{self.slug}/changes"
+        cursor = self.client.get(changes, {"limit": 20}, headers=self.bearer()).json()["cursor"]
+        self.client.get(changes, {"limit": 20, "cursor": cursor}, headers=self.bearer())
+        yield "poll for changes"
+        self.get("records/", dated="changed", since="2020-01-01")
+        yield "find records by their latest change"
+        self.command("export_records", "--undelivered", "--output", self.folder / "1.jsonl")
+        yield "deliver"
+        self.get("records/", delivery="1")
+        yield "find a delivery's records"
+        self.learn([40, 41])
+        yield None
+        self.command("export_records", "--undelivered", "--output", self.folder / "2.jsonl")
+        yield "deliver a few records"
         self.command("export_vocabulary", "--output", self.folder / "export.ttl")
         yield "export the vocabulary"
 

@@ -3,6 +3,7 @@
 The tests share it, so one that changes a record has that record to itself.
 """
 
+import json
 import re
 import shutil
 import sqlite3
@@ -70,6 +71,13 @@ def test_records_are_exported_as_before(frozen, exported):
     for name in "libraries.jsonl", "fouilles.jsonl":
         exports.assert_same_json_lines(frozen / "answers" / name, exported / name)
     exports.assert_same_table(frozen / "answers/libraries.csv", exported / "libraries.csv")
+
+
+def test_records_that_were_reviewed_are_undelivered(installation, exported):
+    lines = installation.run("export_records", "libraries", "--undelivered").stdout.splitlines()
+    titles = {json.loads(line)["title"] for line in lines}
+    assert titles >= {"Lending seeds and tools", "Roofs that hold the rain"}
+    assert "Bookmobiles in the hills" not in titles
 
 
 def test_marc_and_tei_records_keep_what_their_sources_said(frozen, exported):
