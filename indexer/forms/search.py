@@ -53,7 +53,7 @@ class SearchForm(forms.Form):
     dated = forms.ChoiceField(
         label=_("Date"),
         required=False,
-        choices=[("", _("added to the domain")), ("changed", _("keyphrases last changed"))],
+        choices=[("", _("of arrival")), ("changed", _("of last change"))],
     )
     since = _day_field(_("From"))
     until = _day_field(_("Until"))

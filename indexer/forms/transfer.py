@@ -169,15 +169,25 @@ class SearchExportForm(forms.Form):
             self.cleaned_data |= {"format": format, "extension": dot + archive}
 
 
+_STATUSES = [
+    (RecordStatus.INDEXED.value, _("Indexed records")),
+    (RecordStatus.AUTOMATIC.value, _("Automatic records")),
+    (RecordStatus.PENDING.value, _("Pending records")),
+]
+
+
 class RecordExportForm(SearchExportForm):
     status = forms.ChoiceField(
         label=_("Records"),
-        choices=[
-            ("", _("All records")),
-            (RecordStatus.INDEXED.value, _("Indexed records")),
-            (RecordStatus.AUTOMATIC.value, _("Automatic records")),
-            (RecordStatus.PENDING.value, _("Pending records")),
-        ],
+        choices=[("", _("All records")), *_STATUSES],
+        required=False,
+    )
+
+
+class DeliveryForm(SearchExportForm):
+    status = forms.ChoiceField(
+        label=_("Records"),
+        choices=[("", _("All that are undelivered")), *_STATUSES],
         required=False,
     )
 

@@ -9,7 +9,12 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from indexer.forms.transfer import RecordExportForm, SearchExportForm, VocabularyExportForm
+from indexer.forms.transfer import (
+    DeliveryForm,
+    RecordExportForm,
+    SearchExportForm,
+    VocabularyExportForm,
+)
 from indexer.models import Domain, Role
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.records.changed import undelivered
@@ -21,7 +26,7 @@ from indexer.views.site.searches import search_action
 PAGE_LENGTH = 20
 
 _FORMS: dict[str, type[Form]] = {
-    "delivery": RecordExportForm,
+    "delivery": DeliveryForm,
     "records": RecordExportForm,
     "vocabulary": VocabularyExportForm,
 }
