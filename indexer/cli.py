@@ -25,6 +25,8 @@ Records and vocabularies
 
 Suggestions
   annotate_batch        Suggest keyphrases for files of records, or for the queue
+  auto_index            Index the pending records that promise enough
+  undo_auto_index       Take back an automatic run
   evaluate              Score methods against indexed records
   train                 Refit a domain's ranker
   cache_model           Build a domain's model ahead of its use on this machine

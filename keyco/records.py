@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import chain
 from typing import Any, Self
 
@@ -33,6 +34,15 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
+class Provenance:
+    """Says that keyco chose a record's keyphrases, and that no indexer has reviewed them."""
+
+    made_on: date
+    scores: tuple[float, ...]
+    """One for each keyphrase."""
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """An id, a title and an abstract; with keyphrases, it is training data."""
 
@@ -43,6 +53,8 @@ class Record:
     keyphrases: tuple[Keyphrase, ...] = ()
     source: Source | None = field(default=None, compare=False, repr=False)
     metadata: Metadata = field(default_factory=dict, hash=False)
+    provenance: Provenance | None = field(default=None, compare=False, repr=False)
+    """Given for a writer, which then marks the keyphrases as machine-made."""
 
     def __post_init__(self) -> None:
         if len(self.id) > MAX_ID_LENGTH:

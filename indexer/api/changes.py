@@ -10,7 +10,6 @@ from ninja.errors import HttpError
 from indexer.api import schemas
 from indexer.api.access import TokenRequest, find_project
 from indexer.api.problems import documented
-from indexer.models import RecordStatus
 from indexer.services.records.changed import Cursor, changes_after
 from indexer.services.records.reading import keyphrases_of
 from indexer.services.records.times import parse_time
@@ -42,13 +41,13 @@ def list_changes(
     fields = "changed_at", "record", "record__identifier", "record__status"
     found = list(changes_after(domain, start).values_list(*fields)[: paging.limit + 1])
     rows = found[: paging.limit]
-    keyphrases = keyphrases_of([pk for _, pk, *_ in rows], {})
+    keyphrases, provenances = keyphrases_of([pk for _, pk, *_ in rows], {})
     changes = [
         {
             "document_id": identifier,
             "changed_at": changed_at.isoformat(),
             "status": status,
-            "machine_made": status == RecordStatus.AUTOMATIC,
+            "machine_made": pk in provenances,
             "subjects": list(map(_subject, keyphrases[pk])),
         }
         for changed_at, pk, identifier, status in rows

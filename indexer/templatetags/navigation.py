@@ -36,6 +36,7 @@ def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
     if role == Role.MANAGER:
         sections |= {
             "import": _("Import"),
+            "automatic": _("Automatic"),
             "export": _("Export"),
             "jobs": _("Jobs"),
             "domain_settings": _("Settings"),

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from indexer.urls import (
     accounts,
+    automatic,
     domains,
     jobs,
     quality,
@@ -17,7 +18,10 @@ from indexer.urls import (
 
 _domain_patterns = [
     pattern
-    for room in (review, records, vocabulary, upkeep, transfer, quality, jobs, domains, accounts)
+    for room in (
+        *(review, records, vocabulary, upkeep, transfer),
+        *(automatic, quality, jobs, domains, accounts),
+    )
     for pattern in room.domain_patterns
 ]
 

@@ -5,6 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from indexer.models import Domain, Role
+from indexer.services.automatic.samples import sample_checks
 from indexer.services.jobs.files import outputs
 from indexer.services.quality.acceptance import quality_of
 from indexer.services.quality.charts.evaluations import evaluation_charts
@@ -17,6 +18,7 @@ from indexer.views.site.access import DomainRequest, domain_view
 @require_safe
 def quality(request: DomainRequest, domain: Domain) -> HttpResponse:
     context: dict[str, object] = {"domain": domain, "running": job_under_way("evaluate", domain)}
+    context["samples"] = sample_checks(domain)
     if reviewed := quality_of(domain):
         context |= {"quality": reviewed, "review_charts": review_charts(reviewed)}
     if latest := latest_evaluation(domain):

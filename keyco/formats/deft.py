@@ -17,6 +17,7 @@ _REF = re.compile(r"ref(\.(txt|tsv|csv))?|.+\.ref", re.IGNORECASE)
 # Beside `ref`, which has no room for a mark: DEFT's scoring tools take all of it for keyphrases.
 _MARK = "machine_made"
 _MARK_TEXT = b"The keyphrases in ref are suggestions by keyco. No indexer has reviewed them.\n"
+_MARK_OF_SOME = b"keyco chose the keyphrases of these records. No indexer has reviewed them.\n"
 
 
 def recognises(file: File) -> bool:
@@ -53,8 +54,11 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
             yield file.refusal(
                 at_line(number), Message("there is no txt/{id}.txt for it", id=identifier[:200])
             )
-    if (file.path.parent / _MARK).exists():
-        subjects.clear()
+    if (mark := file.path.parent / _MARK).exists():
+        lines = mark.read_text("utf-8", errors="replace").split("\n")
+        # A mark that names no record is about them all.
+        marked = {_identifier(composed(line), texts) for line in lines} & texts.keys()
+        subjects = {name: each for name, each in subjects.items() if marked and name not in marked}
     for identifier, path in texts.items():
         text = file.beside(path)
         try:
@@ -65,13 +69,15 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
 
 def write(outputs: Iterable[Output], target: Target) -> None:
     with target.archive() as add:
-        lines, suggested = [], False
+        lines, marked = [], []
         for output, (name, text, line) in target.rendered(outputs, lambda o: (o, _parts(o))):
             add(f"txt/{name}", text.encode())
             lines.append(line)
-            suggested |= output.scores is not None
-        if suggested:
-            add(_MARK, _MARK_TEXT)
+            if output.record.provenance:
+                marked.append(f"{name}\n")
+        if marked:
+            some = _MARK_OF_SOME + "".join(marked).encode()
+            add(_MARK, _MARK_TEXT if len(marked) == len(lines) else some)
         add("ref", "".join(lines).encode())
 
 

@@ -161,8 +161,8 @@ def _line(output: Output, language: str) -> bytes:
         fields["codings"] = codings
     if record.metadata:
         fields["metadata"] = dict(record.metadata)
-    if output.scores is not None:
-        fields |= {"machine_made": True, "scores": [round(score, 4) for score in output.scores]}
+    if made := record.provenance:
+        fields |= {"machine_made": True, "scores": [round(score, 4) for score in made.scores]}
     line = json.dumps(fields, ensure_ascii=False)
     # Many readers split lines at these too, although JSON allows them in a string.
     for separator in "\x85\u2028\u2029":

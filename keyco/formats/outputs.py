@@ -15,6 +15,7 @@ from urllib.parse import quote
 from keyco.errors import KeycoError
 from keyco.formats.entries import Place, Refusal
 from keyco.formats.schemes import UNSPECIFIED, scheme_code
+from keyco.keyphrases import Keyphrase
 from keyco.messages import Message
 from keyco.records import Record, Source
 
@@ -35,10 +36,13 @@ class Output:
     """A record to write."""
 
     record: Record
-    scores: tuple[float, ...] | None = None
-    """Given when its keyphrases are suggestions, which a format marks as machine-made."""
     indexed: bool = False
-    """Whether its keyphrases replace its source's subjects. A pending record's stay."""
+    """Whether its source's subjects give way to `chosen`. A pending record's stay."""
+
+    @property
+    def chosen(self) -> tuple[Keyphrase, ...]:
+        """The keyphrases that people gave it."""
+        return () if self.record.provenance else self.record.keyphrases
 
 
 @dataclass(frozen=True, slots=True)

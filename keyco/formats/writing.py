@@ -4,6 +4,7 @@ import gzip
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 from typing import IO, cast
 
 from keyco.errors import KeycoError
@@ -12,7 +13,7 @@ from keyco.formats.outputs import ARCHIVE_EXTENSIONS, Output, Target, ignore
 from keyco.formats.registry import RECORD_FORMATS, Format, named
 from keyco.keyphrases import Keyphrase
 from keyco.messages import Message
-from keyco.records import Record
+from keyco.records import Provenance, Record
 from keyco.suggestions import Ranking
 from keyco.text.identification import identify_language
 
@@ -64,10 +65,14 @@ def write_records(
 
     `filename` only says how to pack them (`.gz`, `.zip`, `.tar.gz`). `language` is the domain's.
     A record's `source` goes back as it came, apart from the subjects that were read from it.
-    One without keyphrases is pending and keeps those too, unless its id is in `emptied`.
+    One without keyphrases is pending and keeps those too, unless its id is in `emptied`. So does
+    one with a `provenance`, whose keyphrases are added and marked as machine-made.
     `schemes`, `given_keywords` and `on_created` are as in `Target`.
     """
-    outputs = (Output(r, indexed=bool(r.keyphrases) or r.id in emptied) for r in records)
+    outputs = (
+        Output(r, indexed=r.id in emptied or bool(r.keyphrases and not r.provenance))
+        for r in records
+    )
     target = Target(file, format, filename, language, schemes, on_created, given_keywords or {})
     return _write(outputs, target)
 
@@ -101,9 +106,9 @@ def _suggested(record: Record, ranking: Ranking) -> Output:
     keyphrases = tuple(
         replace(each.keyphrase or Keyphrase(), label=each.label) for each in ranking.suggestions
     )
-    scores = tuple(each.score for each in ranking.suggestions)
+    provenance = Provenance(date.today(), tuple(each.score for each in ranking.suggestions))
     language = record.language or identify_language(record.text)
-    return Output(replace(record, keyphrases=keyphrases, language=language), scores)
+    return Output(replace(record, keyphrases=keyphrases, language=language, provenance=provenance))
 
 
 def _write(outputs: Iterable[Output], target: Target) -> list[Refusal]:

@@ -3,6 +3,7 @@ from typing import Any
 
 from indexer.management.imports import ImportCommand
 from indexer.management.transfers import add_read_options, read_options
+from indexer.services.automatic.scheduling import options_after_import
 from indexer.services.transfer.importing import import_records
 
 
@@ -40,4 +41,8 @@ class Command(ImportCommand):
             self.say(
                 f"To take this import back: keyco undo_import {options['domain']} {report.number}"
             )
+        if not options["dry_run"] and (lane := options_after_import(options["domain"])):
+            from indexer.management.automatic import run_after_import
+
+            run_after_import(self, options["domain"], **lane)
         self.show(report, options["dry_run"])

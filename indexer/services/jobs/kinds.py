@@ -33,6 +33,9 @@ JOB_KINDS = {
     "annotate_chunk": JobKind("suggestions.annotating_jobs.run_annotate_chunk", "", chunk=True),
     "find_omissions": JobKind("upkeep.finding.run_find_omissions", _("Search for omissions")),
     "find_records": JobKind("upkeep.finding.run_find_records", _("Search for a concept’s records")),
+    "forecast": JobKind("automatic.forecasts.run_forecast", _("Cross-validation")),
+    "auto_index": JobKind("automatic.running.run_auto_index", _("Automatic run")),
+    "undo_auto_index": JobKind("automatic.undoing.run_undo_run", _("Taking back an automatic run")),
     "evaluate": JobKind("quality.evaluating.run_evaluation", _("Evaluation")),
     "tune": JobKind("quality.evaluating.run_tuning", _("Tuning of λ")),
 }

@@ -19,7 +19,7 @@ from indexer.services.records.contents import raise_versions, set_sources, updat
 from indexer.services.records.queued import settle_queue
 from indexer.services.records.updates import RecordUpdate
 from indexer.services.vocabulary.deriving.uses import Use
-from indexer.services.vocabulary.indexing import set_uses, uses_of
+from indexer.services.vocabulary.indexing import restorable, set_uses, status_with, uses_of
 from keyco.records import Record, Source
 
 Snapshot = dict[str, Any]
@@ -77,9 +77,14 @@ def restore_snapshots(domain: Domain, snapshots: Mapping[int, Snapshot]) -> None
     contents, indexing = parts("content"), parts("indexing")
     update_contents({pk: Record.from_json(fields) for pk, fields in contents.items()})
     set_sources({pk: decoded_source(source) for pk, source in parts("source").items()})
-    update_rows(StoredRecord, ["status"], [(each["status"], pk) for pk, each in indexing.items()])
+    uses = {pk: restorable([Use(*use) for use in each["uses"]]) for pk, each in indexing.items()}
+    statuses = [
+        (status_with(uses[pk]).value if each["uses"] else each["status"], pk)
+        for pk, each in indexing.items()
+    ]
+    update_rows(StoredRecord, ["status"], statuses)
     settle_queue(indexing.keys())
-    set_uses(uses := {pk: [Use(*use) for use in each["uses"]] for pk, each in indexing.items()})
+    set_uses(uses)
     mark_restored(domain, uses)
     raise_versions(changed := contents.keys() | indexing.keys())
     rows = StoredRecord.objects.filter(pk__in=changed).values_list("pk", "identifier", "status")

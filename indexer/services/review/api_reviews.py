@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 
-from indexer.models import Domain, Draft, StoredRecord
+from indexer.models import Domain, Draft, Indexing, StoredRecord
 from indexer.services.db.bulk import batches
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.records.contents import content_of
@@ -61,7 +61,7 @@ def _learn(domain: Domain, user: User, record: Record) -> None:
     else:
         row = add_record(domain, content)
     keyphrases = resolve(domain, _choosable(domain, record, row), proposed=True)
-    carried = set(row.indexing.values_list("keyphrase", "run"))
-    if {(each.pk, None) for each in keyphrases} != carried:
+    carried = Indexing.objects.by_people().filter(record=row).values_list("keyphrase", flat=True)
+    if {each.pk for each in keyphrases} != set(carried):
         choices = [asdict(Choice(str(each), each.pk)) for each in dict.fromkeys(keyphrases)]
         finish(Draft(record=row, user=user, version=row.version, choices=choices))

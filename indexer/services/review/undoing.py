@@ -14,7 +14,7 @@ from indexer.services.records.writing import replace_uses
 from indexer.services.review.choices import Choice, as_history, current_choices
 from indexer.services.review.drafts import set_choices
 from indexer.services.vocabulary.deriving.uses import Use
-from indexer.services.vocabulary.indexing import shown, uses_of
+from indexer.services.vocabulary.indexing import restorable, shown, uses_of
 from keyco.errors import KeycoError
 
 
@@ -44,7 +44,7 @@ def undo(review: Review, user: User, *, as_draft: bool = True) -> None:
             raise KeycoError(_("This record has changed since that review. Reopen it instead."))
         taken_back = current_choices(record)
         if review.uses_before != review.uses_after:
-            replace_uses(record, _uses(review.uses_before))
+            replace_uses(record, restorable(_uses(review.uses_before)))
         review.sent_back.update(review=None)
         settle_queue([record.pk])
         Review.objects.create(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.models import Job
+from indexer.services.automatic.scheduling import options_after_import, start_lane_job
 from indexer.services.jobs.files import input_paths
 from indexer.services.transfer.importing import import_records, import_vocabulary, undo_import
 from indexer.services.transfer.importing.history import find_import
@@ -41,7 +42,7 @@ def run_import_records(job: Job, progress: Progress) -> object:
         needs_keyphrases=not params.get("pending"),
     )
     with input_paths(job) as paths:
-        return _result(
+        result = _result(
             job,
             paths,
             lambda: import_records(
@@ -57,6 +58,9 @@ def run_import_records(job: Job, progress: Progress) -> object:
             ),
             lambda: _first_records(paths, options, params.get("id_prefix", "")),
         )
+    if not params["dry_run"] and (lane := options_after_import(job.domain.slug)):
+        start_lane_job("auto_index", job.domain, job.user, lane)
+    return result
 
 
 def run_undo_import(job: Job, progress: Progress) -> object:

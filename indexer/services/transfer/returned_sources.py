@@ -19,12 +19,12 @@ from keyco.keyphrases import label_key
 
 
 def emptied_records(domain: Domain, records: Collection[int]) -> set[str]:
-    """Return the ids of records without keyphrases whose sources are to lose theirs."""
+    """Return the ids of records without people's keyphrases whose sources are to lose theirs."""
     bare = domain.records.filter(status=RecordStatus.INDEXED, indexing=None)
     returned = _returns(records, "record__identifier", "record__status")
     return {
         *bare.values_list("identifier", flat=True),
-        *(identifier for identifier, status in returned if status == RecordStatus.PENDING),
+        *(identifier for identifier, status in returned if status != RecordStatus.INDEXED),
     }
 
 

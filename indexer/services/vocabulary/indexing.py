@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Func, OuterRef, Subquery
 
-from indexer.models import Domain, Indexing, RecordStatus, StoredKeyphrase
+from indexer.models import AutomaticRun, Domain, Indexing, RecordStatus, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
 from indexer.services.vocabulary.names import redirected
@@ -45,6 +45,13 @@ def status_with(uses: Collection[Use]) -> RecordStatus:
     return RecordStatus.AUTOMATIC if all(use.run_id for use in uses) else RecordStatus.INDEXED
 
 
+def restorable(uses: Sequence[Use]) -> Sequence[Use]:
+    """Return what a record once carried, unless it was from a run that has been taken back."""
+    runs = {use.run_id for use in uses if use.run_id}
+    undone = AutomaticRun.objects.filter(pk__in=runs, undone_at__isnull=False)
+    return [] if runs and undone.exists() else uses
+
+
 def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use]) -> None:
     """Count the spellings and codings again where one record's change can tip them."""
     rows = StoredKeyphrase.objects.filter(pk__in={use.chosen for use in (*before, *after)})
@@ -80,11 +87,11 @@ def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) ->
     return [
         use
         for row in dict.fromkeys(keyphrases)
-        for use in dict.fromkeys(kept[row.pk]) or [_new_use(row)]
+        for use in dict.fromkeys(kept[row.pk]) or [new_use(row)]
     ]
 
 
-def _new_use(row: StoredKeyphrase) -> Use:
+def new_use(row: StoredKeyphrase) -> Use:
     """A free term that an indexer chose stays that, even if its spelling decides for a concept."""
     return Use(row.pk, "" if row.spelling in row.matches else row.spelling, coding=row.heading)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import Protocol
 
 from pymarc import Field
@@ -50,7 +51,7 @@ class Dialect(Protocol):
     def machine_made(self, marc: Marc) -> set[int]: ...
     def earlier_suggestions(self, marc: Marc) -> set[int]: ...
     def suggested(
-        self, marc: Marc, scored: Sequence[tuple[MarcField, float]]
+        self, marc: Marc, scored: Sequence[tuple[MarcField, float]], made_on: date
     ) -> Iterator[Field]: ...
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 
 from pymarc import Field, Subfield
 
@@ -18,14 +19,14 @@ from keyco.formats.xml import writable
 from keyco.keyphrases import Keyphrase, label_key, tidy
 
 
-def with_suggestions(marc: Marc, scored: Iterable[tuple[Keyphrase, float]]) -> Edit:
+def with_suggestions(marc: Marc, scored: Iterable[tuple[Keyphrase, float]], made_on: date) -> Edit:
     """Put suggestions in the place of keyco's earlier ones, but none that the record has."""
     dialect = DIALECTS[marc.dialect]
     edit = _applied(marc, dict.fromkeys(dialect.earlier_suggestions(marc)))
     rest = marc.edited(edit)
     present = _Headings(dialect.headings(rest))
     fields = [(subject_field(k, dialect), score) for k, score in scored if not present.find(k)]
-    return _with_fields(marc, edit, dialect.suggested(rest, fields))
+    return _with_fields(marc, edit, dialect.suggested(rest, fields, made_on))
 
 
 def with_indexing(

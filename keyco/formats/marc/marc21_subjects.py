@@ -153,14 +153,16 @@ def earlier_suggestions(marc: Marc) -> set[int]:
     return links.described(marc, lambda provenance: provenance.get("a") == "keyco")
 
 
-def suggested(marc: Marc, scored: Sequence[tuple[MarcField, float]]) -> Iterator[Field]:
+def suggested(
+    marc: Marc, scored: Sequence[tuple[MarcField, float]], made_on: date
+) -> Iterator[Field]:
     """Yield each suggestion's field, and the field 883 that says where it came from."""
     for number, (field, score) in enumerate(scored, links.highest_number(marc) + 1):
         link = ("8", f"{number}\\p")
         yield data_field(field.tag, field.indicators, link, *field.subfields)
         confidence = f"{score:.4f}" if 0 <= score <= 1 else ""
-        today = f"{date.today():%Y%m%d}"
-        yield data_field("883", "0 ", link, ("a", "keyco"), ("c", confidence), ("d", today))
+        day = f"{made_on:%Y%m%d}"
+        yield data_field("883", "0 ", link, ("a", "keyco"), ("c", confidence), ("d", day))
 
 
 @lru_cache(maxsize=2**16)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache
 
 from pymarc import Field
@@ -141,7 +142,9 @@ def earlier_suggestions(marc: Marc) -> set[int]:
     }
 
 
-def suggested(marc: Marc, scored: Sequence[tuple[MarcField, float]]) -> Iterator[Field]:
+def suggested(
+    marc: Marc, scored: Sequence[tuple[MarcField, float]], made_on: date
+) -> Iterator[Field]:
     return (data_field(field.tag, field.indicators, *field.subfields, _MARK) for field, _ in scored)
 
 

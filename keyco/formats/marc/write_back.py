@@ -79,10 +79,13 @@ def _container(format: str) -> _Container:
 def _edit(
     marc: Marc, output: Output, schemes: Collection[str], given: Collection[str] = ()
 ) -> Edit:
-    keyphrases = output.record.keyphrases
-    if output.scores is not None:
-        return with_suggestions(marc, zip(keyphrases, output.scores, strict=True))
+    record = output.record
+    edit: Edit = list(range(len(marc.fields)))
     if output.indexed:
-        source = output.record.source
-        return with_indexing(marc, keyphrases, schemes, source.read_as if source else {}, given)
-    return list(range(len(marc.fields)))
+        read_as = record.source.read_as if record.source else {}
+        edit = with_indexing(marc, output.chosen, schemes, read_as, given)
+    if made := record.provenance:
+        scored = zip(record.keyphrases, made.scores, strict=True)
+        further = with_suggestions(marc.edited(edit), scored, made.made_on)
+        edit = [edit[field] if isinstance(field, int) else field for field in further]
+    return edit

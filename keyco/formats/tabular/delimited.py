@@ -62,7 +62,7 @@ def _cells(output: Output, language: str) -> tuple[str, ...]:
         record.title,
         record.abstract,
         record.language or language,
-        "" if output.scores is None else "yes",
+        "yes" if record.provenance else "",
         joined(keyphrase.label or keyphrase.uri for keyphrase in record.keyphrases),
         joined(uris) if any(uris) else "",
     )

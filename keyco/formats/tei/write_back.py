@@ -17,6 +17,7 @@ from keyco.keyphrases import Keyphrase
 from keyco.messages import Message
 
 _KEYCO = "urn:keyco"
+_SUGGESTED = f"{{*}}profileDesc/{{*}}textClass/{{*}}keywords[@resp='{_KEYCO}']"
 _CORPUS = b"""<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">
 <teiHeader><fileDesc><titleStmt><title>Indexed records</title></titleStmt>\
 <publicationStmt><p>Exported by keyco</p></publicationStmt>\
@@ -53,20 +54,19 @@ def _updated(output: Output, target: Target, attributes: SchemeAttributes) -> tu
     correct(document, description, record, target.language)
     attributes.learn(description)
     language = target.language or description.language
-    if output.scores is not None:
-        _suggest(description.holder, record.keyphrases, output.scores, language)
-    elif output.indexed:
-        index(description, record.keyphrases, record.source, target, attributes)
+    if record.provenance or output.indexed:
+        for earlier in description.holder.findall(_SUGGESTED):
+            xml.remove(earlier)
+    if output.indexed:
+        index(description, output.chosen, record.source, target, attributes)
+    if record.provenance:
+        _suggest(description.holder, record.keyphrases, record.provenance.scores, language)
     return record.id, document
 
 
 def _suggest(
     holder: Element, keyphrases: Sequence[Keyphrase], scores: Sequence[float], language: str
 ) -> None:
-    for earlier in holder.findall(
-        f"{{*}}profileDesc/{{*}}textClass/{{*}}keywords[@resp='{_KEYCO}']"
-    ):
-        xml.remove(earlier)
     if keyphrases:
         suggested = keywords.new_keywords(holder, "keyco", language)
         suggested.set("resp", _KEYCO)

@@ -91,6 +91,7 @@ def people(db):
     job = models.Job.objects.create(
         pk=PK, domain=domain, kind="import_vocabulary", status="done", result={"error": SECRET}
     )
+    domain.runs.create(number=PK, min_f1=0.6, sample=0, username=SECRET)
     models.RecordImport.objects.create(domain=domain, number=PK, files=[SECRET])
     domain.deliveries.create(number=PK, made_at=job.created_at, format="csv", username=SECRET)
     store_file(job, SECRET, io.BytesIO(), attempt=0)

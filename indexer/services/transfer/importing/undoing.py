@@ -11,6 +11,7 @@ from dataclasses import asdict
 from django.utils import timezone
 
 from indexer.models import Domain, RecordEdit, RecordImport, Review, StoredRecord
+from indexer.services.automatic.undoing import withdraw_later_indexing
 from indexer.services.db.bulk import batches
 from indexer.services.db.locking import locked
 from indexer.services.records.changed import awaiting_correction
@@ -90,6 +91,7 @@ def _undo(domain: Domain, edits: Sequence[RecordEdit], report: UndoReport) -> No
     RecordEdit.objects.filter(pk__in=[edit.pk for edit in undone + passed_on]).delete()
     added = [edit.record_id for edit in undone if edit.before is None]
     delete_rows(domain, StoredRecord.objects.filter(pk__in=added))
+    withdraw_later_indexing(domain, undone)
     restore_snapshots(domain, {edit.record_id: edit.before for edit in undone if edit.before})
     report.removed += len(added)
     report.restored += len(undone) - len(added)

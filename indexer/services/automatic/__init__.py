@@ -1,0 +1,1 @@
+"""The automatic lane: records that promise enough are indexed without an indexer."""

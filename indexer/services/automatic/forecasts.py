@@ -1,0 +1,59 @@
+"""A domain's cross-validation of the lane. It takes several trainings, so it is kept."""
+
+from django.utils import timezone
+
+from indexer.models import Domain, Job, RecordStatus, StoredForecast
+from indexer.services.db.locking import locked
+from indexer.services.suggestions.live_models import load_model
+from indexer.services.suggestions.training import GROWTH
+from indexer.services.suggestions.training_data import indexed_records
+from keyco.evaluation.forecast import BARS, AtBar, Trial, at_bar, check_size, cross_validate
+from keyco.progress import Progress, silent
+
+
+def indexed_count(domain: Domain) -> int:
+    return domain.records.filter(status=RecordStatus.INDEXED).count()
+
+
+def make_forecast(domain: Domain, progress: Progress = silent) -> StoredForecast:
+    check_size(count := indexed_count(domain))
+    model = load_model(domain, with_encoder=True)
+    fields = {
+        "record_count": count,
+        "settings": _settings(domain),
+        "trials": cross_validate(model, indexed_records(domain), progress),
+        "made_at": timezone.now(),
+    }
+    with locked(domain):
+        return StoredForecast.objects.update_or_create(domain=domain, defaults=fields)[0]
+
+
+def run_forecast(job: Job, progress: Progress) -> dict[str, int]:
+    return {"records": len(make_forecast(job.domain, progress).trials)}
+
+
+def latest_forecast(domain: Domain) -> StoredForecast | None:
+    return StoredForecast.objects.filter(domain=domain).first()
+
+
+def current_forecast(domain: Domain) -> StoredForecast | None:
+    """Return the latest, unless the domain's size or its settings have changed since."""
+    if (forecast := latest_forecast(domain)) and forecast.settings == _settings(domain):
+        drift = abs(indexed_count(domain) - forecast.record_count)
+        return forecast if drift < GROWTH * forecast.record_count else None
+    return None
+
+
+def bars_of(forecast: StoredForecast, *further: float) -> list[AtBar]:
+    """Return what it says of the usual bars and of these, up to the first that nothing clears."""
+    bars = [bar_of(forecast, min_f1) for min_f1 in sorted({*BARS, *further})]
+    last = next((bar.min_f1 for bar in bars if not bar.share), 1)
+    return [bar for bar in bars if bar.min_f1 <= last or bar.min_f1 in further]
+
+
+def bar_of(forecast: StoredForecast, min_f1: float) -> AtBar:
+    return at_bar([Trial(*fields) for fields in forecast.trials], min_f1)
+
+
+def _settings(domain: Domain) -> list[object]:
+    return [domain.closed, domain.thesauri_only, domain.encoder]
