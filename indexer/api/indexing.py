@@ -62,7 +62,7 @@ def suggest_batch(
 @router.post(
     "/projects/{project_id}/learn",
     response={204: None},
-    openapi_extra=documented(400, 404, 409, 413),
+    openapi_extra=documented(400, 403, 404, 409, 413),
 )
 def learn(
     request: TokenRequest, project_id: str, documents: Body[schemas.IndexedDocuments]

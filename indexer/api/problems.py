@@ -11,6 +11,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from indexer.api.schemas import Problem
 from indexer.services.db.storage_faults import NO_STORAGE, storage_fault
 from indexer.services.records.updates import IdentityError
+from indexer.services.review.api_reviews import TraineeError
 from indexer.services.suggestions.model_slots import ModelNotReady
 from keyco.errors import KeycoError
 
@@ -41,6 +42,8 @@ def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> Htt
             response = problem(503, "This server is still building the project's model.")
             response["Retry-After"] = "5"
             return response
+        case TraineeError():
+            return problem(403, str(error))
         case IdentityError():
             return problem(409, str(error))
         case KeycoError() | BadRequest() | SuspiciousOperation() | MultiPartParserError():

@@ -21,7 +21,7 @@ class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         empty_label=_("none yet"),
     )
-    role = forms.ChoiceField(label=_("role"), choices=Role.choices)
+    role = forms.ChoiceField(label=_("role"), choices=Role.choices, initial=Role.INDEXER)
 
     class Meta:
         model = User
@@ -42,7 +42,7 @@ class MemberForm(forms.Form):
         max_length=150,
         widget=forms.TextInput({"list": "known-users", "autocomplete": "off"}),
     )
-    role = forms.ChoiceField(label=_("role"), choices=Role.choices)
+    role = forms.ChoiceField(label=_("role"), choices=Role.choices, initial=Role.INDEXER)
 
     def clean_user(self) -> User:
         name = User.normalize_username(self.cleaned_data["user"])

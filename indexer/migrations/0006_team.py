@@ -13,6 +13,15 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="membership",
+            name="role",
+            field=models.CharField(
+                choices=[("trainee", "trainee"), ("indexer", "indexer"), ("manager", "manager")],
+                default="indexer",
+                max_length=16,
+            ),
+        ),
         migrations.CreateModel(
             name="SendBack",
             fields=[
@@ -153,7 +162,6 @@ class Migration(migrations.Migration):
                 ),
                 ("username", models.CharField(max_length=150)),
                 ("finished_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("version", models.PositiveIntegerField()),
                 ("draft_id", models.UUIDField(unique=True)),
                 ("seconds", models.FloatField(default=0)),
                 ("shown", models.JSONField(default=list)),

@@ -10,8 +10,14 @@ __all__ = ["Invitation", "Membership", "Role", "Token"]
 
 
 class Role(models.TextChoices):
+    """Each may do all that the ones before it may."""
+
+    TRAINEE = "trainee", _("trainee")
     INDEXER = "indexer", _("indexer")
     MANAGER = "manager", _("manager")
+
+    def includes(self, other: "Role") -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
 
 
 class Membership(models.Model):

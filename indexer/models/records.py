@@ -24,7 +24,7 @@ class StoredRecord(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="records", db_index=False)
     identifier = models.CharField(max_length=MAX_ID_LENGTH)
     status = models.CharField(max_length=16, choices=RecordStatus, default=RecordStatus.PENDING)
-    # Raised by every change of text or indexing, so that a stale edit can be refused.
+    # Raised by every change of text, indexing or trainee's review, so a stale edit can be refused.
     version = models.PositiveIntegerField(default=0)
     expected_f1 = models.FloatField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -109,9 +109,7 @@ class TraineeReview(models.Model):
     # Outlives the account.
     username = models.CharField(max_length=150)
     finished_at = models.DateTimeField(default=timezone.now)
-    # The record's version once this was stored.
-    version = models.PositiveIntegerField()
-    # These five are the draft's. A new phrase is only a label here, and no keyphrase.
+    # These five are as in its draft. A new phrase is only a label here, and no keyphrase.
     draft_id = models.UUIDField(unique=True)
     seconds = models.FloatField(default=0)
     shown = models.JSONField(default=list)

@@ -33,7 +33,9 @@ def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
         "upkeep": _("Upkeep"),
         "quality": _("Quality"),
     }
-    if role == Role.MANAGER:
+    if role == Role.TRAINEE:
+        del sections["upkeep"]
+    elif role == Role.MANAGER:
         sections |= {
             "import": _("Import"),
             "automatic": _("Automatic"),

@@ -14,7 +14,7 @@ from indexer.services.quality.evaluating import job_under_way, latest_evaluation
 from indexer.views.site.access import DomainRequest, domain_view
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def quality(request: DomainRequest, domain: Domain) -> HttpResponse:
     context: dict[str, object] = {"domain": domain, "running": job_under_way("evaluate", domain)}

@@ -21,7 +21,7 @@ from keyco.errors import KeycoError
 PAGE_LENGTH = 25
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def records(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = SearchForm(request.GET, domain)
@@ -38,7 +38,7 @@ def records(request: DomainRequest, domain: Domain) -> HttpResponse:
     return render(request, "records/records.html", context)
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def record(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     row = get_object_or_404(with_keyphrases(domain.records.all()), pk=pk)
@@ -59,8 +59,9 @@ def _history(row: StoredRecord) -> list[tuple[Review | None, RecordEdit | None]]
     """Return each review and each edit, newest first."""
     edits = row.edits.filter(before__isnull=False).select_related("record_import")
     edits = edits.defer("record_import__report", "record_import__undo_report")
+    reviews = row.reviews.select_related("undone_by").prefetch_related("approved")
     entries: list[tuple[tuple[int, int], Review | None, RecordEdit | None]] = [
-        *(((each.pk, 0), each, None) for each in row.reviews.select_related("undone_by")),
+        *(((each.pk, 0), each, None) for each in reviews),
         *(((each.last_review, each.pk), None, each) for each in edits),
     ]
     return [(review, edit) for _order, review, edit in sorted(entries, reverse=True)]

@@ -107,4 +107,4 @@ def pks(domain, *identifiers):
 
 def queued(desk, **query):
     """Return the ids that a page of the queue lists."""
-    return [record.identifier for record in desk.get("queue", **query).context["page"]]
+    return [record.identifier for record in desk.get("queue", **query).context["records"]]

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from indexer.models import Decision, Invitation, Review
+from indexer.models import Decision, Invitation, Review, TraineeReview
 from indexer.services.accounts.secrets import digest_of, new_secret
 from indexer.services.accounts.tokens import revoke_tokens
 from keyco.errors import KeycoError
@@ -34,6 +34,7 @@ def name_refusal(username: str) -> str | None:
     decided = Q(username__iexact=username) | Q(withdrawn_by__iexact=username)
     if (
         Review.objects.filter(username__iexact=username).exists()
+        or TraineeReview.objects.filter(username__iexact=username).exists()
         or Decision.objects.filter(decided).exists()
     ):
         return _("A removed user’s work is kept under this name. Choose another.")

@@ -32,6 +32,10 @@ def awaits_approval() -> Q:
     return Q(Exists(TraineeReview.objects.waiting().filter(record=OuterRef("pk"))))
 
 
+def waiting_review(record: StoredRecord) -> TraineeReview | None:
+    return record.trainee_reviews.filter(approval=None).first()
+
+
 def in_hand() -> Q:
     """Select the records that are claimed, drafted, referred, assigned or awaiting approval."""
     record = OuterRef("pk")

@@ -17,15 +17,23 @@ from indexer.services.records.recognising import find_record, updated_content
 from indexer.services.records.writing import add_record
 from indexer.services.review.choices import Choice
 from indexer.services.review.finishing import finish
+from indexer.services.review.trainees import is_trainee
 from indexer.services.vocabulary.choosing import find_choosable, resolve
+from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 
 _PER_TRANSACTION = 5
 
 
+class TraineeError(KeycoError):
+    """A trainee has asked for what only an indexer may do."""
+
+
 def learn_records(domain: Domain, user: User, records: Sequence[Record]) -> None:
     """Index records, known by their id or else by their text. A refusal comes before any change."""
+    if is_trainee(user, domain):
+        raise TraineeError("A trainee's indexing needs approval: do it on the review page.")
     _rehearse(domain, records)
     transactions = ShortTransactions(domain)
     for batch in batches(records, _PER_TRANSACTION):

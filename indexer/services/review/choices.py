@@ -7,14 +7,19 @@ from typing import Any, Literal, TypedDict
 
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, Draft, StoredKeyphrase, StoredRecord
+from indexer.models import Domain, Draft, StoredKeyphrase, StoredRecord, TraineeReview
+from indexer.services.vocabulary.choosing import find_choosable
 from indexer.services.vocabulary.keyphrases import find, in_vocabulary, is_present
-from indexer.services.vocabulary.names import redirected
+from indexer.services.vocabulary.names import checked_name, redirected
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase, label_key
 from keyco.records import MAX_KEYPHRASES
 
 Verdict = Literal["accepted", "rejected", ""]
+
+
+class StaleDraftError(KeycoError):
+    """The record changed after its indexer opened it."""
 
 
 def choice_key(label: str, keyphrase: int | None) -> str:
@@ -49,8 +54,25 @@ class Choice:
         return Keyphrase(self.label, id=self.keyphrase)
 
 
-def choices_of(draft: Draft) -> list[Choice]:
+def choices_of(draft: Draft | TraineeReview) -> list[Choice]:
     return [Choice(**fields) for fields in draft.choices]
+
+
+def check_current(draft: Draft) -> None:
+    """Refuse a draft whose record has changed. Call this under the domain's lock."""
+    draft.record.refresh_from_db(fields=["status", "version"])
+    if draft.stale:
+        raise StaleDraftError(_("This record has changed since you opened it."))
+
+
+def final_choices(draft: Draft) -> list[Choice]:
+    """Return what a draft accepts, unless that is nothing or leaves a question open."""
+    if not (kept := accepted(choices_of(draft))):
+        raise KeycoError(_("Choose at least one keyphrase, or skip this record."))
+    for choice in kept:
+        if choice.ambiguous:
+            raise KeycoError(_("First say what “%(label)s” means.") % {"label": choice.label})
+    return kept
 
 
 def current_choices(record: StoredRecord) -> list[Choice]:
@@ -85,6 +107,34 @@ def _labelled(domain: Domain, label: str) -> StoredKeyphrase | None:
     except KeycoError:  # A rejected phrase may be too long for a label.
         return None
     return row if row and is_present(row) else None
+
+
+def acceptable(record: StoredRecord, choice: Choice) -> Choice:
+    """Return the choice in the vocabulary's own terms, or refuse it."""
+    carried = set(record.indexing.values_list("keyphrase", flat=True))
+    row = find_choosable(record.domain, choice.as_keyphrase(), carried)
+    if row is None:
+        return replace(choice, label=checked_name(choice.label).label, keyphrase=None)
+    return replace(choice, label=str(row), keyphrase=row.pk)
+
+
+def merged(
+    choices: Iterable[Choice], previous: Iterable[int], theirs: Sequence[Choice]
+) -> list[Choice]:
+    """Take on what others have added to the `previous` keyphrases, and what they have removed."""
+    heads, now = redirected(previous), set(ids_of(theirs))
+    removed = {pk for pk, head in heads.items() if head not in now}
+    choices = [choice for choice in choices if choice.keyphrase not in removed]
+    mine = {choice.key for choice in accepted(choices)}
+    for choice in theirs:
+        if choice.keyphrase not in heads.values() and choice.key not in mine:
+            choices = with_choice(choices, choice)
+    return choices
+
+
+def ids_of(choices: Iterable[Choice]) -> list[int]:
+    """Return the keyphrases of the vocabulary that they accept."""
+    return [choice.keyphrase for choice in accepted(choices) if choice.keyphrase is not None]
 
 
 def with_choice(choices: Iterable[Choice], new: Choice) -> list[Choice]:

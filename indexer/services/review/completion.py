@@ -79,7 +79,9 @@ def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> 
     named = exact or [each for each in among(same) if label_key(each.found_as) == label_key(typed)]
     near = sorted(_thesaurus_first(among([*same, *close])), key=lambda each: bool(each.found_as))
     meant = [*_thesaurus_first(named), *near]
-    if not meant and not _ends_in_whole_word(folded, matches, record):
+    # Two letters may well be a word, such as "os", and begin too many labels to pick one.
+    long_enough = len(folded) >= SHORTEST_INFIX or domain.is_closed
+    if not meant and long_enough and not _ends_in_whole_word(folded, matches, record):
         meant = _thesaurus_first(among([each for each in matches if _begins(each[1], typed)]))[:1]
     return Completion(
         _thesaurus_first([*dict.fromkeys([*meant, *_thesaurus_first(offers)])][:LIMIT]),

@@ -5,24 +5,27 @@ from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from indexer.models import Draft, RecordStatus, StoredRecord
-from indexer.services.records.queued import is_open
+from indexer.models import Assignment, Draft, StoredRecord, TraineeReview
+from indexer.services.records.queued import awaits_approval, needs_review
 from indexer.services.review.choices import (
     Choice,
+    acceptable,
     accepted,
     check_room,
     choices_of,
-    current_choices,
     entry_key,
+    ids_of,
+    merged,
     refreshed,
     with_choice,
 )
 from indexer.services.review.claims import claim, release_browsed
 from indexer.services.review.completion import complete
-from indexer.services.vocabulary.choosing import find_choosable
-from indexer.services.vocabulary.names import checked_name, redirected
+from indexer.services.review.trainees import starting_choices
+from indexer.services.vocabulary.names import checked_name
 from keyco.suggestions import Suggestion
 
 
@@ -36,11 +39,11 @@ def open_draft(record: StoredRecord, user: User, method: str, shown: Iterable[Su
         record=record, user=user, defaults={"version": record.version}
     )
     draft.record, draft.user = record, user
-    if record.status != RecordStatus.PENDING and not draft.stale:
-        carried = current_choices(record)
-        draft.previous = [choice.keyphrase for choice in carried]
+    if not draft.stale:
+        given = starting_choices(record, user)
+        draft.previous = ids_of(given)
         if created:
-            draft.choices = [asdict(choice) for choice in carried]
+            draft.choices = [asdict(choice) for choice in given]
     if draft.choices and not (created or draft.stale):
         draft.choices = [asdict(each) for each in refreshed(record.domain, choices_of(draft))]
     if not draft.edited:
@@ -83,7 +86,7 @@ def choose(draft: Draft, choice: Choice, *, as_typed: bool = False) -> Choice:
         if choice.keyphrase is None and not as_typed:
             choice = _looked_up(draft.record, choice)
         if not choice.ambiguous:
-            choice = _acceptable(draft.record, choice)
+            choice = acceptable(draft.record, choice)
     choices = with_choice(choices, choice)
     check_room(choices, choices_of(draft))
     set_choices(draft, choices)
@@ -100,15 +103,6 @@ def _looked_up(record: StoredRecord, choice: Choice) -> Choice:
     return replace(choice, label=words, ambiguous=ambiguous)
 
 
-def _acceptable(record: StoredRecord, choice: Choice) -> Choice:
-    """Return the choice in the vocabulary's own terms, or refuse it."""
-    carried = set(record.indexing.values_list("keyphrase", flat=True))
-    row = find_choosable(record.domain, choice.as_keyphrase(), carried)
-    if row is None:
-        return replace(choice, label=checked_name(choice.label).label, keyphrase=None)
-    return replace(choice, label=str(row), keyphrase=row.pk)
-
-
 def set_choices(draft: Draft, choices: Iterable[Choice]) -> None:
     draft.choices = [asdict(choice) for choice in choices]
     draft.edited = True
@@ -120,17 +114,10 @@ def rebase(draft: Draft, version: int, *, merge: bool) -> None:
 
     To `merge` is to take on what has been added to the record meanwhile, and what was removed.
     """
-    choices, theirs = choices_of(draft), current_choices(draft.record)
-    now = [choice.keyphrase for choice in theirs]
+    choices, theirs = choices_of(draft), accepted(starting_choices(draft.record, draft.user))
     if merge:
-        heads = redirected(draft.previous)
-        removed = {pk for pk, head in heads.items() if head not in now}
-        choices = [choice for choice in choices if choice.keyphrase not in removed]
-        mine = {choice.keyphrase for choice in accepted(choices)}
-        for choice in theirs:
-            if choice.keyphrase not in {*heads.values(), *mine}:
-                choices = with_choice(choices, choice)
-    draft.version, draft.previous = version, now
+        choices = merged(choices, draft.previous, theirs)
+    draft.version, draft.previous = version, ids_of(theirs)
     set_choices(draft, choices)
 
 
@@ -138,4 +125,15 @@ def _save(draft: Draft) -> bool:
     """Say whether its indexer now holds a claim on the record."""
     draft.seconds, draft.active_at = draft.seconds_spent(), timezone.now()
     draft.save()
-    return is_open(draft.record) and claim(draft.record_id, draft.user)
+    return _may_claim(draft.record, draft.user) and claim(draft.record_id, draft.user)
+
+
+def _may_claim(record: StoredRecord, user: User) -> bool:
+    """A look at a record must keep it neither from its assignee nor from one's own approver."""
+    own = OuterRef("pk")
+    rows = StoredRecord.objects.filter(
+        needs_review() | awaits_approval(),
+        ~Exists(Assignment.objects.live().filter(record=own).exclude(user=user)),
+        ~Exists(TraineeReview.objects.waiting().filter(record=own, user=user)),
+    )
+    return rows.filter(pk=record.pk).exists()

@@ -9,45 +9,50 @@ from indexer.models import (
     Review,
     Skip,
 )
+from indexer.services.accounts.access import role_in
 from indexer.services.db.locking import locked
+from indexer.services.records.queued import waiting_review
 from indexer.services.records.writing import set_indexing
 from indexer.services.review.choices import (
-    accepted,
     as_history,
+    check_current,
     check_room,
     choices_of,
     current_choices,
     entry_key,
+    final_choices,
     verdicts,
 )
+from indexer.services.review.trainees import needs_approval, record_approval
 from indexer.services.suggestions.training import train_if_grown
 from indexer.services.vocabulary.choosing import check_choosable, resolve
 from indexer.services.vocabulary.indexing import as_reviewed, uses_of
 from keyco.errors import KeycoError
 
 
-class StaleDraftError(KeycoError):
-    """The record changed after its indexer opened it."""
-
-
-def finish(draft: Draft) -> Review | None:
+def finish(draft: Draft, *, approving: bool = False) -> Review | None:
     """Turn a draft into the record's indexing, and take the record out of the queue.
 
-    One that would change nothing makes no review, unless the record was sent back. A draft that is
-    finished twice counts once. If the domain has grown, a job trains it again.
+    `approving` says that its indexer was shown the trainee's review that waits, if there is one.
+    A draft that would change nothing makes no review, unless it approves one or the record was
+    sent back. One that is finished twice counts once. If the domain has grown, a job trains it
+    again.
     """
     record, draft_id = draft.record, draft.pk
     with locked(record.domain):
         if review := Review.objects.filter(draft_id=draft_id).first():
             return review
-        record.refresh_from_db(fields=["status", "version"])
-        if draft.stale:
-            raise StaleDraftError(_("This record has changed since you opened it."))
-        if (review := _store(draft)) is None:
+        check_current(draft)
+        waiting = waiting_review(record) if approving else None
+        if needs_approval(waiting, draft.user, role_in(draft.user, record.domain)):
+            raise KeycoError(_("Your reviews need someone else’s approval."))
+        if (review := _store(draft, confirming=bool(waiting))) is None:
             # It stays, so that the same request gets the same answer.
             Draft.objects.filter(pk=draft_id).update(edited=False)
             return None
         Draft.objects.filter(pk=draft_id).delete()
+        if waiting:
+            record_approval(waiting, review)
         record.sent_back.filter(review=None).update(review=review)
         Assignment.objects.filter(record=record).delete()
         Claim.objects.filter(record=record).delete()
@@ -56,13 +61,8 @@ def finish(draft: Draft) -> Review | None:
     return review
 
 
-def _store(draft: Draft) -> Review | None:
-    record, choices = draft.record, choices_of(draft)
-    if not (kept := accepted(choices)):
-        raise KeycoError(_("Choose at least one keyphrase, or skip this record."))
-    for choice in kept:
-        if choice.ambiguous:
-            raise KeycoError(_("First say what “%(label)s” means.") % {"label": choice.label})
+def _store(draft: Draft, *, confirming: bool) -> Review | None:
+    record, choices, kept = draft.record, choices_of(draft), final_choices(draft)
     previous, uses_before = current_choices(record), uses_of([record.pk])[record.pk]
     check_room(kept, previous)
     rows = resolve(record.domain, [choice.as_keyphrase() for choice in kept], proposed=True)
@@ -72,7 +72,7 @@ def _store(draft: Draft) -> Review | None:
             check_choosable(record.domain, row)
     if as_reviewed(uses_before, rows) != uses_before:
         uses_after = set_indexing(record, rows)
-    elif record.sent_back.filter(review=None).exists():
+    elif confirming or record.sent_back.filter(review=None).exists():
         uses_after = uses_before
     else:
         return None

@@ -1,12 +1,11 @@
 """A domain's queue in its order, and which record an indexer gets next."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import models, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from indexer.models import (
@@ -48,29 +47,20 @@ def _parts(domain: Domain, order: Order) -> list[Ids]:
     return [ids.exclude(record__in=waiting).values_list("record", flat=True) for ids in (new, old)]
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
-    """The queue, for a `Paginator`: with who holds each record, and what the user did with it."""
-
-    domain: Domain
-    user: User
-    order: Order
-    length: int
-
-    def __len__(self) -> int:
-        return self.length
-
-    def __getitem__(self, page: slice) -> list[StoredRecord]:
-        new, old = _parts(self.domain, self.order)
-        ids = list(new[page])
-        if missing := page.stop - page.start - len(ids):
-            start = 0 if ids else page.start - new.count()
-            ids += old[max(start, 0) :][:missing]
-        return described(ids, self.user)
+def _ids_at(domain: Domain, order: Order, places: Sequence[int]) -> list[int]:
+    if not places:
+        return []
+    new, old = _parts(domain, order)
+    ids = list(new[places[0] :][: len(places)])
+    if missing := len(places) - len(ids):
+        start = 0 if ids else max(places[0] - new.count(), 0)
+        ids += old[start:][:missing]
+    return ids
 
 
-def described(ids: Sequence[int], user: User) -> list[StoredRecord]:
-    """Return these records in order, with all that a list of the queue says about each."""
+def listing(domain: Domain, user: User, order: Order, places: Sequence[int]) -> list[StoredRecord]:
+    """Return the records at a run of places, with who has each and what the user did with it."""
+    ids = _ids_at(domain, order, places)
     own = OuterRef("pk")
     records = StoredRecord.objects.defer("folded").prefetch_related("stored_suggestions")
     sendings = SentBackRecord.objects.unreviewed().filter(record=own).order_by("pk")
@@ -107,26 +97,44 @@ def prepare_next(domain: Domain, user: User, order: Order, current: StoredRecord
     if domain.encoder:
         every = _candidates(domain, user, order, skipped_too=False)
         following = (each.exclude(record=current.pk).first() for each in every)
-        pk = next(filter(None, following), None)
+        pk = next(filter(None, following), 0)
         if record := domain.records.filter(pk=pk).defer("folded").first():
             embed_in_background(domain, record.as_value())
 
 
 def _candidates(domain: Domain, user: User, order: Order, skipped_too: bool) -> Iterator[Ids]:
-    """Yield the records that the user holds, then the free ones, then those put off."""
+    """Yield the records referred to the user, those assigned, the free ones, and those put off.
+
+    Among the assigned and the free ones, those that the user holds come first.
+    """
     taken = live_claims().exclude(user=user).values("record")
-    parts = [ids.exclude(record__in=taken) for ids in _parts(domain, order)]
-    if held := list(live_claims().filter(user=user).values_list("record", flat=True)):
-        yield from (ids.filter(record__in=held) for ids in parts)
     skipped = Skip.objects.filter(user=user).values("record")
-    yield from (ids.exclude(record__in=skipped) for ids in parts)
+    held = list(live_claims().filter(user=user).values_list("record", flat=True))
+    parts = [ids.exclude(record__in=taken) for ids in _parts(domain, order)]
+
+    def held_first(condition: Q) -> Iterator[Ids]:
+        if held:
+            yield from (ids.filter(condition, record__in=held) for ids in parts)
+        yield from (ids.filter(condition).exclude(record__in=skipped) for ids in parts)
+
+    if (own := domain.assignments.filter(user=user)).exists():
+        referred = own.filter(referred=True).order_by("assigned_at")
+        yield (
+            referred.exclude(record__in=taken)
+            .exclude(record__in=skipped)
+            .values_list("record", flat=True)
+        )
+        yield from held_first(Q(Exists(Assignment.objects.filter(record=_RECORD, user=user))))
+    assignment = Assignment.objects.live().filter(record=_RECORD)
+    yield from held_first(Q(~Exists(assignment)))
     if skipped_too:
-        yield skipped_by(domain, user).exclude(record__in=taken)
+        others = Exists(assignment.exclude(user=user))
+        yield skipped_by(domain, user).filter(~others).exclude(record__in=taken)
 
 
 @transaction.atomic
 def skip(record: StoredRecord, user: User) -> None:
-    """Leave a record to the others, and put it last in the user's queue. The draft stays."""
+    """Let go of a record, and put it last in the user's queue. The draft stays."""
     Claim.objects.filter(record=record, user=user).delete()
     Skip.objects.filter(record=record, user=user).delete()
     Skip.objects.get_or_create(record=record, user=user)

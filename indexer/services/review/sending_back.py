@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef
 
 from indexer.models import (
     Claim,
@@ -69,12 +69,12 @@ def take_out(sending: SendBack) -> int:
     return len(records)
 
 
-def open_send_backs(domain: Domain) -> QuerySet[SendBack]:
-    """Return those that still keep records in the queue, latest first, with both numbers."""
-    counted = domain.send_backs.annotate(
-        sent=Count("records"), unreviewed=Count("records", filter=Q(records__review=None))
-    )
-    return counted.filter(unreviewed__gt=0).order_by("-id")
+def open_send_backs(domain: Domain) -> list[tuple[SendBack, int]]:
+    """Return those that still keep records in the queue, latest first, each with their number."""
+    unreviewed = SentBackRecord.objects.unreviewed().filter(domain=domain)
+    counts = dict(unreviewed.values_list("send_back").annotate(count=Count("*")))
+    latest_first = domain.send_backs.order_by("-id")
+    return [(sending, counts[sending.pk]) for sending in latest_first if sending.pk in counts]
 
 
 def reasons_for(record: StoredRecord) -> list[SendBack]:

@@ -13,13 +13,14 @@ from indexer.services.records.queued import settle_queue
 from indexer.services.records.writing import replace_uses
 from indexer.services.review.choices import Choice, as_history, current_choices
 from indexer.services.review.drafts import set_choices
+from indexer.services.review.trainees import withdraw_approval
 from indexer.services.vocabulary.deriving.uses import Use
 from indexer.services.vocabulary.indexing import restorable, shown, uses_of
 from keyco.errors import KeycoError
 
 
 def may_undo(review: Review, user: User, role: Role) -> bool:
-    return review.user_id == user.pk or role == Role.MANAGER
+    return role == Role.MANAGER or (role == Role.INDEXER and review.user_id == user.pk)
 
 
 def can_undo(review: Review) -> bool:
@@ -35,13 +36,17 @@ def _uses(stored: Iterable[Sequence[Any]]) -> list[Use]:
 
 
 def undo(review: Review, user: User, *, as_draft: bool = True) -> None:
-    """Put the record back as it was. The review's choices return to the user `as_draft`."""
+    """Put the record back as it was. The review's choices return to the user `as_draft`.
+
+    A trainee's review that it approved waits again.
+    """
     record = review.record
     with locked(record.domain):
         if Review.objects.filter(undoes=review).exists():
             return
         if not can_undo(review):
             raise KeycoError(_("This record has changed since that review. Reopen it instead."))
+        withdraw_approval(review)
         taken_back = current_choices(record)
         if review.uses_before != review.uses_after:
             replace_uses(record, restorable(_uses(review.uses_before)))

@@ -33,7 +33,7 @@ class RecordForm(forms.Form):
     record = forms.IntegerField(min_value=0, max_value=2**62)
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def choose(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
     form = ChoiceForm(request.POST)
@@ -52,7 +52,7 @@ def choose(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
     return tray(request, draft)
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def autocomplete(request: DomainRequest, domain: Domain) -> HttpResponse:
     typed, form = request.GET.get("q", ""), RecordForm(request.GET)
@@ -61,7 +61,7 @@ def autocomplete(request: DomainRequest, domain: Domain) -> HttpResponse:
     return render(request, "review/offers.html", {"completion": completion, "typed": typed})
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def relatives(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = ChoiceForm(request.GET)

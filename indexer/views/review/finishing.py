@@ -9,51 +9,69 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from indexer.models import Domain, Review, Role
-from indexer.services.records.queued import is_open
-from indexer.services.review import finishing, queue, undoing
+from indexer.models import Domain, RecordStatus, Review, Role, StoredRecord, TraineeReview
+from indexer.services.records.queued import is_open, waiting_review
+from indexer.services.review import finishing, queue, trainees, undoing
+from indexer.services.review.choices import StaleDraftError
+from indexer.services.review.sending_back import reasons_for
 from indexer.translation import translated
-from indexer.views.review.redirects import draft_is_gone, go, go_to_next
+from indexer.views.review.redirects import draft_is_gone, go, go_to_next, go_to_next_approval
 from indexer.views.review.tray import check_seen, own_draft, tray
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def finish(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
     own_reviews = Review.objects.standing_in(domain).filter(user=request.user)
     if draft := own_draft(request, draft_id):
         try:
             check_seen(request, draft)
-            review = finishing.finish(draft)
-        except finishing.StaleDraftError:
+            if trainees.needs_approval(waiting_review(draft.record), request.user, request.role):
+                return _after_submitting(request, draft.record, trainees.submit(draft))
+            review = finishing.finish(draft, approving=True)
+        except StaleDraftError:
             return go(request, "stale_draft", draft_id)
         except KeycoError as refusal:
             return tray(request, draft, translated(refusal))
         record = draft.record_id
     elif review := own_reviews.filter(draft_id=draft_id).first():
         record = review.record_id
+    elif sent := domain.trainee_reviews.filter(user=request.user, draft_id=draft_id).first():
+        return _after_submitting(request, sent.record, sent)
     else:
         return draft_is_gone(request)
     # Whoever comes back to the record that they have just finished is still on their way.
     review = review or own_reviews.last()
-    if review and review.record_id == record and _left_the_queue(review):
-        return go_to_next(request)
+    if review and review.record_id == record:
+        if review.approved.exists():
+            return go_to_next_approval(request)
+        if not review.previous or review.sent_back.exists():
+            return go_to_next(request)
     messages.success(request, _("The record’s keyphrases are saved."))
     return go(request, "record", record)
 
 
-def _left_the_queue(review: Review) -> bool:
-    return not review.previous or review.sent_back.exists()
+def _after_submitting(
+    request: DomainRequest, record: StoredRecord, sent: TraineeReview | None
+) -> HttpResponse:
+    if sent is None:
+        messages.info(request, _("You changed nothing, so there is nothing to approve."))
+    elif record.status == RecordStatus.PENDING or reasons_for(record):
+        return go_to_next(request)
+    return go(request, "record", record.pk)
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def skip(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     record = get_object_or_404(domain.records, pk=pk)
     if is_open(record):
         queue.skip(record, request.user)
+    waiting = waiting_review(record)
+    if waiting and trainees.may_approve(waiting, request.user, request.role):
+        return go_to_next_approval(request)
     return go_to_next(request)
 
 

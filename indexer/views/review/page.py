@@ -8,13 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from indexer.models import Domain, Review, Role, StoredRecord
+from indexer.models import Domain, Role, StoredRecord
+from indexer.services.review import trainees
+from indexer.services.review.assigning import colleagues_for
 from indexer.services.review.drafts import open_draft
+from indexer.services.review.notices import notices_of
 from indexer.services.review.queue import prepare_next
 from indexer.services.review.reasons import Explained, explain, explained
-from indexer.services.review.sending_back import reasons_for
 from indexer.services.suggestions.model_slots import ModelNotReady
 from indexer.views.review.graph import ShownGraph, shown_graph
+from indexer.views.review.last_review import last_review_context
 from indexer.views.review.marks import marked
 from indexer.views.review.redirects import queue_order
 from indexer.views.review.tray import tray_context
@@ -36,10 +39,13 @@ class SuggestionRow:
 
 
 @never_cache
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     record = get_object_or_404(domain.records.defer("folded"), pk=pk)
+    notices = notices_of(record)
+    if (waiting := notices.waiting) and not trainees.may_open(waiting, request.user, request.role):
+        return redirect("record", domain.slug, pk)
     method = METHODS[request.GET.get("method") == METHODS[1]]
     value = record.as_value()
     try:
@@ -52,12 +58,12 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         return redirect("stale_draft", domain.slug, draft.pk)
     items, graph = explained(domain, value.text, reasons), shown_graph(explanation)
     rows, split = _rows(items, method, graph), len(explanation.assigned)
-    last_reviews = (
-        Review.objects.standing_in(domain).filter(user=request.user).select_related("record")
-    )
     context = {
         "record": record,
-        "sendings": reasons_for(record),
+        "notices": notices,
+        "submitting": trainees.needs_approval(waiting, request.user, request.role),
+        "approving": waiting and trainees.may_approve(waiting, request.user, request.role),
+        "colleagues": colleagues_for(record, request.user, waiting),
         "method": method,
         "model_ready": ready,
         "rows": rows,
@@ -67,9 +73,8 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "graph": graph,
         "has_thesaurus": domain.thesauri.exists(),
         "elisions": ELISIONS.get(value.language or domain.language, ""),
-        "last_review": last_reviews.last(),
     }
-    context |= _text(record, items, graph) | tray_context(draft)
+    context |= _text(record, items, graph) | tray_context(draft) | last_review_context(request)
     response = render(request, "review/review.html", context)
     prepare_next(domain, request.user, queue_order(request), record)
     return response

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from indexer.forms.records import TextForm, TypedField
 from indexer.models import Domain, Role
 from indexer.services.records.writing import add_record
+from indexer.services.review.assigning import keep_for
 from indexer.services.review.reasons import explain
 from indexer.services.suggestions.model_slots import ModelNotReady
 from indexer.translation import translated
@@ -36,13 +37,13 @@ class PasteForm(TextForm):
         return replace(record, id=identifier or f"pasted-{record.digest[:12]}")
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def paste(request: DomainRequest, domain: Domain) -> HttpResponse:
     return render(request, "review/paste.html", {"form": PasteForm()})
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def preview(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = PasteForm(request.POST)
@@ -59,13 +60,17 @@ def preview(request: DomainRequest, domain: Domain) -> HttpResponse:
     return render(request, "review/paste.html#preview", {"lists": lists, "refusals": refusals})
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def keep(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = PasteForm(request.POST)
     if record := form.record():
         try:
-            return redirect("review", domain.slug, add_record(domain, record).pk)
+            row = add_record(domain, record)
+            if request.role == Role.TRAINEE:
+                # Or an automatic run would index it, and deliver it without any approval.
+                keep_for(row, request.user)
+            return redirect("review", domain.slug, row.pk)
         except KeycoError as refusal:
             form.add_error("identifier", translated(refusal))
     return render(request, "review/paste.html", {"form": form})

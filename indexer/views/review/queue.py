@@ -1,6 +1,7 @@
 """A domain's queue."""
 
 from django.core.paginator import Paginator
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -9,33 +10,42 @@ from django.views.decorators.http import require_POST, require_safe
 from indexer.models import Domain, RecordStatus, Review, Role
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.records.queued import queue_length
-from indexer.services.review.queue import Listing, Order, pending, skipped_by
+from indexer.services.review.queue import Order, listing, pending, skipped_by
+from indexer.services.review.trainees import trainee_reviews
+from indexer.views.review.last_review import last_review_context
 from indexer.views.review.redirects import go, go_to_next, queue_order
 from indexer.views.site.access import DomainRequest, domain_view
 
 PAGE_LENGTH = 25
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def queue(request: DomainRequest, domain: Domain) -> HttpResponse:
     if (asked := request.GET.get("order")) in Order.values:
         request.session["queue_order"] = asked
     order = queue_order(request)
-    paginator = Paginator(Listing(domain, request.user, order, queue_length(domain)), PAGE_LENGTH)
-    own_reviews = Review.objects.standing_in(domain).filter(user=request.user)
+    page = Paginator(range(queue_length(domain)), PAGE_LENGTH).get_page(request.GET.get("page"))
+    visible = trainee_reviews(domain, request.user, request.role)
+    training = request.role == Role.TRAINEE
+    own = visible if training else Review.objects.standing_in(domain).filter(user=request.user)
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     context = {
-        "page": paginator.get_page(request.GET.get("page")),
+        "page": page,
+        "records": listing(domain, request.user, order, page),
         "order": order,
         "orders": Order.choices,
         "indexed": domain.records.filter(status=RecordStatus.INDEXED).count(),
-        "today": own_reviews.filter(finished_at__gte=midnight).count(),
+        "today": own.filter(finished_at__gte=midnight).count(),
         "skipped": skipped_by(domain, request.user).count(),
         "unscored": order == Order.DOUBT and pending(domain).filter(expected_f1=None).count(),
         "scoring": order == Order.DOUBT and _scoring(domain),
-        "last_review": own_reviews.select_related("record").last(),
+        "assigned": domain.assignments.filter(user=request.user).count(),
+        "approvals": visible.aggregate(
+            waiting=Count("pk", filter=Q(approval=None)), approved=Count("approval")
+        ),
     }
+    context |= last_review_context(request)
     return render(request, "review/queue.html", context)
 
 
@@ -43,7 +53,7 @@ def _scoring(domain: Domain) -> bool:
     return domain.jobs.filter(kind="annotate", finished_at=None).exists()
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def score(request: DomainRequest, domain: Domain) -> HttpResponse:
     if not _scoring(domain):
@@ -51,7 +61,7 @@ def score(request: DomainRequest, domain: Domain) -> HttpResponse:
     return go(request, "queue")
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def start(request: DomainRequest, domain: Domain) -> HttpResponse:
     return go_to_next(request, skipped_too=True)

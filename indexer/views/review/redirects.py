@@ -8,6 +8,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from indexer.services.records.queued import queue_length
 from indexer.services.review.queue import Order, hand_out
+from indexer.services.review.trainees import hand_out_approval
 from indexer.views.site.access import DomainRequest
 
 
@@ -34,6 +35,15 @@ def go_to_next(request: DomainRequest, *, skipped_too: bool = False) -> HttpResp
     if queue_length(request.domain):
         messages.info(request, _("The remaining records are skipped, or with other indexers."))
     return go(request, "queue")
+
+
+def go_to_next_approval(request: DomainRequest, *, skipped_too: bool = False) -> HttpResponse:
+    if record := hand_out_approval(request.domain, request.user, skipped_too=skipped_too):
+        return go(request, "review", record)
+    if request.domain.trainee_reviews.filter(approval=None).exists():
+        text = _("The remaining reviews are skipped, with other indexers, or your own.")
+        messages.info(request, text)
+    return go(request, "approvals")
 
 
 def queue_order(request: DomainRequest) -> Order:

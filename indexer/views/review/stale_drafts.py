@@ -10,8 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from indexer.models import Domain, Review, Role
-from indexer.services.review import drafts, undoing
-from indexer.services.review.choices import accepted, choices_of, current_choices
+from indexer.services.records.queued import waiting_review
+from indexer.services.review import drafts, trainees, undoing
+from indexer.services.review.choices import accepted, choices_of
 from indexer.views.review.redirects import draft_is_gone, go
 from indexer.views.review.tray import own_draft
 from indexer.views.site.access import DomainRequest, domain_view
@@ -23,18 +24,21 @@ class RebaseForm(forms.Form):
 
 
 @never_cache
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_safe
 def compare(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
     if (draft := own_draft(request, draft_id)) is None:
         return draft_is_gone(request)
     if not draft.stale:
         return go(request, "review", draft.record_id)
-    mine, theirs = accepted(choices_of(draft)), current_choices(draft.record)
+    mine = accepted(choices_of(draft))
+    theirs = accepted(trainees.starting_choices(draft.record, request.user))
+    waiting = waiting_review(draft.record)
     review = Review.objects.standing_in(domain).filter(record=draft.record).last()
     context = {
         "draft": draft,
         "record": draft.record,
+        "waiting": waiting,
         "mine": mine,
         "theirs": theirs,
         "shared": {choice.key for choice in mine} & {choice.key for choice in theirs},
@@ -43,7 +47,7 @@ def compare(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespo
     return render(request, "review/stale_draft.html", context)
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def rebase(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
     form = RebaseForm(request.POST)
@@ -55,7 +59,7 @@ def rebase(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
     return go(request, "review", draft.record_id)
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 @require_POST
 def discard(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
     if (draft := own_draft(request, draft_id)) is None:

@@ -8,7 +8,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from indexer.models import Draft, StoredKeyphrase
-from indexer.services.review.choices import Choice, accepted, choices_of, entry_key, verdicts
+from indexer.services.review.choices import (
+    Choice,
+    accepted,
+    choices_of,
+    entry_key,
+    ids_of,
+    verdicts,
+)
 from indexer.services.review.claims import rival
 from indexer.services.review.completion import complete
 from indexer.services.review.reasons import key_of
@@ -64,7 +71,7 @@ def check_seen(request: DomainRequest, draft: Draft, changed: Set[str] = frozens
 
 def _companions(draft: Draft, choices: list[Choice]) -> list[int]:
     """Return what goes with the choices, other than what is decided or listed already."""
-    ids = [choice.keyphrase for choice in accepted(choices) if choice.keyphrase is not None]
+    ids = ids_of(choices)
     if not ids:
         return []
     seen = {*verdicts(choices), *(entry_key(each) for each in draft.shown if each.get("listed"))}

@@ -31,7 +31,7 @@ class DomainRequest(UserRequest):
 
 
 def domain_view(needed: Role) -> Callable[[View], View]:
-    """Turn the URL's `slug` into the view's second argument, for members with the role.
+    """Turn the URL's `slug` into the view's second argument, for members with at least the role.
 
     An outsider gets the 404 of a domain that does not exist.
     """
@@ -43,7 +43,7 @@ def domain_view(needed: Role) -> Callable[[View], View]:
             if domain is None or (role := role_in(request.user, domain)) is None:
                 return _refuse_outsider(request)
             request.domain, request.role = domain, role
-            if needed == Role.MANAGER and role != Role.MANAGER:
+            if not role.includes(needed):
                 raise PermissionDenied
             return view(request, domain, **arguments)
 

@@ -19,7 +19,7 @@ RECORDS_SHOWN = 8
 DECISIONS_SHOWN = 50
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 def vocabulary(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = VocabularySearchForm(request.GET)
     text, status, order = form.query()
@@ -42,7 +42,7 @@ def vocabulary(request: DomainRequest, domain: Domain) -> HttpResponse:
     return render(request, "vocabulary/vocabulary.html" + ("#found" if searching else ""), context)
 
 
-@domain_view(Role.INDEXER)
+@domain_view(Role.TRAINEE)
 def keyphrase(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     row = get_object_or_404(domain.keyphrases.select_related("thesaurus"), pk=pk)
     if row.redirect_id:

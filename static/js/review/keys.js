@@ -62,6 +62,7 @@ const ACTIONS = {
   m: press("#more"),
   t: press("#other-method"),
   s: press("#skip"),
+  p: press("#refer"),
   u: press("#undo"),
   r: press("#retry"),
   "?": press("#help"),

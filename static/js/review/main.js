@@ -6,6 +6,7 @@ import { current, moveTo, returnToList, showWhy } from "./focus.js";
 import { drawGraph } from "./graph.js";
 import "./keys.js";
 import { isIdle, leave } from "./outbox.js";
+import "./referring.js";
 import "./selection.js";
 import "./sizes.js";
 import { walkFrom } from "./thesaurus.js";
@@ -51,6 +52,9 @@ for (const link of document.querySelectorAll(".lists .panel-head a")) {
     document.addEventListener("keyco:saved", () => document.querySelector(".refusal") || link.click(), { once: true });
   });
 }
+
+// A pasted text that has led here is a record now.
+sessionStorage.removeItem("pasted");
 
 paint();
 returnToList();

@@ -12,6 +12,7 @@ const refusals = document.getElementById("refusals");
 export const unsaved = [];
 // The address of the action that leaves the record. It follows the last verdict.
 let exit = null;
+let exitValues = {};
 let sending = false;
 let slow = null;
 let gone = false;
@@ -27,8 +28,9 @@ export function send(verdict) {
   flush();
 }
 
-export function leave(url) {
+export function leave(url, values = {}) {
   if (exit) return;
+  exitValues = values;
   setExit(url);
   refusals.replaceChildren();
   flush();
@@ -49,7 +51,7 @@ function flush() {
   // The server objects if its draft is not what this page shows.
   const seen = [...source.querySelectorAll("#chosen .chip:not(.unsaved)")].map((chip) => chip.dataset.keys).join();
   const url = unsaved.length ? source.dataset.choose : exit;
-  const values = { ...unsaved[0]?.values, seen };
+  const values = { ...(unsaved[0]?.values ?? exitValues), seen };
   // The outcome is handled below, for a refusal and a lost connection alike.
   htmx.ajax("POST", url, { source, values, target: "#tray", swap: "innerHTML settle:0ms" }).catch(() => {});
 }

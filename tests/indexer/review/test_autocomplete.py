@@ -71,6 +71,16 @@ def test_neither_other_accents_nor_a_word_of_the_text_are_completed(domain, type
     assert (completion.offers[0].label, bool(completion.likely)) == (label, likely)
 
 
+@pytest.mark.parametrize(("closed", "likely"), [(False, False), (True, True)])
+def test_two_letters_are_completed_only_where_they_cannot_be_a_new_keyphrase(
+    domain, closed, likely
+):
+    make_keyphrase(domain, "Ossement animal")
+    domain.closed = closed
+    completion = complete(domain, "Os")
+    assert (completion.offers[0].label, bool(completion.likely)) == ("Ossement animal", likely)
+
+
 def test_accents_tell_two_keyphrases_apart(domain):
     for label in ("côte", "côté"):
         make_keyphrase(domain, label)

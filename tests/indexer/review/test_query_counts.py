@@ -6,15 +6,15 @@ from django.test.utils import CaptureQueriesContext
 
 QUERIES = {
     "home": 3,
-    "queue": 14,
-    "records": 10,
-    "search": 12,
-    "record": 16,
+    "queue": 16,
+    "records": 13,
+    "search": 15,
+    "record": 20,
     "paste": 6,
-    "review": 24,
+    "review": 30,
     "autocomplete": 8,
-    "choose": 18,
-    "finish": 39,
+    "choose": 19,
+    "finish": 48,
 }
 
 

@@ -67,7 +67,7 @@ def test_the_most_doubtful_come_first_and_the_unscored_last(anne, domain):
     for identifier, expected in {"p2": 0.7, "p5": 0.2}.items():
         domain.records.filter(identifier=identifier).update(expected_f1=expected)
     page = anne.get("queue", order="doubt")
-    assert [row.identifier for row in page.context["page"]][:3] == ["p5", "p2", "p1"]
+    assert [row.identifier for row in page.context["records"]][:3] == ["p5", "p2", "p1"]
     assert shown_record(anne.post("start")) == "p5"
 
 

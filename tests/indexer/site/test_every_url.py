@@ -30,11 +30,16 @@ from tests.indexer.forms import PageForm, address_of, forms_on
 
 PUBLIC = {"health", "login", "join", "set_language", "logout"}
 SIGNED_IN = {"home", "account", "create_token", "new_token", "revoke_token"}
-INDEXER = {
-    *("queue", "start", "score", "review", "skip", "autocomplete", "records", "record", "undo"),
+TRAINEE = {
+    *("queue", "start", "score", "review", "skip", "autocomplete", "records", "record"),
     *("choose", "finish", "stale_draft", "rebase", "discard", "relatives"),
     *("paste", "paste_preview", "paste_keep"),
+    *("refer", "assigned", "approvals", "take_back"),
     *("vocabulary", "keyphrase", "quality"),
+}
+INDEXER = {
+    *TRAINEE,
+    *("undo", "start_approving"),
     *("upkeep", "new_concepts", "deprecated", "add_omission", "dismiss_omission", "undo_omission"),
 }
 ADMIN_IN_DOMAIN = {"delete_domain", "set_encoder"}
@@ -69,11 +74,11 @@ API = [route for _, route in patterns() if route.startswith("/v1/")]
 def people(db):
     """Fill a domain with one object of each kind, and return its users by role."""
     domain, other = make_domain("guarded", name=SECRET), make_domain("other")
-    people = {name: User.objects.create_user(name) for name in ("outsider", "indexer", "manager")}
+    people = {name: User.objects.create_user(name) for name in ("outsider", *Role.values)}
     people["admin"] = User.objects.create_superuser("admin")
     set_role(people["outsider"], other, Role.MANAGER)
-    set_role(people["indexer"], domain, Role.INDEXER)
-    set_role(people["manager"], domain, Role.MANAGER)
+    for role in Role:
+        set_role(people[role], domain, role)
     member = User.objects.create(pk=PK, username=SECRET)
     models.Membership.objects.create(pk=PK, domain=domain, user=member)
     models.StoredKeyphrase.objects.create(pk=PK, domain=domain, key="unused", label=SECRET)
@@ -88,6 +93,9 @@ def people(db):
     models.StoredOmission.objects.create(list="any", record=record, score=0.5, **lacking)
     models.Review.objects.create(pk=PK, record=record, user=people["indexer"])
     models.Draft.objects.create(pk=DRAFT, record=record, user=people["indexer"], version=0)
+    models.SendBack.objects.create(pk=PK, domain=domain, reason=SECRET)
+    models.SentBackRecord.objects.create(send_back_id=PK, domain=domain, record=record)
+    models.Assignment.objects.create(record=record, domain=domain, user=member, note=SECRET)
     job = models.Job.objects.create(
         pk=PK, domain=domain, kind="import_vocabulary", status="done", result={"error": SECRET}
     )
@@ -134,7 +142,12 @@ def expected(name, route, role):
         return "served" if role == "admin" else "forbidden"
     if role == "outsider":
         return "not found"
-    allowed = {"indexer": name in INDEXER, "manager": name not in ADMIN_IN_DOMAIN, "admin": True}
+    allowed = {
+        "trainee": name in TRAINEE,
+        "indexer": name in INDEXER,
+        "manager": name not in ADMIN_IN_DOMAIN,
+        "admin": True,
+    }
     return "served" if allowed[role] else "forbidden"
 
 
@@ -142,7 +155,7 @@ def test_the_lists_name_real_pages():
     assert {name for name, _ in PAGES} >= PUBLIC | SIGNED_IN | INDEXER | ADMIN_IN_DOMAIN
 
 
-@pytest.mark.parametrize("role", ["anonymous", "outsider", "indexer", "manager", "admin"])
+@pytest.mark.parametrize("role", ["anonymous", "outsider", *Role.values, "admin"])
 def test_each_page_is_served_to_those_with_the_right_and_to_nobody_else(people, role):
     found, wanted = {}, {}
     for name, route in PAGES:
@@ -176,8 +189,49 @@ def test_the_api_needs_a_token_and_hides_other_domains(people):
         assert not any(SECRET in response.text for response in outsiders), route
         if "<project_id>" in route:
             assert all(response.status_code >= 400 for response in outsiders), route
-            for role in ("indexer", "manager"):
+            for role in Role.values:
                 assert outcome(answers(None, path, headers=tokens[role])) == "served", route
+
+
+def taught_and_exported():
+    """Return all that suggestions, statistics and exports are made from."""
+    tables = (models.Indexing, models.StoredKeyphrase, models.Label, models.Decision)
+    tables += (models.Review, models.Change, models.RecordEdit)
+    records = models.StoredRecord.objects.exclude(status="pending").order_by("pk")
+    return [
+        list(records.values_list("status", "title", "abstract", "metadata", "language")),
+        list(models.Domain.objects.order_by("pk").values()),
+        *(list(table.objects.order_by("pk").values()) for table in tables),
+    ]
+
+
+def test_nothing_that_a_trainee_sends_is_taught_or_exported(people):
+    trainee = people["trainee"]
+    models.Review.objects.update(user=trainee)
+    models.Draft.objects.update(user=trainee, version=1, choices=[{"label": "Ostrakon"}])
+    before, submitted = taught_and_exported(), set()
+    client = Client()
+    client.force_login(trainee)
+    words = dict.fromkeys(("label", "title", "abstract", "reason"), "Ostrakon")
+    form = words | {"verdict": "accepted", "version": 1, "member": PK, "keyphrase": ""}
+    for name, route in PAGES:
+        if route.startswith("/d/"):
+            with undone():
+                client.post(address(route), form, follow=True)
+                assert taught_and_exported() == before, route
+                submitted |= {name for _ in models.TraineeReview.objects.all()}
+    assert submitted == {"finish"}
+
+    token = {"Authorization": f"Bearer {create_token(trainee)}"}
+    documents = [{"document_id": "r", "text": SECRET, "subjects": [{"uri": "urn:x:1"}]}]
+    refusals = {
+        route
+        for route in API
+        if Client(headers=token).post(address(route), documents, "application/json").status_code
+        == 403
+    }
+    assert refusals == {"/v1/projects/<project_id>/learn"}
+    assert taught_and_exported() == before
 
 
 @contextmanager

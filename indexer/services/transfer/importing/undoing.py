@@ -10,7 +10,7 @@ from dataclasses import asdict
 
 from django.utils import timezone
 
-from indexer.models import Domain, RecordEdit, RecordImport, Review, StoredRecord
+from indexer.models import Domain, RecordEdit, RecordImport, Review, StoredRecord, TraineeReview
 from indexer.services.automatic.undoing import withdraw_later_indexing
 from indexer.services.db.bulk import batches
 from indexer.services.db.locking import locked
@@ -67,12 +67,15 @@ def _undo(domain: Domain, edits: Sequence[RecordEdit], report: UndoReport) -> No
         reviews[record].append(review)
     # Once removed, these could not tell the catalogue that what it was given no longer holds.
     awaited = awaiting_correction(domain, [edit.record_id for edit in edits if edit.before is None])
+    waiting = TraineeReview.objects.waiting().filter(domain=domain)
+    submitted = dict(waiting.values_list("record", "finished_at"))
     undone, passed_on = [], []
     staying: dict[int, list[str]] = {}
     for edit in edits:
         later = following.get(edit.record_id)
         since = (pk for pk in reviews[edit.record_id] if pk > edit.last_review)
-        if any(later is None or pk <= later.last_review for pk in since):
+        waits = later is None and submitted.get(edit.record_id, edit.made_at) > edit.made_at
+        if waits or any(later is None or pk <= later.last_review for pk in since):
             staying[edit.record_id] = report.reviewed
         elif later is None and edit.record_id in awaited:
             staying[edit.record_id] = report.undelivered

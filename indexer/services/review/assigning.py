@@ -1,0 +1,137 @@
+"""Keeping records for one member: a manager assigns many, and a colleague refers one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from indexer.models import Assignment, Claim, Domain, Draft, Role, Skip, StoredRecord, TraineeReview
+from indexer.services.accounts.access import members_of, role_in
+from indexer.services.db.bulk import among, batches, insert_rows
+from indexer.services.db.locking import ShortTransactions, locked
+from indexer.services.records.queued import (
+    awaits_approval,
+    in_hand,
+    is_open,
+    needs_review,
+    waiting_review,
+)
+from indexer.services.review import trainees
+from indexer.services.review.choices import check_current
+from indexer.services.review.sending_back import send_back
+from keyco.errors import KeycoError
+from keyco.messages import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Assigned:
+    records: int
+    sent_back: int
+    """How many of them were not in the queue before."""
+
+
+def assign(
+    domain: Domain, records: Iterable[int], user: User, username: str, *, sending_back: bool
+) -> Assigned:
+    """Keep records of the queue for a member, in the name of `username`.
+
+    The others are passed over, unless `sending_back`. So are those that await approval, and those
+    that a colleague has referred, whose note would be lost.
+    """
+    ids, sent_back, count = sorted(set(records)), 0, 0
+    if sending_back:
+        outside = StoredRecord.objects.exclude(needs_review()).exclude(awaits_approval())
+        old = [pk for batch in batches(ids) for pk in _of_domain(domain, outside, batch)]
+        reason = Message("Assigned to {name}", name=user.get_username())
+        sent_back = send_back(domain, old, username, reason)
+    referred = Assignment.objects.live().filter(record=OuterRef("pk"), referred=True)
+    queued = StoredRecord.objects.filter(needs_review(), ~awaits_approval(), ~Exists(referred))
+    transactions = ShortTransactions(domain)
+    for batch in batches(ids):
+        with transactions.begin():
+            _check_member(user, domain)
+            found = _of_domain(domain, queued, batch)
+            Assignment.objects.filter(record__in=among(found)).delete()
+            Skip.objects.filter(record__in=among(found), user=user).delete()
+            rows = [(pk, domain.pk, user.pk, username) for pk in found]
+            insert_rows(Assignment, ["record_id", "domain_id", "user_id", "assigned_by"], rows)
+            count += len(found)
+    return Assigned(count, sent_back)
+
+
+def _of_domain(domain: Domain, records: QuerySet[StoredRecord], ids: list[int]) -> list[int]:
+    # The domain is read, not asked for: SQLite would scan its index for each batch.
+    rows = records.filter(pk__in=among(ids)).values_list("pk", "domain")
+    return [pk for pk, owner in rows if owner == domain.pk]
+
+
+def _check_member(user: User, domain: Domain) -> None:
+    if role_in(user, domain) is None:
+        raise KeycoError(_("%(name)s is not a member of this domain.") % {"name": user})
+
+
+def colleagues_for(record: StoredRecord, user: User, waiting: TraineeReview | None) -> list[User]:
+    """Return to whom the user can refer a record. No trainee is given another's review."""
+    others = members_of(record.domain).exclude(pk=user.pk)
+    if waiting is None:
+        return list(others)
+    unable = record.domain.memberships.filter(role=Role.TRAINEE, user__is_superuser=False)
+    return list(others.exclude(pk__in=unable.exclude(user=waiting.user_id).values("user")))
+
+
+def refer(draft: Draft, colleague: User, note: str) -> None:
+    """Pass a draft's record to a colleague, who is handed it next. The draft stays.
+
+    A record outside the queue is sent back to it. A review that awaits approval and is referred to
+    its author becomes their draft again.
+    """
+    record, domain, username = draft.record, draft.record.domain, draft.user.get_username()
+    with locked(domain):
+        _check_member(colleague, domain)
+        check_current(draft)
+        if waiting := waiting_review(record):
+            if not all(
+                trainees.may_open(waiting, each, role_in(each, domain))
+                for each in (draft.user, colleague)
+            ):
+                raise KeycoError(trainees.awaiting_message(waiting))
+            if waiting.user_id == colleague.pk:
+                trainees.take_back(waiting, colleague)
+        if not is_open(record):
+            reason = Message("Referred to {name}", name=colleague.get_username())
+            send_back(domain, [record.pk], username, reason)
+        Claim.objects.filter(record=record).delete()
+        Skip.objects.filter(record=record, user=colleague).delete()
+        Assignment.objects.filter(record=record).delete()
+        domain.assignments.create(
+            record=record, user=colleague, assigned_by=username, referred=True, note=note
+        )
+
+
+def keep_for(record: StoredRecord, user: User) -> None:
+    """Assign a record of the queue to the user, unless somebody has it in hand."""
+    with locked(record.domain):
+        free = StoredRecord.objects.filter(needs_review(), ~in_hand(), pk=record.pk)
+        if free.exists():
+            own = {"domain": record.domain, "user": user, "assigned_by": user.get_username()}
+            Assignment.objects.update_or_create(record=record, defaults=own)
+
+
+def release(domain: Domain, user: User, record: int | None = None) -> int:
+    """Give a member's records, or one of them, back to everybody. Return their number."""
+    assignments = domain.assignments.filter(user=user)
+    with locked(domain):
+        return (assignments if record is None else assignments.filter(record=record)).delete()[0]
+
+
+def assigned_to(domain: Domain, user: User) -> QuerySet[Assignment]:
+    return domain.assignments.filter(user=user).order_by("-referred", "record")
+
+
+def assignees(domain: Domain) -> list[tuple[User, int]]:
+    """Return each member who has records, with their number."""
+    counts = dict(domain.assignments.values_list("user").annotate(count=Count("*")))
+    users = User.objects.filter(pk__in=counts, is_active=True).order_by("username")
+    return [(user, counts[user.pk]) for user in users]
