@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.sessions import session_cookie
+from tests.indexer.desk import member, pottery_domain
 
 # Playwright runs an event loop in the tests' thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
@@ -21,6 +22,16 @@ def browser_type_launch_args(browser_type_launch_args):
     if path is None:
         pytest.skip("no Chromium on PATH")
     return {**browser_type_launch_args, "executable_path": path}
+
+
+@pytest.fixture
+def domain(transactional_db):
+    return pottery_domain()
+
+
+@pytest.fixture
+def anne(domain):
+    return member(domain, "anne")
 
 
 @pytest.fixture

@@ -8,18 +8,8 @@ from playwright.sync_api import expect
 from indexer.models import Review
 from indexer.services.vocabulary import curating
 from tests.browser.review_page import add, address, expect_chosen, ready, row, vertices
-from tests.indexer.desk import Desk, labels, member, pottery_domain, shown_record
+from tests.indexer.desk import Desk, labels, shown_record
 from tests.indexer.factories import make_keyphrase, make_record
-
-
-@pytest.fixture
-def domain(transactional_db):
-    return pottery_domain()
-
-
-@pytest.fixture
-def anne(domain):
-    return member(domain, "anne")
 
 
 @pytest.fixture

@@ -9,19 +9,9 @@ from playwright.sync_api import expect
 
 from indexer.models import Review
 from tests.browser.review_page import add, address, expect_chosen, ready, row, vertices
-from tests.indexer.desk import labels, member, pottery_domain
+from tests.indexer.desk import labels, member
 from tests.indexer.factories import make_record
 from tests.indexer.vessels import import_vessels
-
-
-@pytest.fixture
-def domain(transactional_db):
-    return pottery_domain()
-
-
-@pytest.fixture
-def anne(domain):
-    return member(domain, "anne")
 
 
 @pytest.fixture

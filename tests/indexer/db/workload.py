@@ -124,6 +124,7 @@ class Workload:
     def steps(self):
         yield from self.imports()
         yield from self.reviews()
+        yield from self.teamwork()
         yield from self.pages()
         yield from self.curation()
         yield from self.exports()
@@ -176,6 +177,43 @@ class Workload:
         yield "skip a record"
         self.post(re.search(r"/d/[\w-]+/drafts/[0-9a-f-]+/", page)[0] + "choose/", label=word(3))
         yield "withdraw a choice"
+
+    def act_on(self, search, path, **form):
+        shown = re.search(r'name="shown" value="(\w+)"', self.get(f"records/?{search}"))[1]
+        return self.post(path, search=search, shown=shown, **form)
+
+    def teamwork(self):
+        from django.contrib.auth.models import User
+
+        admin, trainee = self.client, Client(headers={"host": "localhost"})
+        user = User.objects.create_user(f"trainee-{self.slug}")
+        trainee.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        self.post("members/", user=user.username, role="trainee")
+        yield None
+        assert "are sent back" in self.act_on("", "queue/send-back/", reason="check")
+        yield "send records back"
+        assert "are assigned" in self.act_on("", "queue/assign/", member=user.pk)
+        yield "assign records"
+        assert "with other indexers" in self.post("queue/start/")
+        yield "find no free record"
+        self.client = trainee
+        draft = re.search(r"/d/[\w-]+/drafts/[0-9a-f-]+/", self.post("queue/start/"))[0]
+        yield "open an assigned record"
+        self.post(draft + "choose/", label=word(2), verdict="accepted")
+        self.post(draft + "finish/")
+        yield "submit a review"
+        self.client = admin
+        draft = re.search(r"/d/[\w-]+/drafts/[0-9a-f-]+/", self.post("queue/approvals/start/"))[0]
+        self.post(draft + "finish/")
+        yield "approve a review"
+        self.get(f"queue/for/{user.pk}/")
+        yield "list a member's records"
+        page = self.post(f"queue/for/{user.pk}/release/")
+        yield "release records"
+        self.post(re.search(r"/d/[\w/-]+/take-out/", page)[0])
+        yield "take records out of the queue"
+        self.act_on("", "queue/assign/", member=user.pk, sending_back="on")
+        yield "assign records and send them back"
 
     def pages(self):
         for name in sorted(key for key in get_resolver().reverse_dict if isinstance(key, str)):
