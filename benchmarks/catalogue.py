@@ -1,21 +1,18 @@
 """Time imports, exports and the vocabulary pages, on SQLite in a temporary installation.
 
-Usage: python -m benchmarks.catalogue [--entries 200000]
+Usage: python -m benchmarks.catalogue
 
 Training is left out, except in the row that says otherwise. The longest transaction is how long an
 indexer's click could have had to wait for the database.
 """
 
-import argparse
 import logging
 import os
-import random
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -24,8 +21,6 @@ import django
 from benchmarks.corpora import DATA
 from benchmarks.markdown import header, row
 from indexer.cli import limit_threads
-
-SYLLABLES = [first + second for first in "bcdfglmnprstv" for second in "aeiouéà"]
 
 
 def measure(title: str, work: Callable[[], object]) -> None:
@@ -46,23 +41,6 @@ def measure(title: str, work: Callable[[], object]) -> None:
         work()
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     row(title, f"{wall:.2f}", f"{cpu:.2f}", f"{longest:.2f}" if longest else "")
-
-
-def write_thesaurus(path: Path, entries: int) -> Path:
-    """Write concepts with a synonym and a broader concept each."""
-    choice = random.Random(0)
-
-    def label() -> str:
-        return " ".join("".join(choice.choices(SYLLABLES, k=3)) for _ in range(2))
-
-    with path.open("w", encoding="utf-8") as file:
-        file.write("@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n")
-        for number in range(entries):
-            file.write(
-                f'<urn:x:{number}> a skos:Concept; skos:prefLabel "{label()}"@fr; '
-                f'skos:altLabel "{label()}"@fr; skos:broader <urn:x:{number // 10}> .\n'
-            )
-    return path
 
 
 def measure_pages(slug: str, text: str) -> None:
@@ -92,10 +70,10 @@ def measure_pages(slug: str, text: str) -> None:
         measure(f"{slug}: vocabulary page, {title}", partial(get, path))
 
 
-def run(folder: Path, entries: int) -> None:
+def run() -> None:
     from indexer.services.domains import delete_domain, find_domain
-    from indexer.services.transfer.exporting import export_records, export_vocabulary
-    from indexer.services.transfer.importing import import_records, import_vocabulary
+    from indexer.services.transfer.exporting import export_records
+    from indexer.services.transfer.importing import import_records, import_vocabulary, undo_import
 
     def export(write: Callable[..., object], slug: str, format: str) -> None:
         with tempfile.TemporaryFile() as file:
@@ -113,18 +91,11 @@ def run(folder: Path, entries: int) -> None:
         measure("tib-de: import its vocabulary", partial(import_vocabulary, "tib-de", subjects))
         measure("tib-de: export as JSON Lines", partial(export, export_records, "tib-de", "jsonl"))
         measure_pages("tib-de", "technik")
+        measure("tib-de: undo the first import", partial(undo_import, find_domain("tib-de"), 1))
         measure("tib-de: delete the domain", partial(delete_domain, find_domain("tib-de")))
-        for size in (entries // 10, entries):
-            slug, path = f"{size}-concepts", write_thesaurus(folder / "thesaurus.ttl", size)
-            measure(f"{slug}: import", partial(import_vocabulary, slug, [path]))
-            measure(f"{slug}: export", partial(export, export_vocabulary, slug, "skos-turtle"))
-        measure_pages(slug, "bade")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entries", type=int, default=200_000)
-    entries = parser.parse_args().entries
     with tempfile.TemporaryDirectory() as folder:
         os.environ.pop("DATABASE_URL", None)
         os.environ.update(KEYCO_HOME=folder, DJANGO_SETTINGS_MODULE="indexer.settings")
@@ -135,7 +106,7 @@ def main() -> None:
 
         ensure_schema()
         header("Work", "Seconds", "CPU seconds", "Longest transaction")
-        run(Path(folder), entries)
+        run()
 
 
 if __name__ == "__main__":

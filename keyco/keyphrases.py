@@ -35,7 +35,7 @@ def composed(text: str) -> str:
 
 def tidy(label: str) -> str:
     """Return a label as it is stored and shown: in NFC, with single spaces."""
-    return " ".join(composed(label).split())
+    return " ".join((label if label.isascii() else composed(label)).split())
 
 
 def label_key(label: str) -> str:

@@ -37,6 +37,7 @@ _NAMESPACES = {
     "www.yso.fi/onto/yso/": "yso",
     "ark.frantiq.fr/ark:/26678/": "pactols",
 }
+_NAMESPACE = re.compile("|".join(map(re.escape, _NAMESPACES)))
 
 
 @lru_cache(maxsize=256)
@@ -48,8 +49,8 @@ def scheme_code(name: str) -> str:
 
 def scheme_of_uri(uri: str) -> str:
     """Return the scheme that a URI belongs to, if it is a well-known one."""
-    address = uri.partition("://")[2]
-    return next((code for start, code in _NAMESPACES.items() if address.startswith(start)), "")
+    known = _NAMESPACE.match(uri.partition("://")[2])
+    return _NAMESPACES[known[0]] if known else ""
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,6 @@
 """Many rows at a time: in batches that fit a query, and written past the ORM."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -18,10 +19,16 @@ def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
         yield batch
 
 
+class _Among(RawSQL):
+    def as_sqlite(self, compiler: object, connection: object) -> tuple[str, list[str]]:
+        """With one parameter, the statement is parsed once for all batches."""
+        return "(SELECT value FROM json_each(%s))", [json.dumps(self.params)]
+
+
 def among(values: Iterable[int] | Iterable[str]) -> RawSQL | list[object]:
     """Return many ids or keys for `__in`. The ORM takes longer to check them than to find rows."""
     given: list[Any] = list(values)
-    return RawSQL(", ".join(["%s"] * len(given)), given) if given else []
+    return _Among(", ".join(["%s"] * len(given)), given) if given else []
 
 
 def insert_rows(

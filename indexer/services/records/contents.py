@@ -10,7 +10,7 @@ from dataclasses import replace
 from django.db.models import F
 
 from indexer.models import Domain, StoredRecord, StoredSource, StoredSuggestions
-from indexer.services.db.bulk import insert_rows, update_rows
+from indexer.services.db.bulk import among, insert_rows, update_rows
 from keyco.keyphrases import fold
 from keyco.records import Record, Source
 from keyco.text.identification import identify_language
@@ -35,7 +35,7 @@ def insert_contents(domain: Domain, records: Iterable[tuple[Record, str]]) -> di
     """Store new records, each with its status. Return their rows' ids, by identifier."""
     rows = [(record.id, domain.pk, status, *_columns(record)) for record, status in records]
     insert_rows(StoredRecord, ["identifier", "domain_id", "status", *_COLUMNS], rows)
-    added = domain.records.filter(identifier__in=[row[0] for row in rows])
+    added = domain.records.filter(identifier__in=among(row[0] for row in rows))
     return dict(added.values_list("identifier", "pk"))
 
 

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from indexer.models import Domain, Indexing, Label, LabelKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, update_rows
-from indexer.services.vocabulary.deriving.keyphrases import derive
 from indexer.services.vocabulary.deriving.loading import load_layers
+from indexer.services.vocabulary.deriving.redirects import Redirects
 from indexer.services.vocabulary.deriving.storing import derive_again
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
 from indexer.services.vocabulary.names import Name, add_rows, checked_name, ids_by_key
@@ -31,8 +31,11 @@ def vocabulary_of(domain: Domain) -> QuerySet[StoredKeyphrase]:
 
 def in_vocabulary(keyphrases: QuerySet[StoredKeyphrase]) -> QuerySet[StoredKeyphrase]:
     """Return the keyphrases that are listed, or that a record shows."""
-    carried = Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
-    return keyphrases.filter(Q(listed=True) | carried)
+    return keyphrases.filter(_is_present())
+
+
+def _is_present() -> Q:
+    return Q(listed=True) | Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
 
 
 def is_present(row: StoredKeyphrase) -> bool:
@@ -41,22 +44,23 @@ def is_present(row: StoredKeyphrase) -> bool:
 
 def look_up(domain: Domain, names: Collection[Name]) -> dict[Name, Meaning]:
     """Return what each name stands for, or would once it is stored. Nothing is written."""
-    ids = ids_by_key(domain, {name.key for name in names})
-    uses = {name: Use(ids[name.key], name.label) for name in names if name.key in ids}
+    keys = {name: name.key for name in names}
+    ids = ids_by_key(domain, set(keys.values()))
+    uses = {name: Use(ids[key], name.label) for name, key in keys.items() if key in ids}
     meanings = Meanings(uses.values())
     heads = {name: meanings.shown(use) for name, use in uses.items()}
     new = [name for name in names if name not in uses]
     layers = load_layers(domain, names=[name for name in new if not name.uri])
-    derived = derive(layers)
+    redirects = Redirects(layers)
     for name in new:
-        if each := derived.get(name.key):
-            match = each.matches.get(name.label) or each.matches.get("")
-            if match and (pk := layers[match[1]].id):
-                heads[name] = pk
+        matches = redirects.matches.get(keys[name], {})
+        match = matches.get(name.label) or matches.get("")
+        if match and (pk := layers[redirects.head(match)].id):
+            heads[name] = pk
     stored = _meanings(set(heads.values()))
     return {
-        name: stored[heads[name]] if name in heads else Meaning(name.key, None, "", False)
-        for name in names
+        name: stored[heads[name]] if name in heads else Meaning(key, None, "", False)
+        for name, key in keys.items()
     }
 
 
@@ -64,9 +68,8 @@ def _meanings(ids: Collection[int]) -> dict[int, Meaning]:
     found = {}
     for batch in batches(ids):
         rows = StoredKeyphrase.objects.filter(pk__in=among(batch))
-        present = set(in_vocabulary(rows).values_list("pk", flat=True))
-        for key, pk, label in rows.values_list("key", "pk", "label"):
-            found[pk] = Meaning(key, pk, label, pk in present)
+        for row in rows.values_list("key", "pk", "label", _is_present()):
+            found[row[1]] = Meaning._make(row)
     return found
 
 
@@ -101,7 +104,8 @@ def add_names(
     ids, added = add_rows(domain, names)
     absent = {each.key for each in meanings.values() if not each.present}
     fresh = [key for key in names if key in absent or key in added]
-    update_rows(StoredKeyphrase, ["spelling"], [(names[key].label, ids[key]) for key in fresh])
+    respelled = [(names[key].label, ids[key]) for key in fresh if key not in added]
+    update_rows(StoredKeyphrase, ["spelling"], respelled)
     if not proposed:
         update_rows(StoredKeyphrase, ["proposed"], [(False, ids[key]) for key in fresh])
     derive_again(domain, fresh, mark=mark)

@@ -1,9 +1,11 @@
 """What the files of an import change in what a domain's thesauri say."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from indexer.models import Domain, StoredDescription, Thesaurus
+from indexer.services.db.bulk import batches
 from indexer.services.vocabulary.descriptions import ThesaurusEntry, entries_of
 from keyco.formats import ParsedVocabulary
 from keyco.keyphrases import label_key
@@ -34,13 +36,20 @@ class Edition:
     def __init__(
         self, domain: Domain, read: ParsedVocabulary, thesaurus: Thesaurus, complete: bool
     ) -> None:
-        self._domain, self._read, self._thesaurus = domain, read, thesaurus
-        self._complete = complete
-        self._revision = Revision(read.descriptions.values(), domain.language)
+        self._read, self._thesaurus, self._complete = read, thesaurus, complete
+        self.compare_with(domain)
+
+    def compare_with(self, domain: Domain) -> None:
+        """Take the domain as it is now. A new one is stored only after the report is made."""
+        self._domain = domain
         unnamed = Thesaurus.objects.filter(domain_id=domain.pk, named=False)
-        takes_over = thesaurus.named or complete
+        takes_over = self._thesaurus.named or self._complete
         self._yielding = set(unnamed.values_list("pk", flat=True)) if takes_over else set()
         """The thesauri from which this one takes the concepts that it lists."""
+
+    @cached_property
+    def _revision(self) -> Revision:
+        return Revision(self._read.descriptions.values(), self._domain.language)
 
     def keys(self) -> list[str]:
         """Return those of the files and, last, those that a complete edition may lack."""
@@ -51,13 +60,14 @@ class Edition:
         return list(keys)
 
     def changes(self, keys: Iterable[str]) -> Iterator[EntryChange]:
-        stored = dict(entries_of(self._domain, keys := list(keys)))
-        for key in keys:
-            old, description = stored.get(key), self._read.descriptions.get(key)
-            if old and (new := self._revised(old, description)) != old:
-                yield EntryChange(key, old, new)
-            elif description and not old:
-                yield EntryChange(key, None, ThesaurusEntry(description, self._thesaurus.pk))
+        for batch in batches(keys):
+            stored = dict(entries_of(self._domain, batch))
+            for key in batch:
+                old, description = stored.get(key), self._read.descriptions.get(key)
+                if old and (new := self._revised(old, description)) != old:
+                    yield EntryChange(key, old, new)
+                elif description and not old:
+                    yield EntryChange(key, None, ThesaurusEntry(description, self._thesaurus.pk))
 
     def _revised(self, old: ThesaurusEntry, description: Description | None) -> ThesaurusEntry:
         subject, said = description or (old.description.subject, ())

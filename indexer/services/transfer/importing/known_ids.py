@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from indexer.models import Domain, Review, StoredRecord
+from indexer.services.db.bulk import among
 from indexer.services.records.contents import content_of, sources_of
 from indexer.services.records.updates import IdentityError, RecordUpdate, heading, plan_update
 from indexer.services.transfer.importing.spool import IncomingRecord
@@ -23,7 +24,8 @@ class CheckedBatch:
 
 
 def check_batch(domain: Domain, batch: Sequence[IncomingRecord], *, replace: bool) -> CheckedBatch:
-    found = StoredRecord.objects.filter(domain_id=domain.pk, identifier__in=[e.id for e in batch])
+    identifiers = among(each.id for each in batch)
+    found = StoredRecord.objects.filter(domain_id=domain.pk, identifier__in=identifiers)
     rows = {row.identifier: row for row in found.only(*StoredRecord.VALUE_FIELDS)}
     sources = sources_of([row.pk for row in rows.values()])
     checked = CheckedBatch()

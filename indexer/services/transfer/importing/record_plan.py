@@ -14,7 +14,7 @@ from indexer.models import (
     Review,
     StoredRecord,
 )
-from indexer.services.db.bulk import batches
+from indexer.services.db.bulk import among, batches
 from indexer.services.records.updates import RecordUpdate
 from indexer.services.transfer.importing.known_ids import CheckedBatch
 from indexer.services.transfer.importing.spool import IncomingRecord
@@ -109,7 +109,8 @@ def _among_carried(stored: KnownRecord, name: Name, meaning: Meaning) -> tuple[N
 def _with_rivals(domain: Domain, keys: Collection[str]) -> set[str]:
     labels = Label.objects.filter(domain_id=domain.pk, language="").exclude(kind=LabelKind.FORMER)
     pairs = labels.values_list("key", "keyphrase__key")
-    return {key for batch in batches(keys) for key, of in pairs.filter(key__in=batch) if key != of}
+    found = (pair for batch in batches(keys) for pair in pairs.filter(key__in=among(batch)))
+    return {key for key, of in found if key != of}
 
 
 def _step(

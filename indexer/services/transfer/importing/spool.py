@@ -82,7 +82,7 @@ class Spool:
             "SELECT id, arrival FROM spooled ORDER BY rowid"
         ):
             if identifier not in self._clashes and identifier not in self._overfull:
-                batch.append(incoming := pickle.loads(data))
+                batch.append(incoming := _unpacked(identifier, data))
                 work += 1 + len(incoming.names) + len(data) // _BYTES_PER_ROW
             if work >= _ROWS_PER_BATCH:
                 yield batch
@@ -98,7 +98,7 @@ class Spool:
             self._overlong.append(Refusal(place, str(error)))
             return
         incoming = IncomingRecord(record, names, place)
-        row = (record.id, pickle.dumps(incoming))
+        row = (record.id, _packed(incoming))
         if self._file.execute("INSERT OR IGNORE INTO spooled VALUES (?, ?)", row).rowcount:
             self._count += 1
         else:
@@ -106,19 +106,32 @@ class Spool:
 
     def _add_again(self, again: IncomingRecord) -> None:
         query = "SELECT arrival FROM spooled WHERE id = ?"
-        first: IncomingRecord = pickle.loads(self._file.execute(query, [again.id]).fetchone()[0])
+        first = _unpacked(again.id, self._file.execute(query, [again.id]).fetchone()[0])
         if first.record.digest != again.record.digest or again.id in self._clashes:
             self._clashes.setdefault(again.id, [first.place]).append(again.place)
             return
         self.repeats += 1
         try:
-            data = pickle.dumps(_joined(first, again))
+            data = _packed(_joined(first, again))
             self._file.execute("UPDATE spooled SET arrival = ? WHERE id = ?", [data, again.id])
         except KeycoError as error:
             reason = Message(
                 "together with its repeats from {place} on, {cause}", place=first.place, cause=error
             )
             self._overfull.setdefault(again.id, Refusal(again.place, reason))
+
+
+def _packed(incoming: IncomingRecord) -> bytes:
+    """As plain tuples, which pickle several times as fast as their classes."""
+    record, names, place = incoming
+    content = record.title, record.abstract, record.language, (), record.source, record.metadata
+    return pickle.dumps((content, list(map(tuple, names)), place.file, place.position))
+
+
+def _unpacked(identifier: str, data: bytes) -> IncomingRecord:
+    content, names, *place = pickle.loads(data)
+    record = Record(identifier, *content)
+    return IncomingRecord(record, tuple(map(Name._make, names)), Place(*place))
 
 
 def _joined(first: IncomingRecord, again: IncomingRecord) -> IncomingRecord:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from indexer.models import Domain, StoredDescription, Thesaurus
-from indexer.services.db.bulk import batches
+from indexer.services.db.bulk import among, batches
 from keyco.errors import KeycoError
 from keyco.formats import ParsedVocabulary
 from keyco.keyphrases import tidy
@@ -94,4 +94,4 @@ def _host(uri: str) -> str:
 def _held(domain: Domain, keys: Sequence[str]) -> Counter[int]:
     """Count these concepts in each thesaurus that has any."""
     rows = StoredDescription.objects.filter(domain_id=domain.pk).values_list("thesaurus", flat=True)
-    return Counter(pk for batch in batches(keys) for pk in rows.filter(key__in=batch))
+    return Counter(pk for batch in batches(keys) for pk in rows.filter(key__in=among(batch)))

@@ -69,10 +69,11 @@ def import_vocabulary(
         with importing(stored(domain), stages) as transactions:
             with transactions.begin():
                 renamed = _save(target, transactions.domain)
+            edition.compare_with(transactions.domain)
             with stages("Importing", unit="changes") as progress:
                 _write(
                     transactions,
-                    Edition(transactions.domain, read, target, complete),
+                    edition,
                     changes,
                     progress,
                     new_to_records=bool(report.new_concepts),
@@ -130,8 +131,9 @@ def _write(
     for number, keys in enumerate(batches((each.key for each in changes), _BATCH)):
         with transactions.begin():
             batch = list(edition.changes(keys))
-            changed, relinked = store_entries(domain, {each.key: each.new for each in batch})
-            derive_again(domain, changed, relinked=relinked)
+            entries = {each.key: each.new for each in batch}
+            changed, relinked = store_entries(domain, entries)
+            derive_again(domain, changed, relinked=relinked, entries=entries)
             if new_to_records:
                 note_new_concepts(domain, (each.key for each in batch if each.adds))
         progress(number * _BATCH + len(keys), len(changes))

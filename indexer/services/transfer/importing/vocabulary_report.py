@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
 
 from indexer.models import (
     ConflictKind,
@@ -11,15 +14,24 @@ from indexer.models import (
     LabelKind,
     StoredKeyphrase,
 )
-from indexer.services.db.bulk import batches
+from indexer.services.db.bulk import among, batches
 from indexer.services.transfer.importing.editions import EntryChange
 from indexer.services.transfer.importing.reports import VocabularyReport
 from indexer.services.vocabulary.conflicts import conflict_sentence
 from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
 from indexer.services.vocabulary.deriving.loading import load_layers
+from indexer.services.vocabulary.descriptions import ThesaurusEntry
 from indexer.services.vocabulary.keyphrases import vocabulary_of
 from keyco.keyphrases import label_key
-from keyco.thesauri.concepts import is_concept
+from keyco.thesauri.concepts import is_concept, texts_of
+from keyco.thesauri.statements import PREFERRED
+
+
+class _Row(NamedTuple):
+    label: str
+    status: str
+    matches: Container[str]
+    in_use: bool
 
 
 class Forecast:
@@ -27,7 +39,7 @@ class Forecast:
 
     def __init__(self, domain: Domain, changes: Sequence[EntryChange]) -> None:
         self._changes = changes
-        self._rows: dict[str, StoredKeyphrase] = {}
+        self._rows: dict[str, _Row] = {}
         self._used: defaultdict[str, set[str]] = defaultdict(set)
         """The spellings in which records carry each keyphrase."""
         self._unlabelled: set[str] = set()
@@ -40,10 +52,15 @@ class Forecast:
             blank = vocabulary_of(domain).filter(label="")
             self._unlabelled |= set(blank.values_list("key", flat=True))
         entries = {each.key: each.new for each in changes}
+        if not (domain.pk and domain.keyphrases.exists()):
+            # Every concept is just added, and all that is left to tell is which have no label.
+            entries = {key: each for key, each in entries.items() if not _has_label(each)}
         self._layers = load_layers(domain, in_conflict, entries=entries)
         self._after = derive(self._layers)
-        for batch in batches(key for key, row in self._layers.items() if row.id):
-            self._rows |= {row.key: row for row in domain.keyphrases.filter(key__in=batch)}
+        in_use = Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
+        rows = StoredKeyphrase.objects.annotate(in_use=in_use).values_list("key", *_Row._fields)
+        for batch in batches(row.id for row in self._layers.values() if row.id):
+            self._rows |= {key: _Row(*row) for key, *row in rows.filter(pk__in=among(batch))}
 
     def report(self, concepts: int) -> VocabularyReport:
         report = VocabularyReport(conflicts=list(self._conflicts()))
@@ -64,14 +81,16 @@ class Forecast:
         return report
 
     def _add(self, change: EntryChange, report: VocabularyReport) -> None:
-        before, after = self._rows.get(change.key), self._after[change.key]
+        before = self._rows.get(change.key)
         if change.adds or not before:
             report.added += 1
-        elif after.status == KeyphraseStatus.DEPRECATED != before.status:
+            return
+        after = self._after[change.key]
+        if after.status == KeyphraseStatus.DEPRECATED != before.status:
             successors = ", ".join(map(self._label, after.successors))
             line = self._label(change.key) + (f" → {successors}" if successors else "")
             (report.withdrawn if change.new.missing else report.deprecated).append(line)
-            report.deprecated_in_use += before.indexing.exists()
+            report.deprecated_in_use += before.in_use
         elif before.label not in ("", after.label):
             report.renamed.append(f"{before.label} → {after.label}")
         elif not change.new.missing:
@@ -111,6 +130,10 @@ class Forecast:
 
     def _is_matched(self, key: str, matches: Container[str]) -> bool:
         return "" in matches or all(spelling in matches for spelling in self._used[key])
+
+
+def _has_label(entry: ThesaurusEntry) -> bool:
+    return bool(texts_of(entry.description.statements)[PREFERRED])
 
 
 def _label_keys(derived: Derived) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from indexer.models import DecisionKind, KeyphraseStatus, LabelKind
 from indexer.services.vocabulary.deriving.codings import ThesaurusName, scheme_of
-from indexer.services.vocabulary.deriving.layers import Layers, latest
+from indexer.services.vocabulary.deriving.layers import Decided, Layers, latest
 from indexer.services.vocabulary.deriving.redirects import Group, Redirects
 from indexer.services.vocabulary.deriving.statuses import Disagreement, Statuses
 from keyco.codings import from_text
@@ -114,23 +114,29 @@ def _heading(label: str, group: Group, redirects: Redirects) -> str:
 
 
 def _labels(label: str, group: Group) -> Iterator[tuple[str, str]]:
-    rows = sorted(group.members, key=lambda row: (row is not group.head, not row.stated, row.key))
-    concepts = [row.stated.concept for row in rows if row.stated]
-    kinds = DecisionKind.SYNONYM, DecisionKind.NO_SYNONYM
-    decisions = sorted(each for row in rows for each in row.decisions if each.kind in kinds)
-    decided = {label_key(each.text): each for each in decisions}
-    added = [each.text for each in decided.values() if each.kind == DecisionKind.SYNONYM]
-    taken = {label_key(label)} | {
-        key for key, each in decided.items() if each.kind == DecisionKind.NO_SYNONYM
-    }
     if label:
         yield LabelKind.PREFERRED, label
-    stated = (text for concept in concepts for text in concept.synonyms)
-    yield from _distinct(LabelKind.SYNONYM, [*stated, *added], taken)
-    hidden = (text for concept in concepts for text in concept.hidden_labels)
+    synonyms: list[str] = []
+    hidden: list[str] = []
+    former: list[str] = []
+    decisions: list[Decided] = []
+    for row in sorted(group.members, key=lambda r: (r is not group.head, not r.stated, r.key)):
+        if row.stated:
+            synonyms += row.stated.concept.synonyms
+            hidden += row.stated.concept.hidden_labels
+        former += row.labels()
+        decisions += row.decisions
+    if not (synonyms or hidden or decisions) and former == [label]:
+        return
+    kinds = DecisionKind.SYNONYM, DecisionKind.NO_SYNONYM
+    decided = {label_key(each.text): each for each in sorted(decisions) if each.kind in kinds}
+    synonyms += [each.text for each in decided.values() if each.kind == DecisionKind.SYNONYM]
+    removed = {key for key, each in decided.items() if each.kind == DecisionKind.NO_SYNONYM}
+    own = {label_key(label)}
+    taken = own | removed
+    yield from _distinct(LabelKind.SYNONYM, synonyms, taken)
     yield from _distinct(LabelKind.HIDDEN, hidden, taken)
-    former = (text for row in rows for text in row.labels())
-    yield from _distinct(LabelKind.FORMER, former, {label_key(label)})
+    yield from _distinct(LabelKind.FORMER, former, own)
 
 
 def _translations(group: Group) -> Iterator[Translation]:

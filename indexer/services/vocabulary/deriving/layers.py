@@ -44,6 +44,7 @@ class Layers:
     successors: set[str] = field(default_factory=set)
     """Those that a thesaurus names, at either end of the link."""
     decisions: list[Decided] = field(default_factory=list)
+    """In the order in which they were made."""
     inherited_type: str = ""
     """That of the latest decision on a branch or a collection that it is in."""
 
@@ -63,13 +64,19 @@ class Layers:
 
     def labels(self) -> Iterator[str]:
         """Yield the label that it has by itself, and then those that it had."""
-        renames = [each.text for each in self.decisions if each.kind == DecisionKind.RENAME]
-        added = latest(self.decisions, DecisionKind.ADDITION)
-        own = self.stated_label or (added.text if added else self.spelling)
+        renames, spelling = [], self.spelling
+        for each in self.decisions:
+            if each.kind == DecisionKind.RENAME:
+                renames.append(each.text)
+            elif each.kind == DecisionKind.ADDITION:
+                spelling = each.text
         former = self.stated.former_labels if self.stated else ()
-        return filter(None, [*reversed(renames), own, *former])
+        return filter(None, [*reversed(renames), self.stated_label or spelling, *former])
 
 
 def latest(decisions: Iterable[Decided], *kinds: str) -> Decided | None:
-    found = [each for each in decisions if each.kind in kinds]
-    return max(found) if found else None
+    found = None
+    for each in decisions:
+        if each.kind in kinds and (found is None or each > found):
+            found = each
+    return found

@@ -75,6 +75,8 @@ class _Loader:
         for key in keys:
             if key not in found and (name := self.unstored.get(key)):
                 found[key] = Layers(key, name.uri, name.label)
+        if not found:
+            return
         self.layers |= found
         stored = {row.id: row for row in found.values() if row.id is not None}
         yield from self._add_stated(found)
@@ -94,7 +96,7 @@ class _Loader:
             yield from named.filter(key__in=among(batch)).values_list("keyphrase__key", flat=True)
 
     def _add_stated(self, rows: Mapping[str, Layers]) -> Iterator[str]:
-        entries = dict(entries_of(self._domain, rows.keys() - self._entries.keys()))
+        entries = dict(entries_of(self._domain, (key for key in rows if key not in self._entries)))
         entries |= {key: self._entries[key] for key in rows if key in self._entries}
         for key, (description, thesaurus, former, missing) in entries.items():
             if is_concept(description.statements):

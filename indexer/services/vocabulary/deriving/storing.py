@@ -3,8 +3,8 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from operator import itemgetter
-from typing import Any
+from operator import attrgetter
+from typing import NamedTuple
 
 from indexer.models import Conflict, Domain, Indexing, Label, LabelKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows, update_rows
@@ -14,45 +14,69 @@ from indexer.services.vocabulary.deriving.codings import CODED
 from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
 from indexer.services.vocabulary.deriving.loading import load_layers
 from indexer.services.vocabulary.deriving.uses import show_uses_again
+from indexer.services.vocabulary.descriptions import ThesaurusEntry
 from indexer.services.vocabulary.names import redirected
 from indexer.services.vocabulary.relations import relatives
 from keyco.keyphrases import fold, label_key
 
-_PLAIN = ("label", "note", *CODED, "status", "listed", "kept_apart", "thesaurus_id")
-_JSON = ("matches", "homonyms", "successors")
-_COLUMNS = (*_PLAIN, "redirect_id", "successor_id", *_JSON)
 
-Columns = dict[str, Any]
+class _Columns(NamedTuple):
+    """The derived columns of a `StoredKeyphrase`. The last three hold JSON."""
+
+    label: str
+    note: str
+    heading: str
+    scheme: str
+    type: str
+    notation: str
+    status: str
+    listed: bool
+    kept_apart: bool
+    thesaurus_id: int | None
+    redirect_id: int | None
+    successor_id: int | None
+    matches: dict[str, list[int]]
+    homonyms: list[int]
+    successors: list[int]
+
+    def for_sql(self) -> tuple[object, ...]:
+        return *self[:-3], *map(json.dumps, self[-3:])
 
 
 def derive_again(
-    domain: Domain, keys: Iterable[str], *, relinked: Collection[int] = (), mark: bool = True
+    domain: Domain,
+    keys: Iterable[str],
+    *,
+    relinked: Collection[int] = (),
+    mark: bool = True,
+    entries: Mapping[str, ThesaurusEntry] | None = None,
 ) -> None:
     """Write and log what differs now. `relinked` are keyphrases whose relations have changed.
 
     Records that are now exported otherwise are marked as changed, unless `mark` is off: an import
-    of records is no change made in keyco.
+    of records is no change made in keyco. `entries` that were just stored need not be read again.
     """
-    layers = load_layers(domain, keys)
+    layers = load_layers(domain, keys, entries=entries)
     ids = {key: row.id for key, row in layers.items() if row.id is not None}
     derived = {ids[key]: each for key, each in derive(layers).items() if key in ids}
     before = _stored_columns(derived)
     after = {pk: _columns(each, ids) for pk, each in derived.items()}
 
-    def differing(*columns: str) -> set[int]:
-        pick = itemgetter(*columns)
-        return {pk for pk in after if pick(before[pk]) != pick(after[pk])}
+    rewritten = {pk for pk in after if before[pk] != after[pk]}
 
-    changed = differing(*_COLUMNS)
-    update_rows(StoredKeyphrase, _COLUMNS, [(*_for_sql(after[pk]), pk) for pk in changed])
-    changed |= _store_labels(domain, derived)
+    def differing(*columns: str) -> set[int]:
+        pick = attrgetter(*columns)
+        return {pk for pk in rewritten if pick(before[pk]) != pick(after[pk])}
+
+    update_rows(StoredKeyphrase, _Columns._fields, [(*after[pk].for_sql(), pk) for pk in rewritten])
+    changed = rewritten | _store_labels(domain, derived)
     _store_conflicts(domain, derived)
     records = show_uses_again(differing("redirect_id", "matches", "homonyms"))
     if mark:
         mark_changed(domain, records | _records_with(differing("label", *CODED)))
     records |= _records_with(differing("successor_id"))
     moved = differing("redirect_id")
-    heads = {each[pk]["redirect_id"] or pk for each in (before, after) for pk in moved}
+    heads = {each[pk].redirect_id or pk for each in (before, after) for pk in moved}
     heads |= differing("listed")
     changed |= heads | set(redirected(relinked).values())
     changed |= {pk for links in relatives(heads).values() for pk in links.all()}
@@ -60,25 +84,30 @@ def derive_again(
         log_changes(domain, records=sorted(records.values()), keyphrases=sorted(changed))
 
 
-def _columns(derived: Derived, ids: Mapping[str, int]) -> Columns:
-    return {
-        **{name: getattr(derived, name.removesuffix("_id")) for name in _PLAIN},
-        "status": str(derived.status),
-        "redirect_id": ids.get(derived.redirect),
-        "successor_id": ids.get(derived.successor),
-        "matches": {text: [ids[key] for key in pair] for text, pair in derived.matches.items()},
-        "homonyms": [ids[key] for key in derived.homonyms],
-        "successors": [ids[key] for key in derived.successors],
-    }
+def _columns(derived: Derived, ids: Mapping[str, int]) -> _Columns:
+    return _Columns(
+        derived.label,
+        derived.note,
+        derived.heading,
+        derived.scheme,
+        derived.type,
+        derived.notation,
+        str(derived.status),
+        derived.listed,
+        derived.kept_apart,
+        derived.thesaurus,
+        ids.get(derived.redirect),
+        ids.get(derived.successor),
+        {text: [ids[key] for key in pair] for text, pair in derived.matches.items()},
+        [ids[key] for key in derived.homonyms],
+        [ids[key] for key in derived.successors],
+    )
 
 
-def _for_sql(columns: Columns) -> Iterable[object]:
-    return [json.dumps(columns[name]) if name in _JSON else columns[name] for name in _COLUMNS]
-
-
-def _stored_columns(ids: Iterable[int]) -> dict[int, Columns]:
-    rows = StoredKeyphrase.objects.values("pk", *_COLUMNS)
-    return {row["pk"]: row for batch in batches(ids) for row in rows.filter(pk__in=among(batch))}
+def _stored_columns(ids: Iterable[int]) -> dict[int, _Columns]:
+    rows = StoredKeyphrase.objects.values_list("pk", *_Columns._fields)
+    found = (row for batch in batches(ids) for row in rows.filter(pk__in=among(batch)))
+    return {row[0]: _Columns._make(row[1:]) for row in found}
 
 
 def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
@@ -88,7 +117,8 @@ def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
     for batch in batches(derived):
         for pk, kind, text, language in rows.filter(keyphrase__in=among(batch)):
             stored[pk].add((kind, text, language))
-    changed = {pk for pk, each in derived.items() if set(_labels(each)) != stored.get(pk, set())}
+    labels = {pk: list(_labels(each)) for pk, each in derived.items()}
+    changed = {pk for pk, each in labels.items() if set(each) != stored.get(pk, set())}
     for batch in batches(changed & stored.keys()):
         Label.objects.filter(keyphrase__in=among(batch)).delete()
     insert_rows(
@@ -97,7 +127,7 @@ def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
         [
             (domain.pk, pk, str(kind), text, label_key(text), fold(text), language)
             for pk in sorted(changed)
-            for kind, text, language in _labels(derived[pk])
+            for kind, text, language in labels[pk]
         ],
     )
     return changed

@@ -23,7 +23,9 @@ class Meanings:
     """Where the keyphrases of some uses lead."""
 
     def __init__(self, uses: Iterable[Use]) -> None:
-        rows = StoredKeyphrase.objects.values_list("pk", "redirect", "matches", "homonyms")
+        # Nearly all keyphrases lead nowhere else, and need not be read.
+        leading = StoredKeyphrase.objects.exclude(redirect=None, matches={}, homonyms=[])
+        rows = leading.values_list("pk", "redirect", "matches", "homonyms")
         self._redirects: dict[int, int] = {}
         self._matches: dict[int, Mapping[str, Sequence[int]]] = {}
         self._homonyms: dict[int, Sequence[int]] = {}
@@ -40,7 +42,7 @@ class Meanings:
     def shown(self, use: Use) -> int:
         """Return the same, after merges."""
         match = self._match(use)
-        return match[1] if match else self._redirects[use.chosen]
+        return match[1] if match else self._redirects.get(use.chosen, use.chosen)
 
     def distinct(self, uses: Sequence[Use]) -> list[int | None]:
         """Return what is shown for each of a record's uses: nothing for one that repeats another.
@@ -51,14 +53,14 @@ class Meanings:
         distinct: list[int | None] = []
         seen: set[int] = set()
         for use, pk in zip(uses, shown, strict=True):
-            homonyms = self._homonyms[use.chosen] if use.by_label and pk == use.chosen else ()
-            repeats = pk in seen or any(each in shown for each in homonyms)
+            homonyms = self._homonyms.get(pk, ()) if use.by_label and pk == use.chosen else ()
+            repeats = pk in seen or (homonyms and any(each in shown for each in homonyms))
             distinct.append(None if repeats else pk)
             seen.add(pk)
         return distinct
 
     def _match(self, use: Use) -> Sequence[int] | None:
-        matches = self._matches[use.chosen]
+        matches = self._matches.get(use.chosen)
         return (matches.get(use.spelling) or matches.get("")) if matches else None
 
 
