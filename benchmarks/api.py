@@ -66,13 +66,13 @@ def annif_project(folder: Path) -> Iterator[Endpoint]:
 
 
 def milliseconds(project: Endpoint, texts: list[str]) -> list[float]:
-    """Send the texts one after another over one connection, and time each answer."""
+    """Send the texts one after another, each over a new connection, and time each answer."""
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
     if project.token:
         headers["Authorization"] = f"Bearer {project.token}"
     times = []
-    with closing(http.client.HTTPConnection(project.address, timeout=120)) as connection:
-        for text in texts:
+    for text in texts:
+        with closing(http.client.HTTPConnection(project.address, timeout=120)) as connection:
             body = urlencode({"text": text, "limit": 10}).encode()
             started = time.perf_counter()
             connection.request("POST", f"/v1/projects/{project.project_id}/suggest", body, headers)

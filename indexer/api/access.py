@@ -6,7 +6,7 @@ from ninja.errors import HttpError
 from ninja.security import HttpBasicAuth, HttpBearer
 
 from indexer.models import Domain
-from indexer.services.accounts.access import domains_of
+from indexer.services.accounts.access import domain_named
 from indexer.services.accounts.tokens import user_for_token
 
 
@@ -30,7 +30,6 @@ class TokenAsPassword(HttpBasicAuth):
 
 def find_project(request: TokenRequest, project_id: str) -> Domain:
     """Return one of the caller's domains. Others' domains look as if they did not exist."""
-    try:
-        return domains_of(request.auth).get(slug=project_id)
-    except Domain.DoesNotExist:
-        raise HttpError(404, f"Project '{project_id}' not found") from None
+    if domain := domain_named(request.auth, project_id):
+        return domain
+    raise HttpError(404, f"Project '{project_id}' not found")

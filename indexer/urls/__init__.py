@@ -26,11 +26,11 @@ _domain_patterns = [
 ]
 
 urlpatterns = [
+    path("v1/", include("indexer.api.urls")),
     path("d/<slug:slug>/", include(_domain_patterns)),
     *domains.site_patterns,
     *accounts.site_patterns,
     *site.site_patterns,
-    path("v1/", include("indexer.api.urls")),
 ]
 
 handler400 = "indexer.views.site.errors.bad_request"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,11 @@ _WIKIPEDIA_CODES = {"als": "gsw", "bh": "bho"}
 
 def identify_language(text: str) -> str:
     """Return the text's ISO 639 code, or nothing if it is too short or too mixed to tell."""
-    head = text[:_LOOKED_AT]
+    return _identified(text[:_LOOKED_AT])
+
+
+@lru_cache(maxsize=256)
+def _identified(head: str) -> str:
     # Counted in bytes, since a few Chinese characters say as much as a few words.
     if len(head.encode(errors="replace")) - head.count(" ") < _FEWEST_LETTERS:
         return ""

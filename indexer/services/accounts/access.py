@@ -20,6 +20,16 @@ def members_of(domain: Domain) -> QuerySet[User]:
     return User.objects.filter(members, is_active=True).order_by("username")
 
 
+def domain_named(user: User, slug: str) -> Domain | None:
+    """Return one of `domains_of(user)`. Each API call asks this, and the ORM is slow to word it."""
+    domains = Domain.objects.raw(
+        "SELECT * FROM indexer_domain d WHERE slug = %s AND (%s OR EXISTS "
+        "(SELECT 1 FROM indexer_membership WHERE domain_id = d.id AND user_id = %s))",
+        [slug, user.is_superuser, user.pk],
+    )
+    return next(iter(domains), None) if user.is_active else None
+
+
 def role_in(user: User | AnonymousUser, domain: Domain) -> Role | None:
     """Return the user's role, or None for an outsider."""
     if not isinstance(user, User) or not user.is_active:

@@ -18,10 +18,13 @@ def create_token(user: User, name: str = "") -> str:
 
 
 def user_for_token(secret: str) -> User | None:
-    try:
-        return User.objects.get(tokens__digest=digest_of(secret), is_active=True)
-    except User.DoesNotExist:
-        return None
+    # Written out: each API call asks this, and the ORM takes longer to word it than to run it.
+    users = User.objects.raw(
+        "SELECT u.* FROM auth_user u JOIN indexer_token t ON t.user_id = u.id "
+        "WHERE t.digest = %s AND u.is_active",
+        [digest_of(secret)],
+    )
+    return next(iter(users), None)
 
 
 def revoke_tokens(user: User, prefix: str | None = None) -> int:

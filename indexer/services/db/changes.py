@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from django.db import connection
 from django.db.models import F
 
 from indexer.models import Change, Domain
@@ -39,3 +40,17 @@ def keyphrases_may_have_changed(domain: Domain, since: int) -> bool:
     """Whether any has changed after that revision, or the log no longer tells."""
     later = domain.changes.filter(revision__gt=since)
     return since < domain.revision - REVISIONS_KEPT or later.exclude(keyphrases=[]).exists()
+
+
+def log_from(domain: Domain, revision: int) -> list[tuple[int, UUID, bool]]:
+    """Return the revision, stamp and `deferrable` of each change from that one on, in order.
+
+    Each suggestion asks this first, and the ORM takes longer to word it than to run it.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(
+            'SELECT revision, stamp, "deferrable" FROM indexer_change '
+            "WHERE domain_id = %s AND revision >= %s ORDER BY revision",
+            [domain.pk, revision],
+        )
+        return [(number, UUID(str(stamp)), bool(flag)) for number, stamp, flag in cursor.fetchall()]

@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from indexer.models import Change, Domain, KeyphraseStatus, StoredKeyphrase
 from indexer.services.db.bulk import batches
+from indexer.services.db.changes import log_from
 from indexer.services.suggestions.model_cache import Checkpoint
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
 from keyco.keyphrases import handle_of
@@ -52,14 +53,13 @@ def catch_up(
     Keeping pace with a large import would make every indexer wait. So its batches can be skipped:
     they arrive all together, in the model that it trains when it ends.
     """
-    log = domain.changes.filter(revision__gte=checkpoint.revision).order_by("revision")
-    entries = list(log.values_list("revision", "stamp", "deferrable"))
+    entries = log_from(domain, checkpoint.revision)
     if checkpoint.model.language != domain.language or not _continues(checkpoint, entries):
         return Lag.LOG
     if not (unseen := [each for each in entries if each[0] > checkpoint.revision]):
         return Lag.NONE
     lag = Lag.NONE if checkpoint.training == latest_training(domain) else Lag.TRAINING
-    log = log.filter(revision__range=(unseen[0][0], unseen[-1][0]))
+    log = domain.changes.filter(revision__range=(unseen[0][0], unseen[-1][0])).order_by("revision")
     skipped = 0
     if importing or hurry:
         log, skipped = log.filter(deferrable=False), sum(deferrable for *_, deferrable in unseen)

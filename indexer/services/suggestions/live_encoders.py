@@ -59,9 +59,7 @@ def semantics_of(domain: Domain, *, download: bool = False) -> Semantics | None:
 
     A page or the API must not wait for a download.
     """
-    rows = EncoderTraining.objects.filter(domain=domain).exclude(stamp=None)
-    latest = rows.annotate(last=Max("label_vectors")).values_list("stamp", "last")
-    if not (domain.encoder and (state := latest.first())):
+    if not (domain.encoder and (state := _stored_state(domain))):
         _loaded.pop(domain.pk, None)
         return None
     stamp, last_row = state[0], state[1] or 0
@@ -81,6 +79,12 @@ def semantics_of(domain: Domain, *, download: bool = False) -> Semantics | None:
             return None
     clear_fault(domain)
     return loaded.semantics
+
+
+def _stored_state(domain: Domain) -> tuple[UUID, int | None] | None:
+    """Return the stamp of the encoder's training, and the last row of the labels' vectors."""
+    rows = EncoderTraining.objects.filter(domain=domain).exclude(stamp=None)
+    return rows.annotate(last=Max("label_vectors")).values_list("stamp", "last").first()
 
 
 def embedded_ahead(
