@@ -18,7 +18,8 @@ def create_tables() -> None:
     """Create what the migrations would, and record them as applied, in one transaction."""
     loader, applied = MigrationLoader(None), MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in (applied, *apps.get_models()):
+        editor.create_model(applied)
+        for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         for operation in _further_operations(loader):

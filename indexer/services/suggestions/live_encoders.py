@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Max
@@ -81,7 +82,7 @@ def semantics_of(domain: Domain, *, download: bool = False) -> Semantics | None:
     return loaded.semantics
 
 
-def _stored_state(domain: Domain) -> tuple[UUID, int | None] | None:
+def _stored_state(domain: Domain) -> tuple[Any, Any] | None:
     """Return the stamp of the encoder's training, and the last row of the labels' vectors."""
     rows = EncoderTraining.objects.filter(domain=domain).exclude(stamp=None)
     return rows.annotate(last=Max("label_vectors")).values_list("stamp", "last").first()

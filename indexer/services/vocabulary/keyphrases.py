@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import Combinable
 
 from indexer.models import Domain, Indexing, Label, LabelKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, update_rows
@@ -34,7 +35,7 @@ def in_vocabulary(keyphrases: QuerySet[StoredKeyphrase]) -> QuerySet[StoredKeyph
     return keyphrases.filter(_is_present())
 
 
-def _is_present() -> Q:
+def _is_present() -> Combinable:
     return Q(listed=True) | Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
 
 
