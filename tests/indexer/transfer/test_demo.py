@@ -5,6 +5,7 @@ import pytest
 
 import keyco
 from indexer.models import Domain, KeyphraseStatus, RecordStatus
+from indexer.services.automatic.running import auto_index
 from indexer.services.domains import delete_domain
 from indexer.services.records.writing import set_indexing
 from indexer.services.review import reasons
@@ -23,13 +24,13 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
     demo.load_demo()
     run_jobs()
 
-    for slug, phrase in (
-        ("demo-linguistique", "forme schématique"),
-        ("demo-information-science", "large language models"),
+    for slug, phrase, counts in (
+        ("demo-linguistique", "forme schématique", (74, 12)),
+        ("demo-information-science", "large language models", (151, 33)),
     ):
         domain = Domain.objects.get(slug=slug)
         pending = domain.records.filter(status=RecordStatus.PENDING).order_by("identifier")
-        assert (domain.records.count(), pending.exclude(expected_f1=None).count()) == (74, 12)
+        assert (domain.records.count(), pending.exclude(expected_f1=None).count()) == counts
         assert vocabulary_of(domain).count() == domain.keyphrases.exclude(uri="").count() == 81
         assert domain.keyphrases.get(status=KeyphraseStatus.DEPRECATED).successor
 
@@ -38,6 +39,10 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
         set_indexing(first, rows)
         assigned = reasons.explain(domain, second.as_value(), "learned").assigned
         assert phrase in [each.suggestion.label for each in assigned]
+
+    report = auto_index(domain, min_f1=0.7, sample=0.2)
+    assert min(report.indexed, report.sampled, report.doubtful) > 1
+    assert report.forecast_f1
 
     revisions = list(Domain.objects.values_list("revision"))
     demo.load_demo()
