@@ -14,8 +14,9 @@ from tests.indexer.db.workload import LARGE, SMALL, STATISTICS
 GROWTH = 1.4 * LARGE / SMALL
 # The two sizes may get different plans, one of which passes over a table once or twice more.
 PASSES = 5 * LARGE
-# Growth hides a plan that is bad at the small size alone. The dearest step needs about 250.
-WORK_PER_RECORD = 500
+# Growth hides a plan that is bad at the small size alone. The dearest step needs about 550:
+# deleting the domain, which checks each row against every table that may refer to it.
+WORK_PER_RECORD = 900
 
 
 @pytest.mark.parametrize("statistics", STATISTICS)
