@@ -7,7 +7,6 @@ PostgreSQL's CPU time is this process's plus the server's, so the server must be
 
 import logging
 import os
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -21,7 +20,7 @@ from django.test import Client
 from benchmarks.markdown import header, row
 
 SIZE = 50_000
-REPEATS = 10
+REPEATS = 5
 QUEUE = "/d/large/queue/"
 
 
@@ -33,12 +32,12 @@ def cpu_clock() -> Callable[[], float]:
 
 
 def milliseconds(action: Callable[[], object], repeats: int = REPEATS) -> str:
-    clock, times = cpu_clock(), []
+    """Return the mean: the server's clock is too coarse for one request."""
+    clock = cpu_clock()
+    start = clock()
     for _ in range(repeats):
-        start = clock()
         action()
-        times.append(1000 * (clock() - start))
-    return f"{statistics.median(times):.0f}"
+    return f"{1000 * (clock() - start) / repeats:.0f}"
 
 
 def check(status: int) -> None:
@@ -67,6 +66,8 @@ def measure() -> None:
 
     def get(path: str) -> str:
         return milliseconds(lambda: check(client.get(path).status_code))
+
+    client.get(QUEUE)
 
     def start() -> None:
         Claim.objects.all().delete()

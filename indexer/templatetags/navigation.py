@@ -23,8 +23,8 @@ class Tab:
 
 
 @register.simple_tag
-def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
-    """Return the sections of a domain that the role opens."""
+def domain_tabs(request: HttpRequest, domain: Domain, role: Role, queued: int | str) -> list[Tab]:
+    """Return the sections of a domain that the role opens. The page may have counted `queued`."""
     sections = {
         "queue": _("Queue"),
         "records": _("Records"),
@@ -43,10 +43,11 @@ def domain_tabs(request: HttpRequest, domain: Domain, role: Role) -> list[Tab]:
             "jobs": _("Jobs"),
             "domain_settings": _("Settings"),
         }
+    length = queued if isinstance(queued, int) else queue_length(domain)
     tabs = []
     for name, label in sections.items():
         url = reverse(name, args=[domain.slug])
-        count = queue_length(domain) if name == "queue" else None
+        count = length if name == "queue" else None
         tabs.append(Tab(label, url, request.path.startswith(url), count))
     return tabs
 

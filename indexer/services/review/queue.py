@@ -125,7 +125,11 @@ def _candidates(domain: Domain, user: User, order: Order, skipped_too: bool) -> 
             .values_list("record", flat=True)
         )
         yield from held_first(Q(Exists(Assignment.objects.filter(record=_RECORD, user=user))))
-    assignment = Assignment.objects.live().filter(record=_RECORD)
+    # The same as `live`, without a look at the user for each of a long run of assigned records.
+    deactivated = User.objects.filter(
+        Exists(domain.assignments.filter(user=OuterRef("pk"))), is_active=False
+    )
+    assignment = Assignment.objects.filter(record=_RECORD).exclude(user__in=list(deactivated))
     yield from held_first(Q(~Exists(assignment)))
     if skipped_too:
         others = Exists(assignment.exclude(user=user))

@@ -32,6 +32,7 @@ def queue(request: DomainRequest, domain: Domain) -> HttpResponse:
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     context = {
         "page": page,
+        "queue_length": page.paginator.count,
         "records": listing(domain, request.user, order, page),
         "order": order,
         "orders": Order.choices,

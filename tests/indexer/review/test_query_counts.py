@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 QUERIES = {
     "home": 3,
-    "queue": 16,
+    "queue": 15,
     "records": 13,
     "search": 15,
     "record": 20,
@@ -14,7 +14,7 @@ QUERIES = {
     "review": 30,
     "autocomplete": 8,
     "choose": 19,
-    "finish": 48,
+    "finish": 49,
 }
 
 
