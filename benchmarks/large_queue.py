@@ -20,7 +20,7 @@ from django.test import Client
 from benchmarks.markdown import header, row
 
 SIZE = 50_000
-REPEATS = 5
+REPEATS = 3
 QUEUE = "/d/large/queue/"
 
 
@@ -68,12 +68,16 @@ def measure() -> None:
         return milliseconds(lambda: check(client.get(path).status_code))
 
     client.get(QUEUE)
+    client.post(f"{QUEUE}start/")
 
     def start() -> None:
         Claim.objects.all().delete()
         check(client.post(f"{QUEUE}start/").status_code)
 
     def report(state: str) -> None:
+        if connection.vendor == "postgresql":
+            # As autovacuum would, so that counting reads indexes alone.
+            connection.connection.execute("VACUUM")
         by_order = [
             [get(f"{QUEUE}?order={order}"), get(f"{QUEUE}?page={SIZE}"), milliseconds(start)]
             for order in ("arrival", "doubt")

@@ -13,6 +13,13 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RemoveIndex(model_name="storedrecord", name="indexer_rec_domain__ad7031_idx"),
+        migrations.AddIndex(
+            model_name="storedrecord",
+            index=models.Index(
+                fields=["domain", "status", "expected_f1", "id"], name="records_by_doubt"
+            ),
+        ),
         migrations.AlterField(
             model_name="membership",
             name="role",

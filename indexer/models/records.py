@@ -58,7 +58,7 @@ class StoredRecord(models.Model):
         constraints = [models.UniqueConstraint(name="one_record", fields=["domain", "identifier"])]
         indexes = [
             models.Index(fields=["domain", "status", "id"]),
-            models.Index(fields=["domain", "status", "expected_f1"]),
+            models.Index(name="records_by_doubt", fields=["domain", "status", "expected_f1", "id"]),
             models.Index(fields=["domain", "digest"]),
             models.Index(fields=["domain", "created_at"]),
             models.Index(fields=["domain", "language", "identified_language"]),

@@ -22,18 +22,27 @@ from indexer.models import (
 )
 
 
+def _of_record() -> Q:
+    """With the domain, which leads the indexes of the rows that are unreviewed or waiting."""
+    return Q(domain=OuterRef("domain"), record=OuterRef("pk"))
+
+
 def needs_review() -> Q:
     """Select the records that are pending or sent back, even if they await approval."""
-    sent_back = SentBackRecord.objects.unreviewed().filter(record=OuterRef("pk"))
+    sent_back = SentBackRecord.objects.unreviewed().filter(_of_record())
     return Q(status=RecordStatus.PENDING) | Q(Exists(sent_back))
 
 
 def awaits_approval() -> Q:
-    return Q(Exists(TraineeReview.objects.waiting().filter(record=OuterRef("pk"))))
+    return Q(Exists(TraineeReview.objects.waiting().filter(_of_record())))
 
 
 def waiting_review(record: StoredRecord) -> TraineeReview | None:
-    return record.trainee_reviews.filter(approval=None).first()
+    return record.trainee_reviews.filter(domain=record.domain_id, approval=None).first()
+
+
+def sent_back_rows(record: StoredRecord) -> QuerySet[SentBackRecord]:
+    return record.sent_back.filter(domain=record.domain_id, review=None)
 
 
 def in_hand() -> Q:

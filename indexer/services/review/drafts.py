@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists
 from django.utils import timezone
 
 from indexer.models import Assignment, Draft, StoredRecord, TraineeReview
@@ -130,10 +130,10 @@ def _save(draft: Draft) -> bool:
 
 def _may_claim(record: StoredRecord, user: User) -> bool:
     """A look at a record must keep it neither from its assignee nor from one's own approver."""
-    own = OuterRef("pk")
+    own = {"domain": record.domain_id, "record": record.pk}
     rows = StoredRecord.objects.filter(
         needs_review() | awaits_approval(),
-        ~Exists(Assignment.objects.live().filter(record=own).exclude(user=user)),
-        ~Exists(TraineeReview.objects.waiting().filter(record=own, user=user)),
+        ~Exists(Assignment.objects.live().filter(record=record.pk).exclude(user=user)),
+        ~Exists(TraineeReview.objects.waiting().filter(**own, user=user)),
     )
     return rows.filter(pk=record.pk).exists()

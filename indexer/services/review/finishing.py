@@ -11,7 +11,7 @@ from indexer.models import (
 )
 from indexer.services.accounts.access import role_in
 from indexer.services.db.locking import locked
-from indexer.services.records.queued import waiting_review
+from indexer.services.records.queued import sent_back_rows, waiting_review
 from indexer.services.records.writing import set_indexing
 from indexer.services.review.choices import (
     as_history,
@@ -53,7 +53,7 @@ def finish(draft: Draft, *, approving: bool = False) -> Review | None:
         Draft.objects.filter(pk=draft_id).delete()
         if waiting:
             record_approval(waiting, review)
-        record.sent_back.filter(review=None).update(review=review)
+        sent_back_rows(record).update(review=review)
         Assignment.objects.filter(record=record).delete()
         Claim.objects.filter(record=record).delete()
         Skip.objects.filter(record=record).delete()
@@ -72,7 +72,7 @@ def _store(draft: Draft, *, confirming: bool) -> Review | None:
             check_choosable(record.domain, row)
     if as_reviewed(uses_before, rows) != uses_before:
         uses_after = set_indexing(record, rows)
-    elif confirming or record.sent_back.filter(review=None).exists():
+    elif confirming or sent_back_rows(record).exists():
         uses_after = uses_before
     else:
         return None

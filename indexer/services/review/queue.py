@@ -63,7 +63,7 @@ def listing(domain: Domain, user: User, order: Order, places: Sequence[int]) -> 
     ids = _ids_at(domain, order, places)
     own = OuterRef("pk")
     records = StoredRecord.objects.defer("folded").prefetch_related("stored_suggestions")
-    sendings = SentBackRecord.objects.unreviewed().filter(record=own).order_by("pk")
+    sendings = SentBackRecord.objects.unreviewed().filter(domain=domain, record=own).order_by("pk")
     found = records.annotate(
         holder=Subquery(live_claims().filter(record=own).values("user__username")),
         assignee=Subquery(Assignment.objects.live().filter(record=own).values("user__username")),
@@ -77,7 +77,7 @@ def listing(domain: Domain, user: User, order: Order, places: Sequence[int]) -> 
 def skipped_by(domain: Domain, user: User) -> Ids:
     """Return the records of the queue that the user has put off, in that order."""
     record = StoredRecord.objects.filter(needs_review(), pk=_RECORD, domain=domain)
-    waiting = TraineeReview.objects.waiting().filter(record=_RECORD)
+    waiting = TraineeReview.objects.waiting().filter(domain=domain, record=_RECORD)
     skips = Skip.objects.filter(Exists(record), ~Exists(waiting), user=user)
     return skips.order_by("id").values_list("record", flat=True)
 

@@ -14,7 +14,12 @@ from indexer.models import (
 )
 from indexer.services.db.bulk import among, batches, insert_rows
 from indexer.services.db.locking import ShortTransactions
-from indexer.services.records.queued import awaits_approval, needs_review, settle_queue
+from indexer.services.records.queued import (
+    awaits_approval,
+    needs_review,
+    sent_back_rows,
+    settle_queue,
+)
 from keyco.messages import to_json
 
 
@@ -40,7 +45,7 @@ def send_back(domain: Domain, records: Iterable[int], username: str, reason: str
 def _lacking(domain: Domain, records: list[int], reason: object) -> list[int]:
     """Return the domain's records among them that have keyphrases, and not yet this reason."""
     alike = {pk for pk, each in domain.send_backs.values_list("pk", "reason") if each == reason}
-    sent = SentBackRecord.objects.unreviewed().filter(record__in=among(records))
+    sent = SentBackRecord.objects.unreviewed().filter(domain=domain, record__in=among(records))
     there = {pk for pk, sending in sent.values_list("record", "send_back") if sending in alike}
     rows = StoredRecord.objects.filter(pk__in=among(records)).values_list("pk", "domain", "status")
     return [
@@ -56,7 +61,7 @@ def take_out(sending: SendBack) -> int:
     One that was also sent back for another reason stays in the queue for that.
     """
     transactions = ShortTransactions(sending.domain)
-    unreviewed = sending.records.filter(review=None)
+    unreviewed = sending.records.filter(domain=sending.domain, review=None)
     records = list(unreviewed.values_list("record", flat=True))
     for batch in batches(records):
         with transactions.begin():
@@ -81,5 +86,5 @@ def reasons_for(record: StoredRecord) -> list[SendBack]:
     """Return the sendings that keep a record in the queue, oldest first."""
     if record.status == RecordStatus.PENDING:
         return []
-    rows = record.sent_back.filter(review=None).select_related("send_back").order_by("pk")
+    rows = sent_back_rows(record).select_related("send_back").order_by("pk")
     return [row.send_back for row in rows]

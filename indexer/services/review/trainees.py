@@ -23,7 +23,7 @@ from indexer.models import (
 from indexer.services.accounts.access import role_in
 from indexer.services.db.locking import locked
 from indexer.services.records.contents import raise_versions
-from indexer.services.records.queued import settle_queue, waiting_review
+from indexer.services.records.queued import sent_back_rows, settle_queue, waiting_review
 from indexer.services.review.choices import (
     Choice,
     acceptable,
@@ -127,7 +127,7 @@ def submit(draft: Draft) -> TraineeReview | None:
 
 def _needs_confirming(record: StoredRecord) -> bool:
     automatic = record.status == RecordStatus.AUTOMATIC
-    return automatic or record.sent_back.filter(review=None).exists()
+    return automatic or sent_back_rows(record).exists()
 
 
 def awaiting_message(waiting: TraineeReview) -> str:
