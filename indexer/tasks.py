@@ -11,6 +11,7 @@ from django.conf import settings
 from huey.consumer import Consumer, Scheduler
 
 from indexer.services.db.heartbeat import every, outliving_outages
+from indexer.services.db.trigrams import update_index
 from indexer.services.housekeeping import TIDY_SECONDS, erase_deleted, tidy
 from indexer.services.jobs.dispatch import job_task, send_waiting_jobs
 from indexer.services.jobs.running import recover_abandoned_jobs
@@ -23,6 +24,7 @@ RESEND_SECONDS = 2
 POLL_SECONDS = 0.1
 """How often huey looks at a queue in SQLite. Redis tells it."""
 REPEAT_WARNING_SECONDS = 60
+SEARCH_INDEX_SECONDS = 15
 
 
 def work(interrupted: threading.Event) -> None:
@@ -33,6 +35,7 @@ def work(interrupted: threading.Event) -> None:
     outages = _OutageFilter()
     for part in ("Worker", "Scheduler"):
         logging.getLogger(f"huey.consumer.{part}").addFilter(outages)
+    threading.Thread(target=_keep_search_index, args=[interrupted], daemon=True).start()
     _Consumer(huey, initial_delay=POLL_SECONDS, max_delay=POLL_SECONDS).run_until(interrupted)
 
 
@@ -51,6 +54,13 @@ def send_again() -> None:
     """Send the jobs that have lost their lease or their message."""
     recover_abandoned_jobs()
     send_waiting_jobs()
+
+
+def _keep_search_index(interrupted: threading.Event) -> None:
+    """This can take minutes, which no job, periodic task or shutdown must wait for."""
+    while not interrupted.wait(SEARCH_INDEX_SECONDS):
+        with outliving_outages("Indexing the texts for searches"):
+            update_index()
 
 
 class _Scheduler(Scheduler):  # type: ignore[misc]

@@ -14,6 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.utils import timezone
 
 from indexer.services.db.files import replacing, writing_sqlite
+from indexer.services.db.trigrams.sqlite import remove_index
 from keyco.errors import KeycoError
 
 logger = logging.getLogger(__name__)
@@ -81,6 +82,7 @@ def copy_sqlite(path: Path) -> None:
     with closing(sqlite3.connect(path)) as target:
         connection.connection.backup(target)
         target.execute("PRAGMA journal_mode=DELETE")
+        remove_index(target)
         if any(app == "sessions" for app, _ in applied_migrations()):
             # A session's key would let the file's reader in as its user.
             target.executescript("PRAGMA secure_delete=ON; DELETE FROM django_session")

@@ -10,6 +10,7 @@ import logging
 from django.db import DatabaseError, connection, transaction
 
 from indexer.services.db.storage_faults import require_room, storage_fault
+from indexer.services.db.trigrams.sqlite import empty_index
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ def vacuum_if_due() -> None:
 
 
 def _rewrite() -> None:
+    empty_index()
     # One copy in a temporary file, and one in the log.
     require_room(2 * (_pragma("page_count") - _pragma("freelist_count")) * _pragma("page_size"))
     with connection.cursor() as cursor:

@@ -18,6 +18,7 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
+from indexer.services.db.trigrams import holding
 from indexer.services.records.changed import undelivered
 from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, exact_forms, search_terms
 
@@ -49,15 +50,13 @@ class Search:
 def find_records(domain: Domain, search: Search) -> list[int]:
     """Return the ids of the matching records, newest first.
 
-    Reading the texts is the whole cost, so one pass gives both the count and every page.
+    Finding the words is the whole cost, so one pass gives both the count and every page.
     """
     # Naming every status leads SQLite to the index that visits the rows in their stored order.
     statuses = [search.status] if search.status else RecordStatus.values
     records = StoredRecord.objects.filter(status__in=statuses)
     if terms := search_terms(search.text):
-        in_text = Q(*(Q(folded__contains=term) for term in terms))
-        in_id = Q(identifier__icontains=search.text.strip(f"{QUOTATION_MARKS} "))
-        records = records.filter(in_text | in_id)
+        records = records.filter(holding(domain, terms, search.text.strip(f"{QUOTATION_MARKS} ")))
     # Each of these keeps to the domain by itself. Joined to each other, or to the domain's records,
     # one may be read anew for each row of the other.
     selections = []
