@@ -8,10 +8,10 @@ from indexer.models import Draft, Job, Review, Role, StoredOmission
 from indexer.services.records.editing import correct_record, delete_record
 from indexer.services.review.sending_back import send_back
 from indexer.services.suggestions.live_models import domain_model
-from indexer.services.upkeep import finding
+from indexer.services.upkeep import deciding, finding
 from indexer.services.vocabulary import curating
 from indexer.views.upkeep import lists
-from keyco import Record, suggest
+from keyco import KeycoError, Record, suggest
 from tests.indexer.desk import Desk, labels
 from tests.indexer.factories import make_keyphrase, make_record
 from tests.indexer.upkeep.ports import keyphrase, shown
@@ -105,6 +105,14 @@ def test_only_its_indexer_or_a_manager_undoes_an_addition(domain, line, anne, br
     press(anne, "add", line)
     assert "Only whoever added it" in press(bruno, "undo", line, state="added")
     press(Desk(domain, "chloe", Role.MANAGER), "undo", line, state="added")
+    assert labels(domain, "x") == ["Vin"]
+
+
+def test_a_trainee_cannot_add_past_approval(domain, line):
+    trainee = Desk(domain, "theo", Role.TRAINEE)
+    assert trainee.post("add_omission", line.pk).status_code == 403
+    with pytest.raises(KeycoError, match="approval"):
+        deciding.add(domain, line.pk, trainee.user)
     assert labels(domain, "x") == ["Vin"]
 
 
