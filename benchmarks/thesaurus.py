@@ -17,12 +17,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from benchmarks.installation import Installation, Visitor
+import psutil
+
+from benchmarks.databases import cpu_seconds
+from benchmarks.installation import Installation, Server, Visitor
 from benchmarks.markdown import header, row
 from benchmarks.trials import cost_of
 
 SYLLABLES = [first + second for first in "bcdfglmnprstv" for second in "aeiouéà"]
-VISITS = 20
+VISITS = 10
 
 
 def label(seed: str) -> str:
@@ -62,7 +65,10 @@ def commands(keyco: Installation, folder: Path, count: int) -> Iterator[tuple[st
         yield f"{title}: CPU s; wall s; MB", f"{cost.cpu:.1f}; {cost.wall:.1f}; {cost.peak_mb:,.0f}"
 
 
-def pages(visitor: Visitor, count: int) -> Iterator[tuple[str, str]]:
+def pages(server: Server, count: int) -> Iterator[tuple[str, str]]:
+    visitor = Visitor(server.url).join(server.first_admin_link)
+    process = psutil.Process(server.process.pid)
+
     def get(path: str) -> tuple[float, str]:
         started = time.perf_counter()
         reply = visitor.get(f"/d/d{count}/{path}")
@@ -83,8 +89,10 @@ def pages(visitor: Visitor, count: int) -> Iterator[tuple[str, str]]:
     }
     for title, paths in visits.items():
         get(paths[0])
-        times = [get(path)[0] for path in paths]
-        yield f"{title}: median ms; slowest", f"{statistics.median(times):.0f}; {max(times):.0f}"
+        before = cpu_seconds(process)
+        median = statistics.median(get(path)[0] for path in paths)
+        cpu = 1000 * (cpu_seconds(process) - before) / len(paths)
+        yield f"{title}: mean CPU ms; median wall ms", f"{cpu:.0f}; {median:.0f}"
 
 
 def measure(count: int) -> dict[str, str]:
@@ -94,8 +102,7 @@ def measure(count: int) -> dict[str, str]:
         Installation(Path(folder, "home"), {"DATABASE_URL": url} if url else {}) as keyco,
     ):
         figures = dict(commands(keyco, Path(folder), count))
-        server = keyco.serve("--no-worker")
-        return figures | dict(pages(Visitor(server.url).join(server.first_admin_link), count))
+        return figures | dict(pages(keyco.serve("--no-worker"), count))
 
 
 def main() -> None:
