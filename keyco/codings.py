@@ -42,7 +42,7 @@ def with_coding(keyphrase: Keyphrase, coding: Mapping[str, Any]) -> Keyphrase:
         ) from None
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**13)
 def as_text(keyphrase: Keyphrase) -> str:
     """Return its coding as one string, for a database. It is empty if nothing is known."""
     coding = coding_of(keyphrase)

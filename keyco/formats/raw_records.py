@@ -102,7 +102,7 @@ def _as_metadata(subject: Subject, name: str) -> str:
     return subject.label
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def _tidied(value: str) -> str:
     return " ".join(clean(value).split())
 
@@ -141,7 +141,7 @@ def typed_text(text: str) -> str:
     return clean(text).replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**13)
 def keyed(label: str, uri: str) -> tuple[str, Keyphrase]:
     """Return a subject's identity and its keyphrase. A label that is a URI is taken as one."""
     label, uri = tidy(clean(label)), clean(uri).strip().removeprefix("<").removesuffix(">")

@@ -105,11 +105,16 @@ def concept_of(description: Description, language: str) -> Concept:
         _other_labels(values(skos.HIDDEN), [label, *synonyms]),
         note="\n".join(dict.fromkeys(notes)),
         notation=next((tidy(each.text.replace("\0", " ")) for each in texts[skos.NOTATION]), ""),
-        deprecated=any(
-            each.text.strip().lower() in ("true", "1") for each in texts[skos.DEPRECATED]
-        )
-        or any(predicate == skos.REPLACED_BY for predicate, _ in links_of(description)),
+        deprecated=is_deprecated(description),
         translations=tuple(_translations(texts, language or spoken[-1])),
+    )
+
+
+def is_deprecated(description: Description) -> bool:
+    """Whether it says so, or names what replaces it."""
+    flags = [text_of(each) for each in description.statements if each.predicate == skos.DEPRECATED]
+    return any(each and each.text.strip().lower() in ("true", "1") for each in flags) or any(
+        predicate == skos.REPLACED_BY for predicate, _ in links_of(description)
     )
 
 

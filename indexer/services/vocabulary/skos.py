@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from django.db.models import QuerySet
 
 from indexer.models import DecisionKind, Domain, KeyphraseStatus, Label, LabelKind, StoredKeyphrase
-from indexer.services.db.bulk import batches
+from indexer.services.db.bulk import among, batches
 from indexer.services.vocabulary.descriptions import ThesaurusEntry, entries_of
 from indexer.services.vocabulary.keyphrases import vocabulary_of
 from indexer.services.vocabulary.names import redirected
 from indexer.services.vocabulary.relations import relatives
 from keyco.keyphrases import label_key, tidy
 from keyco.thesauri import statements as skos
-from keyco.thesauri.concepts import concept_of, is_concept, text_of
+from keyco.thesauri.concepts import concept_of, is_concept, is_deprecated, text_of
 from keyco.thesauri.minted_uris import mint
 from keyco.thesauri.statements import Description, Statement, language_of, literal, ordered
 
@@ -44,10 +44,10 @@ def _described(
     domain: Domain, keys: Sequence[str], subjects: Mapping[int, str], overruled: set[int]
 ) -> Iterator[Description]:
     entries = dict(entries_of(domain, keys))
-    rows = {row.key: row for row in domain.keyphrases.filter(key__in=keys)}
+    rows = {row.key: row for row in domain.keyphrases.filter(key__in=among(keys))}
     ids = [row.pk for row in rows.values() if row.pk in subjects]
     links, labels = relatives(ids), defaultdict(list)
-    for label in Label.objects.filter(keyphrase__in=ids, language=""):
+    for label in Label.objects.filter(keyphrase__in=among(ids), language=""):
         labels[label.keyphrase_id].append(label)
     for key in keys:
         row, entry = rows.get(key), entries.get(key)
@@ -108,7 +108,7 @@ def _with_labels(
 def _with_status(
     said: list[Statement], row: StoredKeyphrase, missing: bool, overruled: bool
 ) -> list[Statement]:
-    stated = concept_of(Description(row.uri, tuple(said)), "").deprecated
+    stated = is_deprecated(Description(row.uri, tuple(said)))
     if row.status == KeyphraseStatus.APPROVED:
         return _without(said, _OF_DEPRECATION) if stated else said
     if overruled and row.status == KeyphraseStatus.DEPRECATED:

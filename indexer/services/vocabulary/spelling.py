@@ -34,20 +34,21 @@ def _corrections(rows: QuerySet[StoredKeyphrase]) -> dict[int, tuple[str, str, s
     Machine-made uses count only for a keyphrase that has no others.
     """
     uses = Indexing.with_duplicates.filter(chosen__in=rows).order_by()
-    spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    spellings: defaultdict[int, dict[str, int]] = defaultdict(dict)
     codings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     votes = uses.values_list("chosen", "spelling", "coding").annotate(Count("pk"))
     by_people = list(votes.filter(run=None))
     chosen = {pk for pk, *_ in by_people}
     by_machines = [vote for vote in votes.exclude(run=None) if vote[0] not in chosen]
     for pk, spelling, coding, count in by_people + by_machines:
-        spellings[pk].update({spelling: count} if spelling else {})
+        counts = spellings[pk]
+        if spelling:
+            counts[spelling] = counts.get(spelling, 0) + count
         if coding:
             codings[pk][coding] += count
     corrections = {}
-    for pk, key, uri, matches, *old in rows.order_by("pk").values_list(
-        "pk", "key", "uri", "matches", "spelling", "coding"
-    ):
+    stored = rows.order_by("pk").values_list("pk", "key", "uri", "matches", "spelling", "coding")
+    for pk, key, uri, matches, *old in stored:
         # A spelling that decides for a concept is that concept's, not the free term's.
         own = {text: count for text, count in spellings.get(pk, {}).items() if text not in matches}
         best = commonest(own or spellings[pk]) if pk in spellings else old[0]

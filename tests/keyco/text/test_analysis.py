@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from keyco import DomainModel, KeycoError, Record
 from keyco.text.analysis import Analysis, analyse, analyse_all, content_terms_of_all
 from keyco.text.languages import language_code
+from keyco.text.terms import Memo
 from keyco.text.tokens import tokenize
 
 
@@ -138,3 +139,12 @@ def test_a_text_is_analysed_among_others_as_it_is_alone(texts):
         for field in fields(Analysis):
             np.testing.assert_array_equal(getattr(analysis, field.name), getattr(alone, field.name))
         assert (terms.tobytes(), title_terms) == (alone.terms.tobytes(), alone.title_terms)
+
+
+def test_words_are_remembered_within_bounds(monkeypatch):
+    monkeypatch.setattr("keyco.text.terms._MOST_REMEMBERED", 3)
+    lengths = Memo(len)
+    words = ["a", "bb", "ccc", "dddd", "a", "x" * 1000]
+
+    assert [lengths[word] for word in words] == [1, 2, 3, 4, 1, 1000]
+    assert set(lengths) == {"dddd", "a"}

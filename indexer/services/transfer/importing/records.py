@@ -59,6 +59,7 @@ def import_records(
         report.number = record_import.number
         with importing(domain, stages) as transactions:
             _write(transactions, record_import, spool, report, replace, stages)
+            spool.close()  # Training needs the memory.
             record_import.finished, record_import.report = True, to_json(dataclasses.asdict(report))
             record_import.save(update_fields=["finished", "report"])
     return report
