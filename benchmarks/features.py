@@ -19,11 +19,11 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from benchmarks.corpora import CORPORA, Corpus, add_corpora_option
 from benchmarks.markdown import header, row
 from keyco import DomainModel, Record, read_records
-from keyco.arrays import Floats, Ints
+from keyco.arrays import Floats, Ints, ranked, sums
+from keyco.learning.examples import batches_of, examples_of, held_out_batches
 from keyco.learning.features import SOURCES, feature_names
-from keyco.learning.ranker.fitting import Example, fit_ranker
+from keyco.learning.ranker.fitting import Examples, fit_ranker
 from keyco.learning.ranker.passes import predict
-from keyco.learning.training import examples_of_indexed, examples_of_new
 
 WHOLE = "everything"
 
@@ -31,9 +31,10 @@ F1ByVariant = dict[str, dict[str, list[float]]]
 
 
 class Fold(NamedTuple):
-    fitted_on: list[Example]
-    held: list[Example]
-    records: list[tuple[Corpus, Record]]
+    fitted_on: list[Examples]
+    held: list[Examples]
+    records: list[tuple[Corpus, Sequence[Record]]]
+    """Those of each batch in `held`."""
 
 
 def sources_of_columns() -> Ints:
@@ -43,15 +44,15 @@ def sources_of_columns() -> Ints:
     return np.array([numbers[source] for source in sources if source in numbers])
 
 
-def keeping(examples: Sequence[Example], columns: Ints) -> list[Example]:
+def keeping(examples: Sequence[Examples], columns: Ints) -> list[Examples]:
     return [
-        Example(inputs._replace(features=inputs.features[:, columns]), targets)
+        Examples(inputs._replace(features=inputs.features[columns]), targets)
         for inputs, targets in examples
     ]
 
 
 def variants(
-    fitted_on: Sequence[Example], held: Sequence[Example], sources: Ints
+    fitted_on: Sequence[Examples], held: Sequence[Examples], sources: Ints
 ) -> Iterator[tuple[str, list[Floats]]]:
     """Yield each variant's name, and its probabilities for the held-out examples."""
     ranker = fit_ranker(fitted_on)
@@ -70,8 +71,10 @@ def fold_of(corpus: Corpus, fold: int, folds: int, sample: int) -> Fold:
     training = [record for at, record in enumerate(records) if at % folds != fold]
     held = records[fold::folds][:sample]
     model = DomainModel.build(training, language=records[0].language)
-    fitted_on = list(examples_of_indexed(model, training[:sample]))
-    return Fold(fitted_on, examples_of_new(model, held), [(corpus, record) for record in held])
+    fitted_on = [examples_of(b, fitting=True) for b in held_out_batches(model, training[:sample])]
+    batches = list(batches_of(model, held))
+    examples = [examples_of(batch, fitting=False) for batch in batches]
+    return Fold(fitted_on, examples, [(corpus, batch.records) for batch in batches])
 
 
 def cross_validate(corpora: Sequence[Corpus], folds: int, sample: int) -> F1ByVariant:
@@ -83,11 +86,15 @@ def cross_validate(corpora: Sequence[Corpus], folds: int, sample: int) -> F1ByVa
         held = [example for part in parts for example in part.held]
         records = [pair for part in parts for pair in part.records]
         for name, predictions in variants(fitted_on, held, sources_of_columns()):
-            for (corpus, record), example, probabilities in zip(
+            for (corpus, batch), examples, probabilities in zip(
                 records, held, predictions, strict=True
             ):
-                found = example.targets[(-probabilities).argsort()[: corpus.k]].sum()
-                scores[name][corpus.name].append(200 * found / (corpus.k + len(record.keyphrases)))
+                owners = examples.inputs.cooccurrence.records
+                order, ranks = ranked(owners, probabilities)
+                listed = order[ranks < corpus.k]
+                found = sums(owners[listed], examples.targets[listed], len(batch))
+                wanted = np.array([len(record.keyphrases) for record in batch])
+                scores[name][corpus.name].extend(200 * found / (corpus.k + wanted))
     return scores
 
 

@@ -1,4 +1,8 @@
-"""The few array idioms that the hot path is written in."""
+"""The few array idioms that the hot path is written in.
+
+Many rows of any length are one flat array, beside an array of *segment ids* that says whose each
+entry is.
+"""
 
 from typing import Any
 
@@ -21,6 +25,27 @@ def expand_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """
     segments = np.arange(len(starts)).repeat(lengths)
     return segments, np.arange(len(segments)) + (starts - offsets(lengths)).take(segments)
+
+
+def segment_ids(lengths: Ints) -> Ints:
+    """Lengths [2, 0, 1] give [0, 0, 2]."""
+    return np.arange(len(lengths)).repeat(lengths)
+
+
+def places_within(segments: Ints) -> Ints:
+    """Return each entry's position in its segment. The ids are in order."""
+    return np.arange(len(segments)) - offsets(np.bincount(segments)).take(segments)
+
+
+def pairs_within(segments: Ints) -> tuple[Ints, Ints]:
+    """Return the positions a < b of every two entries of one segment. The ids are in order."""
+    following = np.arange(1, len(segments) + 1)
+    return expand_ranges(following, segments.searchsorted(segments, "right") - following)
+
+
+def keyed(segments: Ints, keys: Ints) -> Ints:
+    """Return one integer for each segment id and 32-bit key, which sorts by the segment first."""
+    return segments << 32 | keys.astype(np.uint32, copy=False)
 
 
 def offsets(lengths: Ints) -> Ints:
@@ -47,6 +72,17 @@ def find(ordered: Ints, keys: Ints) -> tuple[Ints, Flags]:
         return np.zeros(len(keys), np.intp), np.zeros(len(keys), np.bool_)
     positions = np.minimum(ordered.searchsorted(keys), len(ordered) - 1)
     return positions, ordered.take(positions) == keys
+
+
+def join(ordered: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """Return the positions in `keys`, and those in `ordered`, of every two that are equal."""
+    starts, found = find(ordered, keys)
+    at = found.nonzero()[0]
+    starts = starts.take(at)
+    segments, positions = expand_ranges(
+        starts, ordered.searchsorted(keys.take(at), "right") - starts
+    )
+    return at.take(segments), positions
 
 
 def look_up(ordered: Ints, values: Entries, keys: Ints) -> Entries:
@@ -82,16 +118,70 @@ def lasts(ordered: Ints) -> Flags:
     return firsts(ordered[::-1])[::-1]
 
 
+def stable_order(keys: Ints) -> Ints:
+    """Return `argsort`'s stable order, several times faster, by sorting each key with its position.
+
+    The keys are not negative, and leave room for that in 64 bits.
+    """
+    bits = len(keys).bit_length()
+    packed = keys.astype(np.uint64) << bits | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed.view(np.int64)
+
+
 def grouped(keys: Ints) -> tuple[Ints, Ints]:
     """Return the distinct keys in order, and each key's position among them."""
-    unique = distinct(keys)
-    return unique, unique.searchsorted(keys)
+    order = keys.argsort()
+    ordered = keys.take(order)
+    first, positions = firsts(ordered), np.empty(len(keys), np.intp)
+    positions[order] = first.cumsum() - 1
+    return ordered[first], positions
 
 
-def relative(scores: Floats) -> Floats:
-    """Return each score's share of the best one."""
-    shares: Floats = scores / scores.max(initial=1e-12)
+class Numbering:
+    """The distinct ones of some keys below `size`, in order, found without sorting."""
+
+    def __init__(self, size: int, *keys: Ints) -> None:
+        seen = np.zeros(size, np.bool_)
+        for some in keys:
+            seen[some] = True
+        self.keys: Ints = seen.nonzero()[0]
+        self._numbers = np.zeros(size, np.int32)
+        self._numbers[self.keys] = np.arange(1, len(self.keys) + 1)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, keys: Ints) -> Ints:
+        """Return each key's position in `keys`, and -1 for one that is not there."""
+        return np.subtract(self._numbers.take(keys), 1, dtype=np.intp)
+
+
+def relative(scores: Floats, segments: Ints | None = None) -> Floats:
+    """Return each score's share of the best one, or of the best in its segment."""
+    if segments is None:
+        segments = np.zeros(len(scores), np.intp)
+    highest = maxima(segments, scores, segments.max(initial=0) + 1)
+    shares: Floats = scores / np.maximum(highest, 1e-12).take(segments)
     return shares
+
+
+def ranked(segments: Ints, scores: Floats) -> tuple[Ints, Ints]:
+    """Return the positions by segment and then best first, and their ranks in the segment from 0.
+
+    Scores are not negative. They compare as 32-bit numbers, and ties go by position.
+    """
+    order = stable_order(segments << 31 | 0x7FFFFFFF - scores.astype(np.float32).view(np.int32))
+    return order, places_within(segments.take(order))
+
+
+def best_of_each(segments: Ints, scores: Floats, count: int, tiebreak: Ints) -> Ints:
+    """Return what `best` does for each segment, in turn. Ties go by `tiebreak`'s low 32 bits."""
+    chosen = (scores > 0).nonzero()[0]
+    chosen = chosen.take(stable_order(tiebreak.take(chosen).astype(np.uint32)))
+    order, ranks = ranked(segments.take(chosen), scores.take(chosen))
+    return chosen.take(order[ranks < count])
 
 
 def best(scores: Floats, count: int, tiebreak: Ints) -> Ints:

@@ -1,12 +1,13 @@
 """Arrays that take one more record cheaply, however large they are, and save without pickle."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar
+from copy import copy
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from keyco.arrays import Entries, Ints, counted, expand_ranges, firsts, look_up
+from keyco.arrays import Entries, Ints, counted, expand_ranges, firsts, join, look_up
 
 
 class ArrayState:
@@ -58,6 +59,11 @@ class Column(ArrayState):
     def make_room(self) -> None:
         self.extend(self.values[:0])
 
+    def copy(self) -> "Column":
+        column = Column(self.values.dtype)
+        column.values = column._room = self.values.copy()
+        return column
+
     def extend(self, values: Entries) -> None:
         used, needed = len(self.values), len(self.values) + len(values)
         if needed >= len(self._room):
@@ -88,16 +94,14 @@ class Rows(ArrayState):
         self.bounds.extend(len(self.entries) + np.cumsum(lengths))
         self.entries.extend(entries)
 
-    def append(self, rows: Sequence[Entries]) -> None:
-        if rows:
-            dtype = self.entries.values.dtype
-            joined = b"".join(row.astype(dtype, copy=False).tobytes() for row in rows)
-            self.extend(np.frombuffer(joined, dtype), [len(row) for row in rows])
+    def lengths(self, rows: Ints) -> Ints:
+        lengths: Ints = self.bounds.values.take(rows + 1) - self.bounds.values.take(rows)
+        return lengths
 
     def gather(self, rows: Ints) -> tuple[Ints, Entries]:
         """Return the entries of these rows, each with its row's position in `rows`."""
         starts = self.bounds.values.take(rows)
-        segments, positions = expand_ranges(starts, self.bounds.values.take(rows + 1) - starts)
+        segments, positions = expand_ranges(starts, self.lengths(rows))
         return segments, self.entries.values.take(positions)
 
 
@@ -127,7 +131,12 @@ class Postings(ArrayState):
 
     def add(self, keys: Ints, values: Entries) -> None:
         order = keys.argsort()
-        keys, values = self._merged(self.new_keys, self.new_values, keys[order], values[order])
+        self.add_ordered(keys.take(order), values.take(order))
+
+    def add_ordered(self, keys: Ints, values: Entries) -> None:
+        if not len(keys):
+            return
+        keys, values = self._merged(self.new_keys, self.new_values, keys, values)
         if len(keys) > self.SHORT or len(self.keys) < self.SHORT:
             self.keys, self.values = self._merged(self.keys, self.values, keys, values)
             keys, values = keys[:0].copy(), values[:0].copy()
@@ -140,14 +149,16 @@ class Postings(ArrayState):
             starts = keys.searchsorted(lows)
             segments, positions = expand_ranges(starts, keys.searchsorted(highs, "right") - starts)
             found.append((segments, keys.take(positions), values.take(positions)))
-        if len(found) == 1:
-            return found[0]
-        segments, keys, values = map(np.concatenate, zip(*found, strict=True))
+        segments, keys, values = _concatenated(found)
         return segments, keys, values
 
     def find(self, keys: Ints) -> tuple[Ints, Entries]:
         """Return the values of these keys, each with its key's position in `keys`."""
-        segments, _, values = self.between(keys, keys)
+        found = []
+        for ordered, values in self._runs():
+            segments, positions = join(ordered, keys)
+            found.append((segments, values.take(positions)))
+        segments, values = _concatenated(found)
         return segments, values
 
     def _runs(self) -> Iterator[tuple[Ints, Entries]]:
@@ -169,14 +180,25 @@ class CountTable(Postings):
 
     def __init__(self, key_type: DTypeLike) -> None:
         super().__init__(key_type, np.int32)
+        self._subtracted: list[tuple[Ints, Entries]] = []
 
     def count(self, keys: Ints, step: int = 1) -> None:
         keys, counts = counted(keys)
-        self.add(keys, step * counts)
+        self.add_ordered(keys, step * counts)
+
+    def without(self, keys: Ints) -> Self:
+        """Return a table to read, in which these keys count once less for each time they occur."""
+        table, (keys, counts) = copy(self), counted(keys)
+        table._subtracted = [*self._subtracted, (keys, -counts)] if len(keys) else self._subtracted
+        return table
 
     def counts_of(self, keys: Ints) -> Ints:
         counts: Ints = np.add.reduce([look_up(*run, keys) for run in self._runs()])
         return counts
+
+    def _runs(self) -> Iterator[tuple[Ints, Entries]]:
+        yield from super()._runs()
+        yield from self._subtracted
 
     def _merged(
         self, keys: Ints, values: Entries, more_keys: Ints, more_values: Entries
@@ -185,3 +207,7 @@ class CountTable(Postings):
         starts = firsts(keys).nonzero()[0]
         totals = np.add.reduceat(values, starts, dtype=np.int32)
         return keys[starts[totals != 0]], totals[totals != 0]
+
+
+def _concatenated(runs: Sequence[tuple[Entries, ...]]) -> tuple[Entries, ...]:
+    return runs[0] if len(runs) == 1 else tuple(map(np.concatenate, zip(*runs, strict=True)))

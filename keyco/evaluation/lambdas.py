@@ -1,6 +1,5 @@
 """What TopicCoRank's two λ do to its F1, and which values suit a domain."""
 
-import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
@@ -89,17 +88,14 @@ def _f1_of(
     limit: int,
     progress: Progress,
 ) -> dict[_Trial, float]:
-    # Shares everything with the model but the λ, which others may be reading.
-    tried = copy.copy(model)
     totals = dict.fromkeys(trials, 0.0)
     for done, case in enumerate(cases, 1):
         # One query for all the trials, since it keeps the analysis and the graph.
-        query = Query(tried, case.record, case.leave_out)
+        query = Query(model, case.record, case.leave_out)
         scores: dict[Lambdas, VertexScores] = {}
         for lambdas, best in totals:
             if lambdas not in scores:
-                tried.lambdas = lambdas
-                scores[lambdas] = score(query)
+                scores[lambdas] = score(query, lambdas)
             ranked = best(query, scores[lambdas])
             allowed = (each.label for each in ranked if each.keyphrase or not model.closed)
             totals[lambdas, best] += case.reference.f1(list(islice(allowed, limit)), limit)

@@ -19,15 +19,17 @@ def companions(
 
     The score of k is the mean, over these keyphrases c, of shared records(c, k) / (uses(c) + 1).
     """
-    query, vocabulary = Query(model, Record(""), leave_out), model.vocabulary
+    vocabulary, records = model.vocabulary, model.records
+    model = model.without(records.rows_of([] if leave_out is None else [leave_out]))
     chosen = vocabulary.find(handles)
     chosen = distinct(chosen[chosen >= 0])
-    sources, targets, shared = model.graph.edges_from(chosen, query.left_out_keyphrases)
-    shares = shared / (query.uses[chosen][sources] + 1)
-    scores = sums(targets, shares, len(vocabulary)).round(9) / max(1, len(chosen))
+    sources, rows = model.records.rows_with(chosen)
+    uses, others = records.keyphrases.gather(rows)
+    shares = 1 / (model.uses.take(chosen.take(sources)) + 1)
+    scores = sums(others, shares.take(uses), len(vocabulary)).round(9) / max(1, len(chosen))
     scores[chosen] = 0
     numbers = np.arange(len(vocabulary))
-    scores *= query.suggestible(numbers)
+    scores *= model.suggestible(numbers)
     found = best(scores, limit, vocabulary.identities(numbers))
     return [Suggestion(vocabulary[k].label, float(scores[k]), vocabulary[k]) for k in found]
 
@@ -37,5 +39,5 @@ def similar_keyphrases(model: DomainModel, phrase: str, *, limit: int) -> list[K
     query = Query(model, Record("", title=phrase, language=model.language))
     matches, words = query.matches, np.count_nonzero(query.analysis.terms["stem"])
     whole = distinct(matches.keyphrases[matches.runs.lengths == words])
-    found = [(-query.uses[k], model.vocabulary[k]) for k in whole[query.suggestible(whole)]]
+    found = [(-model.uses[k], model.vocabulary[k]) for k in whole[model.suggestible(whole)]]
     return [each for _, each in sorted(found, key=lambda pair: (pair[0], pair[1].key))][:limit]

@@ -7,7 +7,7 @@ import numpy as np
 
 from keyco.arrays import Floats, Ints, relative
 from keyco.explanations.paths import Paths
-from keyco.learning.retrieval.shortlist import Shortlist
+from keyco.learning.query import Query
 from keyco.methods.wording import assigned, topic_suggestion
 from keyco.suggestions import Edge, Suggestion, Vertex
 
@@ -23,12 +23,16 @@ class ExplanationGraph:
     """
 
     def __init__(
-        self, shortlist: Shortlist, keyphrases: Sequence[Suggestion], phrases: Sequence[Suggestion]
+        self,
+        query: Query,
+        shortlisted: Ints,
+        keyphrases: Sequence[Suggestion],
+        phrases: Sequence[Suggestion],
     ) -> None:
-        self._query = query = shortlist.query
+        self._query = query
         handles = [each.keyphrase.handle for each in keyphrases if each.keyphrase]
         suggested = query.model.vocabulary.find(handles)
-        self._paths = paths = Paths(query, np.concatenate([shortlist.keyphrases, suggested]))
+        self._paths = paths = Paths(query, np.concatenate([shortlisted, suggested]))
         positions = [paths.numbers.index(number) for number in suggested]
         self._path_of = dict(zip(keyphrases, map(paths.to, positions), strict=True))
         on_paths = [position for path in self._path_of.values() for position in path]
@@ -78,7 +82,7 @@ class ExplanationGraph:
         ]
 
     def _topic_edges(self) -> list[Edge]:
-        sources, targets, weights = self._paths.graph.inner
+        sources, targets, weights = self._paths.graph.topic_edges
         wanted = [topic for topic in self._topics if topic is not None]
         kept = np.isin(sources, wanted) & np.isin(targets, wanted)
         pairs = zip(sources[kept], targets[kept], strict=True)

@@ -30,7 +30,7 @@ class Paths:
         self._entry_scores = np.sqrt(
             [0 if t is None else self._anchor_score(t, k) for t, k in anchored]
         )
-        self._strengths = self.shared_records**2 / (query.uses[numbers][:, None] + 1)
+        self._strengths = self.shared_records**2 / (query.model.uses[numbers][:, None] + 1)
 
     def to(self, target: int) -> list[int]:
         """Return the keyphrases on the strongest shortest way from the text, the target last."""
@@ -48,11 +48,11 @@ class Paths:
         return path
 
     def _anchor(self, number: int) -> int | None:
-        topics = self._query.topics_at(self._query.keyphrase_spans.get(number, ()))
+        topics = self._query.topics_at(self._query.spans_of(number))
         return max(topics, key=lambda topic: self._anchor_score(topic, number), default=None)
 
     def _anchor_score(self, topic: int, number: int) -> float:
         """Return the topic's score, divided by 100 unless its own label holds the keyphrase."""
         start, end = topic_suggestion(self._query, topic, 0).spans[0]
-        in_label = any(start <= a and b <= end for a, b in self._query.keyphrase_spans[number])
+        in_label = any(start <= a and b <= end for a, b in self._query.spans_of(number))
         return float(self.topic_scores[topic]) * (1 if in_label else 0.01)

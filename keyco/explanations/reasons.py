@@ -10,11 +10,12 @@ from keyco.arrays import Ints, best, expand_ranges
 from keyco.errors import KeycoError
 from keyco.explanations.companions import similar_keyphrases
 from keyco.explanations.graph import ExplanationGraph
+from keyco.learning.index.metadata import values_of
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
 from keyco.learning.rescoring.similarity import Similarity
 from keyco.learning.retrieval.metadata import SMOOTHING
-from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
+from keyco.learning.retrieval.shortlist import Shortlist
 from keyco.methods import learned, topiccorank
 from keyco.methods.lengths import expected_f1, own_length_list
 from keyco.methods.wording import topic_or_keyphrase
@@ -44,7 +45,7 @@ def explain(
     """
     query, f1, cutoff, similarity = Query(model, record, leave_out), None, None, None
     if method == "learned":
-        ranked = learned.rank_all([query])[0]
+        ranked = learned.rank_all(query)[0]
         shortlist, count = ranked.shortlist, ranked.expected_count
         f1 = expected_f1(list(islice(ranked, 10)), count)
         cutoff = min((each.score for each in own_length_list(ranked, count)), default=None)
@@ -56,7 +57,7 @@ def explain(
         offered = map(ranked.suggestion, order[~is_keyphrase])
         phrases = list(islice(_self_contained(query, offered, keyphrases), extracted))
     elif method == "topiccorank":
-        shortlist, scores = make_shortlists([query])[0], topiccorank.score(query)
+        shortlist, scores = Shortlist(query), topiccorank.score(query)
         keyphrases = list(islice(topiccorank.best_keyphrases(query, scores), assigned))
         by_score = topiccorank.topic_order(scores)
         topics = (topic_or_keyphrase(query, topic, scores.topics[topic]) for topic in by_score)
@@ -64,8 +65,10 @@ def explain(
         phrases = list(islice(new, extracted))
     else:
         raise KeycoError(f"only learned and topiccorank are explained, not {method!r}")
-    graph = ExplanationGraph(shortlist, keyphrases, phrases)
-    reasons = [_reasons(shortlist, graph, similarity, each) for each in [*keyphrases, *phrases]]
+    graph = ExplanationGraph(query, shortlist.keyphrases, keyphrases, phrases)
+    reasons = [
+        _reasons(query, shortlist, graph, similarity, each) for each in [*keyphrases, *phrases]
+    ]
     reasons = [_as_own_keyphrase(query, each) for each in reasons]
     return Explanation(
         assigned=tuple(each for each in reasons if each.suggestion.keyphrase),
@@ -111,12 +114,13 @@ def _self_contained(
 
 
 def _reasons(
+    query: Query,
     shortlist: Shortlist,
     graph: ExplanationGraph,
     similarity: Similarity | None,
     suggestion: Suggestion,
 ) -> Reasons:
-    query, spans = shortlist.query, suggestion.spans
+    spans = suggestion.spans
     handles = [suggestion.keyphrase.handle] if suggestion.keyphrase else []
     numbers = query.model.vocabulary.find(handles)
     return Reasons(
@@ -126,7 +130,7 @@ def _reasons(
         neighbours=_neighbours(shortlist, numbers),
         metadata=_shared_values(shortlist, numbers) if handles else (),
         path=graph.path_to(suggestion),
-        uses=int(query.uses[numbers].sum()),
+        uses=int(query.model.uses[numbers].sum()),
         alternatives=() if handles else _alternatives(query, suggestion),
         paraphrase=similarity.paraphrase(numbers[0])
         if similarity and handles and not spans
@@ -139,11 +143,11 @@ def _as_own_keyphrase(query: Query, reasons: Reasons) -> Reasons:
 
     Without that record there is no such keyphrase, but to its indexer there is.
     """
-    phrase, own = reasons.suggestion, query.left_out_keyphrases
+    phrase, (_, own) = reasons.suggestion, query.model.records.keyphrases.gather(query.left_out)
     if phrase.keyphrase or not len(own):
         return reasons
-    alone = [query.model.vocabulary[k] for k in own[~query.exists(own)]]
-    for keyphrase in similar_keyphrases(query.model, phrase.label, limit=len(own)):
+    alone = [query.model.vocabulary[k] for k in own[~query.model.exists(own)]]
+    for keyphrase in similar_keyphrases(query.whole_model, phrase.label, limit=len(own)):
         if keyphrase in alone:
             suggestion = replace(phrase, label=keyphrase.label, keyphrase=keyphrase)
             return replace(reasons, suggestion=suggestion, alternatives=())
@@ -152,22 +156,24 @@ def _as_own_keyphrase(query: Query, reasons: Reasons) -> Reasons:
 
 def _neighbours(shortlist: Shortlist, keyphrases: Ints) -> tuple[Neighbour, ...]:
     """Return the nearest of the records that voted for the keyphrase."""
-    near, ids = shortlist.retrieval.neighbours, shortlist.query.model.records.ids
-    voters = near.voters[np.isin(near.votes, keyphrases)][:_NEIGHBOURS]
+    retrieval, ids = shortlist.retrieval, shortlist.batch.model.records.ids
+    near, (voters, hits) = retrieval.similar.neighbours, retrieval.neighbour_votes
+    voters = voters[np.isin(retrieval.keyphrases.take(hits), keyphrases)][:_NEIGHBOURS]
     return tuple(
         Neighbour(ids.text(near.rows[v]), round(float(near.cosines[v]), 4)) for v in voters
     )
 
 
 def _shared_values(shortlist: Shortlist, keyphrase: Ints) -> tuple[SharedValue, ...]:
-    shared = shortlist.retrieval.metadata
-    carrying = shared.carrying(keyphrase)[:, 0]
-    shares = carrying / (shared.records + SMOOTHING) * shared.is_specific
+    shared, batch = shortlist.retrieval.metadata, shortlist.batch
+    named = {each.key: each for each in values_of(batch.records[0].metadata, batch.language)}
+    carrying = batch.model.metadata.records_with_both(shared.values, keyphrase)
+    shares = carrying / (shared.counts + SMOOTHING) * shared.is_specific
     telling = best(shares * (shares >= _TELLING_SHARE), len(shares), shared.values)
     found: dict[str, SharedValue] = {}
     for at in telling.tolist():
-        _, name, text = shared.named[int(shared.values[at])]
-        found.setdefault(name, SharedValue(name, text, int(shared.records[at]), int(carrying[at])))
+        _, name, text = named[int(shared.values[at])]
+        found.setdefault(name, SharedValue(name, text, int(shared.counts[at]), int(carrying[at])))
     return tuple(found.values())
 
 

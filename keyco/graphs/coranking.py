@@ -1,17 +1,14 @@
 """Graph co-ranking: Bougouin, Boudin and Daille, COLING 2016.
 
-    S(v) = (1 − λ)·R_out(v) + λ·R_in(v)
-
-Both recommendations are linear in the scores, so one step is one sparse product.
+S(v) = (1 − λ)·R_out(v) + λ·R_in(v)
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from keyco.arrays import Floats
-from keyco.graphs.edges import Edges
 from keyco.graphs.unified import UnifiedGraph
 
 STEPS = 30
@@ -25,16 +22,19 @@ class Lambdas(NamedTuple):
     keyphrases: float = 0.5
 
 
-def inner_recommendation(graph: UnifiedGraph, lambdas: Floats) -> Edges:
-    """λ·R_in(v), where R_in(v) = Σ w(u, v)·S(u) / Σ w(u, x) over neighbours of its kind."""
-    edges = graph.inner
-    return edges._replace(weights=lambdas.take(edges.targets) * edges.shares(graph.size))
+Recommendation = Callable[[Floats], Floats]
+"""From every vertex's score S to what each vertex receives."""
 
 
-def outer_recommendation(graph: UnifiedGraph, lambdas: Floats) -> Edges:
-    """(1 − λ)·R_out(v), where R_out(v) = Σ S(u) / u's outer degree over those of the other kind."""
-    edges = graph.outer
-    return edges._replace(weights=(1 - lambdas.take(edges.targets)) * edges.shares(graph.size))
+def inner_recommendation(graph: UnifiedGraph) -> Recommendation:
+    """R_in(v) = Σ w(u, v)·S(u) / Σ w(u, x), over its neighbours u of its own kind."""
+    strengths = np.maximum(graph.passed_within(np.ones(graph.size)), 1)
+    return lambda scores: graph.passed_within(scores / strengths)
+
+
+def outer_recommendation(graph: UnifiedGraph) -> Recommendation:
+    """R_out(v) = Σ S(u) / u's outer degree, over its neighbours u of the other kind."""
+    return graph.outer._replace(weights=graph.outer.shares(graph.size)).passed_on
 
 
 def corank(graph: UnifiedGraph, lambdas: Lambdas, steps: int = STEPS) -> Floats:
@@ -43,12 +43,11 @@ def corank(graph: UnifiedGraph, lambdas: Lambdas, steps: int = STEPS) -> Floats:
     As printed, the equation leaks score until none is left, and oscillates on small graphs. So
     each step's scores are divided by their sum, then averaged with the previous ones.
     """
-    of_vertex = np.repeat(lambdas, [graph.topics, graph.size - graph.topics])
-    flow = inner_recommendation(graph, of_vertex).joined(outer_recommendation(graph, of_vertex))
-    step = coo_array((flow.weights, (flow.targets, flow.sources)), (graph.size, graph.size))
+    weights = np.repeat(lambdas, [graph.topics, graph.size - graph.topics])
+    inner, outer = inner_recommendation(graph), outer_recommendation(graph)
     scores = np.ones(graph.size)
     for _ in range(steps):
-        recommended = step @ scores
+        recommended = (1 - weights) * outer(scores) + weights * inner(scores)
         total = recommended.sum()
         if not total:
             break

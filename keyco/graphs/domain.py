@@ -1,82 +1,84 @@
 """The domain graph: keyphrases, linked by the number of indexed records that they share."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
+from copy import copy
+from typing import Self
 
 import numpy as np
-from scipy.sparse import coo_array
 
-from keyco.arrays import Flags, Floats, Ints, expand_ranges, offsets, sums
-from keyco.graphs.edges import Edges
+from keyco.arrays import Floats, Ints, firsts, grouped, pairs_within
 from keyco.tables import ArrayState, Column, CountTable
 
-_LOW = np.uint64(0xFFFFFFFF)
-
-
-class Snapshot(NamedTuple):
-    """Some keyphrases; their edges and connected components go by position among them."""
-
-    keyphrases: Ints
-    edges: Edges
-    components: Ints
+MAX_PAIRED = 40
+"""A record's pairs of keyphrases grow with their square. Past this many, they are not stored."""
 
 
 class DomainGraph(ArrayState):
-    STATE = ("pairs", "uses")
+    """Records are given by the row and the keyphrase of each use, a row's keyphrases in order."""
+
+    STATE = ("uses", "_pairs", "_unpaired")
 
     def __init__(self) -> None:
-        self.pairs = CountTable(np.uint64)
         self.uses = Column(np.int32)
-        self._whole: Snapshot | None = None
+        self._pairs = CountTable(np.uint64)
+        """How many records carry both of two keyphrases, by the lower and the higher number."""
+        self._unpaired = CountTable(np.uint64)
+        """The uses of records with more than `MAX_PAIRED`, by keyphrase and row."""
 
-    def count(self, indexings: Sequence[Ints], step: int) -> None:
-        """Add (`step` 1) or remove (-1) records, each given as its distinct keyphrases."""
-        lengths = np.array([len(each) for each in indexings])
-        keyphrases = np.concatenate(indexings).astype(np.uint64)
-        left, right = expand_ranges(offsets(lengths).repeat(lengths), lengths.repeat(lengths))
-        self.pairs.count((keyphrases[left] << 32 | keyphrases[right])[left != right], step)
+    def count(self, rows: Ints, keyphrases: Ints, step: int) -> None:
+        """Add (`step` 1) or remove (-1) records."""
+        pairs, unpaired = _keys(rows, keyphrases)
+        self._pairs.count(pairs, step)
+        self._unpaired.count(unpaired, step)
         np.add.at(self.uses.values, keyphrases, step)
-        self._whole = None
 
-    def edges_from(self, keyphrases: Ints, left_out: Ints) -> Edges:
-        """Return their edges, from positions in `keyphrases` to keyphrases' numbers.
+    def without(self, rows: Ints, keyphrases: Ints) -> Self:
+        """Return a graph to read, in which these records do not count."""
+        graph, (pairs, unpaired) = copy(self), _keys(rows, keyphrases)
+        graph._pairs, graph._unpaired = self._pairs.without(pairs), self._unpaired.without(unpaired)
+        graph.uses = self.uses.copy()
+        np.subtract.at(graph.uses.values, keyphrases, 1)
+        return graph
 
-        `left_out` are the keyphrases of a record that must not count. One edge may come in several
-        parts, whose weights add up.
+    def among(self, keyphrases: Ints) -> Floats:
+        """Return the weights within each set of keyphrases, where -1 stands for none.
+
+        Shape (sets, k) gives (sets, k, k), with zeros on each diagonal.
         """
-        lows = keyphrases.astype(np.uint64) << 32
-        sources, pairs, weights = self.pairs.between(lows, lows | _LOW)
-        edges = Edges(sources, (pairs & _LOW).astype(np.intp), weights.astype(float))
-        if not len(left_out):
-            return edges
-        own = (keyphrases[:, None] == left_out).nonzero()[0]
-        sources, targets = own.repeat(len(left_out)), np.tile(left_out, len(own))
-        apart: Flags = keyphrases[sources] != targets
-        return edges.joined(Edges(sources[apart], targets[apart], np.full(apart.sum(), -1.0)))
+        count, size = keyphrases.shape
+        # In order, so that one keyphrase's pairs are looked up in one stretch of the table.
+        places = keyphrases.argsort(axis=1)
+        ordered = np.take_along_axis(keyphrases, places, 1).ravel()
+        used = ((ordered >= 0) & (np.append(self.uses.values, 0).take(ordered) > 0)).nonzero()[0]
+        sets, places, ordered = used // max(size, 1), places.take(used), ordered.take(used)
+        one, other = pairs_within(sets)
+        weights = np.zeros((count, size, size), np.float32)
+        cells = ((sets * size + places) * size).take(one) + places.take(other)
+        weights.put(cells, self._pairs.counts_of(_packed(ordered.take(one), ordered.take(other))))
+        weights = weights + weights.transpose(0, 2, 1)
+        if len(self._unpaired.keys):
+            for at, incidence in enumerate(self._unpaired_incidences(keyphrases)):
+                weights[at] += (incidence @ incidence.T) * ~np.eye(size, dtype=np.bool_)
+        return weights
 
-    def among(self, keyphrases: Ints, left_out: Ints) -> Floats:
-        """Return the weights between a few keyphrases, as a dense matrix."""
-        count = len(keyphrases)
-        positions = np.full(len(self.uses), count)
-        positions[keyphrases] = np.arange(count)
-        sources, targets, weights = self.edges_from(keyphrases, left_out)
-        cells = sources * (count + 1) + positions.take(targets)
-        return sums(cells, weights, count * (count + 1)).reshape(count, count + 1)[:, :count]
+    def _unpaired_incidences(self, keyphrases: Ints) -> Iterator[Floats]:
+        """Yield for each set which unpaired records carry each keyphrase; shape (k, records)."""
+        for numbers in keyphrases:
+            lows = _packed(numbers, np.zeros_like(numbers))
+            places, keys, counts = self._unpaired.between(lows, lows | np.uint64(0xFFFFFFFF))
+            rows, row = grouped(keys.astype(np.uint32))
+            incidence = np.zeros((len(numbers), len(rows)), np.float32)
+            np.add.at(incidence.ravel(), places * len(rows) + row, counts.astype(np.float32))
+            yield incidence
 
-    def snapshot(self, keyphrases: Ints, left_out: Ints) -> Snapshot:
-        """Return the graph of these keyphrases, which are in order and include all in use."""
-        from scipy.sparse.csgraph import connected_components  # Slow to import.
 
-        whole = self._whole
-        if whole and not len(left_out) and np.array_equal(whole.keyphrases, keyphrases):
-            return whole
-        sources, targets, weights = self.edges_from(keyphrases, left_out)
-        shape = len(keyphrases), len(self.uses)
-        matrix = coo_array((weights, (sources, targets)), shape).tocsr()[:, keyphrases]
-        matrix.eliminate_zeros()
-        cells = matrix.tocoo()
-        edges = Edges(cells.row.astype(np.intp), cells.col.astype(np.intp), cells.data)
-        snapshot = Snapshot(keyphrases, edges, connected_components(matrix, directed=False)[1])
-        if not len(left_out):
-            self._whole = snapshot
-        return snapshot
+def _keys(rows: Ints, keyphrases: Ints) -> tuple[Ints, Ints]:
+    """Return the records' keys in the table of pairs, and in that of unpaired uses."""
+    records = firsts(rows).cumsum()
+    paired = np.bincount(records).take(records) <= MAX_PAIRED
+    one, other = (keyphrases[paired].take(each) for each in pairs_within(records[paired]))
+    return _packed(one, other), _packed(keyphrases[~paired], rows[~paired])
+
+
+def _packed(high: Ints, low: Ints) -> Ints:
+    return high.astype(np.uint64) << 32 | low.astype(np.uint64)

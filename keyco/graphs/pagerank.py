@@ -4,7 +4,6 @@ S(v) = (1 − d) / N + d · Σ w(u, v)·S(u) / Σ w(u, x)
 """
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from keyco.arrays import Floats
 from keyco.graphs.edges import Edges
@@ -15,6 +14,8 @@ TOLERANCE = 1e-10
 
 def pagerank(edges: Edges, size: int) -> Floats:
     """Return each vertex's score. They add up to 1, and edges between the same vertices add up."""
+    from scipy.sparse import csr_array  # Slow to import.
+
     if not size:
         return np.zeros(0)
     step = csr_array((DAMPING * edges.shares(size), (edges.targets, edges.sources)), (size, size))

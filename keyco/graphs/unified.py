@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyco.arrays import Ints, distinct
-from keyco.graphs.edges import Edges
+from keyco.arrays import Floats, Ints, distinct
+from keyco.graphs.edges import Cliques, Edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,22 +14,28 @@ class UnifiedGraph:
 
     topics: int
     size: int
-    inner: Edges
-    """Between two topics, or two keyphrases."""
+    topic_edges: Edges
+    keyphrase_edges: Edges | Cliques
+    """By position among the keyphrases."""
     outer: Edges
     """Between a topic and a keyphrase."""
+
+    def passed_within(self, values: Floats) -> Floats:
+        """Return Σ w(u, v)·value(u) for each vertex v, over its neighbours u of its own kind."""
+        of_topics = self.topic_edges.passed_on(values[: self.topics])
+        return np.append(of_topics, self.keyphrase_edges.passed_on(values[self.topics :]))
 
 
 def unify(
     topics: int,
     topic_edges: Edges,
     keyphrases: int,
-    keyphrase_edges: Edges,
+    keyphrase_edges: Edges | Cliques,
     links: tuple[Ints, Ints],
 ) -> UnifiedGraph:
     """Join the two graphs. `links` pairs topics with the keyphrases that their candidates equal."""
     size = topics + keyphrases
     pairs = distinct(links[0] * size + topics + links[1])
     outward = Edges(*np.divmod(pairs, max(1, size)), np.ones(len(pairs)))
-    inner = topic_edges.joined(keyphrase_edges.shifted(topics))
-    return UnifiedGraph(topics, size, inner, outward.joined(outward.reversed()))
+    outer = outward.joined(outward.reversed())
+    return UnifiedGraph(topics, size, topic_edges, keyphrase_edges, outer)

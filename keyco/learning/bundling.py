@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from keyco.keyphrases import Keyphrase
-from keyco.learning.index.classifiers import fit_classifiers
+from keyco.learning.examples import as_it_might_arrive, batches_of, examples_of, held_out_batches
 from keyco.learning.model import DomainModel
-from keyco.learning.ranker.fitting import Example, fit_ranker
+from keyco.learning.ranker.fitting import Examples, fit_ranker
 from keyco.learning.ranker.network import Ranker
-from keyco.learning.training import as_it_might_arrive, examples_of_indexed, examples_of_new
+from keyco.learning.training import fit_classifiers_for
 from keyco.progress import Progress, silent
 from keyco.records import Record
 
@@ -25,15 +25,15 @@ def fit_bundled_ranker(corpora: Sequence[Sequence[Record]], progress: Progress =
 
     The commonest one is taken for that of the keyphrases.
     """
-    examples: list[Example] = []
+    examples: list[Examples] = []
     for corpus in corpora:
-        for example in corpus_examples(corpus):
-            examples.append(example)
+        for some in corpus_examples(corpus):
+            examples.append(some.halved())
             progress(len(examples), None)
     return fit_ranker(examples)
 
 
-def corpus_examples(corpus: Sequence[Record]) -> Iterator[Example]:
+def corpus_examples(corpus: Sequence[Record]) -> Iterator[Examples]:
     """Yield examples from growing domains, with and without a thesaurus, then a full one."""
     generator = random.Random(0)
     [(language, _)] = Counter(record.language for record in corpus).most_common(1)
@@ -47,14 +47,12 @@ def corpus_examples(corpus: Sequence[Record]) -> Iterator[Example]:
         model = DomainModel.build(indexed, language=language, vocabulary=thesaurus)
         new = list(map(as_it_might_arrive, new))
         # Catalogues hold records without an abstract, which the corpora hardly do.
-        yield from examples_of_new(
-            model, [*new, *(replace(each, abstract="") for each in new[::6])]
-        )
+        new += [replace(each, abstract="") for each in new[::6]]
+        yield from (examples_of(batch, fitting=False) for batch in batches_of(model, new))
     model = DomainModel.build(corpus, language=language)
-    model.classifiers = fit_classifiers(model.records, model.vocabulary)
-    yield from examples_of_indexed(
-        model, generator.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE))
-    )
+    sample = generator.sample(corpus, min(len(corpus), _EXAMPLES_AT_FULL_SIZE))
+    fit_classifiers_for(model, sample, silent)
+    yield from (examples_of(batch, fitting=True) for batch in held_out_batches(model, sample))
 
 
 def _thesaurus(records: Sequence[Record]) -> list[Keyphrase]:

@@ -55,7 +55,7 @@ class RecordEmbedder:
         return [found[key] for key in keys]
 
     def _embed(self, records: Sequence[Record]) -> list[RecordEmbedding]:
-        analyses = (analyse(each, record_language(each, self._language)) for each in records)
+        analyses = (analyse([each], record_language(each, self._language)) for each in records)
         phrases = [_prominent_phrases(each) for each in analyses]
         passages = [
             [text := record.text.strip(), plain(record.title).strip() or text, *own]
@@ -78,7 +78,7 @@ def _prominent_phrases(analysis: Analysis) -> tuple[str, ...]:
     totals = np.append(0, np.log1p(np.bincount(stem)).take(stem).cumsum())
     starts, lengths = candidates
     scores = (totals.take(starts + lengths) - totals.take(starts)) / np.sqrt(lengths)
-    scores += 2 * (starts < analysis.title_terms) + 1 / np.sqrt(starts + 1)
+    scores += 2 * analysis.in_title.take(starts) + 1 / np.sqrt(starts + 1)
     hashes, first, phrase = np.unique(
         phrase_hashes(stems, *candidates), return_index=True, return_inverse=True
     )

@@ -17,6 +17,7 @@ from keyco.arrays import Entries
 from keyco.errors import KeycoError
 from keyco.learning.features import feature_names
 from keyco.learning.index.classifiers import Classifiers
+from keyco.learning.index.factors import LatentFactors
 from keyco.learning.index.idf import IdfTable
 from keyco.learning.model import DomainModel
 from keyco.learning.ranker.network import Ranker, bundled_ranker
@@ -26,14 +27,13 @@ from keyco.text.languages import LANGUAGES
 from keyco.text.resources import stop_words
 
 # A training of release 1 states neither its features nor its text analysis, and has other names
-# for the arrays of its idf table. The digest is of the 137 names that its features have here.
-_RELEASE_1_FEATURES = "9554b66f027c7463"
-_RELEASE_1_ANALYSIS = 1
+# for the arrays of its idf table.
 _RELEASE_1_ARRAYS = {
     "weights.keys": "idf_table.keys",
     "weights.holders": "idf_table.df",
     "weights.records": "idf_table.records",
 }
+_TRAINED = "idf_table", "ranker", "classifiers", "factors"
 
 
 class TrainedParameters(NamedTuple):
@@ -42,8 +42,13 @@ class TrainedParameters(NamedTuple):
     idf_table: IdfTable
     ranker: Ranker
     classifiers: Classifiers
+    factors: LatentFactors
     outdated: bool
     """It was trained on other features, or on another text analysis, than this code's."""
+
+    def empty_model(self, language: str) -> DomainModel:
+        """Return a model with these parameters, and no keyphrase or record yet."""
+        return DomainModel(language, self.idf_table, self.ranker, self.classifiers, self.factors)
 
 
 def save(state: ArrayState, file: IO[bytes]) -> None:
@@ -62,8 +67,7 @@ def save_ranker(ranker: Ranker, file: IO[bytes]) -> None:
 
 
 def save_training(model: DomainModel, file: IO[bytes]) -> None:
-    parts = "idf_table", "ranker", "classifiers"
-    _save_versioned(chain(*(getattr(model, name).arrays(f"{name}.") for name in parts)), file)
+    _save_versioned(chain(*(getattr(model, name).arrays(f"{name}.") for name in _TRAINED)), file)
 
 
 def read_training(file: IO[bytes]) -> TrainedParameters:
@@ -72,20 +76,17 @@ def read_training(file: IO[bytes]) -> TrainedParameters:
     A ranker that was fitted on other features gives way to the bundled one. An idf table always
     serves: an n-gram that the text analysis now hashes differently counts as unseen.
     """
-    present_features = _digest(feature_names())
+    present_features = feature_names()
     with arrays_of(file) as stored:
         arrays = {_RELEASE_1_ARRAYS.get(name, name): array for name, array in stored.items()}
-        names = arrays.get("feature_names")
-        features = _RELEASE_1_FEATURES if names is None else _digest(names.tolist())
-        same_features = features == present_features
-        same_analysis = int(arrays.get("analysis_version", _RELEASE_1_ANALYSIS)) == ANALYSIS_VERSION
-        idf_table, ranker, classifiers = IdfTable(), bundled_ranker(), Classifiers()
-        idf_table.restore(arrays, "idf_table.")
-        if same_features:
-            ranker.restore(arrays, "ranker.")
-            classifiers.restore(arrays, "classifiers.")
-    outdated = not (same_features and same_analysis)
-    return TrainedParameters(idf_table, ranker, classifiers, outdated)
+        same_features = tuple(arrays.get("feature_names", ())) == present_features
+        outdated = not same_features or arrays["analysis_version"] != ANALYSIS_VERSION
+        trained = TrainedParameters(
+            IdfTable(), bundled_ranker(), Classifiers(), LatentFactors(), bool(outdated)
+        )
+        for name in _TRAINED if same_features else ["idf_table"]:
+            getattr(trained, name).restore(arrays, f"{name}.")
+    return trained
 
 
 @cache
@@ -118,10 +119,6 @@ def _save_versioned(arrays: Iterable[tuple[str, Entries]], file: IO[bytes]) -> N
         analysis_version=np.array(ANALYSIS_VERSION),
         **dict(arrays),
     )
-
-
-def _digest(names: Iterable[str]) -> str:
-    return hashlib.blake2b(" ".join(names).encode(), digest_size=8).hexdigest()
 
 
 @contextmanager

@@ -1,18 +1,19 @@
 """The methods. Each is a function of a query, and yields suggestions, best first."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from keyco.errors import KeycoError
+from keyco.learning.batch import BATCH_SIZE, Batch
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
-from keyco.learning.retrieval.shortlist import AT_ONCE
 from keyco.methods import kea, learned, textrank, topiccorank, topicrank
 from keyco.methods.lengths import expected_f1, own_length_list
 from keyco.methods.options import Options
 from keyco.methods.statistical import frequency, mutual_information, random, tfidf, transition_point
 from keyco.records import Record
 from keyco.suggestions import AUTO, Limit, Ranking, Suggestion
+from keyco.text.analysis import batches_by_language
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -86,10 +87,29 @@ def suggest_all(
 ) -> Iterator[Ranking]:
     """Yield what `suggest` gives for each record. `learned` is faster on several at a time."""
     rank, remaining = method_named(method, limit), iter(records)
-    while queries := [Query(model, record) for record in islice(remaining, AT_ONCE)]:
-        one_by_one = (rank(query, options or Options()) for query in queries)
-        for ranked in learned.rank_all(queries) if rank is learned.rank else one_by_one:
-            yield _ranking(ranked, model, limit, threshold, options)
+    while chunk := list(islice(remaining, 4 * BATCH_SIZE)):
+        rankings: dict[int, Ranking] = {}
+        for at, ranked in _in_batches(model, chunk) if rank is learned.rank else ():
+            rankings[at] = _ranking(ranked, model, limit, threshold, options)
+        for at, record in enumerate(chunk):
+            if at not in rankings:
+                alone = rank(Query(model, record), options or Options())
+                rankings[at] = _ranking(alone, model, limit, threshold, options)
+            yield rankings[at]
+
+
+def _in_batches(
+    model: DomainModel, records: Sequence[Record]
+) -> Iterator[tuple[int, learned.Ranked]]:
+    """Rank those that the model has not learned. Each of the others needs a model without it."""
+    learned_already = set(model.records.find_same(records)[0].tolist())
+    new = [at for at in range(len(records)) if at not in learned_already]
+    for language, some in batches_by_language(
+        [records[at] for at in new], model.language, BATCH_SIZE
+    ):
+        positions = [new[at] for at in some]
+        batch = Batch(model, [records[at] for at in positions], language)
+        yield from zip(positions, learned.rank_all(batch), strict=True)
 
 
 def _ranking(

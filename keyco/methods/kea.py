@@ -36,11 +36,11 @@ _CASE = np.dtype(
 
 
 def rank(query: Query, options: Options) -> Iterator[Suggestion]:
-    index = _index_of(query.model)
-    stems = query.analysis.terms["stem"].astype(np.uint32)
+    index = _index_of(query.whole_model)
+    stems = query.analysis.stems
     keyphrases, runs = index.match(stems, query.language)
     cases = index.describe(keyphrases, runs, len(stems))
-    cases = cases[query.suggestible(cases["keyphrase"])]
+    cases = cases[query.model.suggestible(cases["keyphrase"])]
     probabilities = _classify(query, _examples_for(query, index.examples), cases).round(12)
     identities = query.model.vocabulary.identities(cases["keyphrase"])
     for case in np.lexsort((identities, cases["position"], -probabilities)):
@@ -75,12 +75,12 @@ class _Index:
         return keyphrases, grams.where(found)
 
     def describe(self, keyphrases: Ints, runs: Runs, text_length: int) -> Entries:
-        """Return one case for each keyphrase that was matched."""
+        """Return one case for each keyphrase that was matched. A text's last break is no term."""
         unique, first, counts = np.unique(keyphrases, return_index=True, return_counts=True)
         cases = np.zeros(len(unique), _CASE)
         cases["keyphrase"], cases["length"] = unique, runs.lengths[first]
-        cases["frequency"] = counts / text_length
-        cases["position"] = runs.starts[first] / text_length
+        cases["frequency"] = counts / (text_length - 1)
+        cases["position"] = runs.starts[first] / (text_length - 1)
         places = {keyphrase: place for place, keyphrase in enumerate(unique.tolist())}
         links = {frozenset((a, b)) for a in places for b in self._linked(a) if b in places}
         np.add.at(cases["links"], [places[end] for link in links for end in link], 1)
@@ -129,14 +129,14 @@ def _examples_for(query: Query, examples: Entries) -> Entries:
     """
     keyphrases = examples["keyphrase"]
     listed = query.model.vocabulary.is_listed(keyphrases)
-    known = listed | (query.uses[keyphrases] > examples["chosen"])
+    known = listed | (query.model.uses[keyphrases] > examples["chosen"])
     return examples.compress(known & ~np.isin(examples["row"], query.left_out))
 
 
 def _classify(query: Query, examples: Entries, cases: Entries) -> Floats:
     """Return P(yes) / (P(yes) + P(no)) for each case."""
     df = np.bincount(examples["keyphrase"], minlength=len(query.model.vocabulary))
-    records = min(query.records, MAX_EXAMPLES)
+    records = min(query.indexed, MAX_EXAMPLES)
     # An example's own record is counted in df already.
     seen = _features(examples, df / (records + 1))
     new = _features(cases, (df + 1) / (records + 2))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keyco.arrays import Floats, Ints, distinct
-from keyco.graphs.coranking import corank
+from keyco.graphs.coranking import Lambdas, corank
 from keyco.learning.query import Query
 from keyco.methods.options import Options
 from keyco.methods.wording import assigned, topic_or_keyphrase, topic_suggestion
@@ -46,11 +46,12 @@ def assign(query: Query, options: Options) -> Iterator[Suggestion]:
     return best_keyphrases(query, score(query))
 
 
-def score(query: Query) -> VertexScores:
-    keyphrases, edges, components = query.domain_graph
+def score(query: Query, lambdas: Lambdas | None = None) -> VertexScores:
+    """By default, λ is the model's."""
+    keyphrases, edges, components = query.model.whole_graph()
     graph = query.unified_graph(keyphrases, edges)
     # Rounding makes equal scores equal, in whatever order their terms were added up.
-    scores = corank(graph, query.model.lambdas).round(12)
+    scores = corank(graph, lambdas or query.model.lambdas).round(12)
     linked = distinct(graph.outer.targets[graph.outer.targets >= graph.topics]) - graph.topics
     by_number = np.zeros(len(query.model.vocabulary))
     by_number[keyphrases] = scores[graph.topics :] * np.isin(components, components[linked])
@@ -68,7 +69,7 @@ def best_topics(query: Query, scores: VertexScores) -> Iterator[Suggestion]:
 
 def best_keyphrases(query: Query, scores: VertexScores) -> Iterator[Suggestion]:
     eligible = scores.keyphrases.nonzero()[0]
-    eligible = eligible[query.suggestible(eligible)]
+    eligible = eligible[query.model.suggestible(eligible)]
     identities = query.model.vocabulary.identities(eligible)
     ordered = eligible[np.lexsort((identities, -scores.keyphrases[eligible]))]
     ordered = ordered[~query.repeated(ordered)]

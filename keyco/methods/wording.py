@@ -1,20 +1,21 @@
 """From what a method has scored to the suggestion that shows it."""
 
+from keyco.learning.batch import Batch
 from keyco.learning.query import Query
 from keyco.suggestions import Suggestion
 from keyco.text.analysis import Runs
 
 
-def assigned(query: Query, keyphrase: int, score: float) -> Suggestion:
+def assigned(batch: Batch, keyphrase: int, score: float, record: int = 0) -> Suggestion:
     """Show a keyphrase by its preferred label, whichever of its labels the text holds."""
-    entry = query.model.vocabulary[keyphrase]
-    return Suggestion(entry.label, float(score), entry, query.keyphrase_spans.get(keyphrase, ()))
+    entry = batch.model.vocabulary[keyphrase]
+    return Suggestion(entry.label, float(score), entry, batch.spans_of(keyphrase, record))
 
 
-def extracted(query: Query, runs: Runs, score: float) -> Suggestion:
+def extracted(batch: Batch, runs: Runs, score: float, record: int = 0) -> Suggestion:
     """Show a phrase as the first of its runs is written."""
-    spans = query.analysis.spans(runs)
-    return Suggestion(query.analysis.label(spans[0]), float(score), None, tuple(sorted(spans)))
+    label, spans = batch.phrase(runs, record)
+    return Suggestion(label, float(score), None, spans)
 
 
 def topic_suggestion(query: Query, topic: int, score: float) -> Suggestion:
@@ -30,4 +31,4 @@ def topic_or_keyphrase(query: Query, topic: int, score: float) -> Suggestion | N
     keyphrase = query.spelled(query.topics.first_candidates[topic])
     if keyphrase is None:
         return topic_suggestion(query, topic, score)
-    return assigned(query, keyphrase, score) if query.suggestible(keyphrase) else None
+    return assigned(query, keyphrase, score) if query.model.suggestible(keyphrase) else None

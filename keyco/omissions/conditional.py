@@ -101,10 +101,11 @@ class OmissionFinder:
         same = numbers[:, None] == carried
         is_carried, others = same.any(axis=1), np.maximum((~same).sum(axis=1), 1)
         every, places = np.unique(np.append(numbers, carried), return_inverse=True)
-        among = model.graph.among(every, carried)
-        shared = among[np.ix_(places[: len(numbers)], places[len(numbers) :])] * ~same
-        uses = model.graph.uses.values[numbers] - is_carried
-        carried_uses = model.graph.uses.values[carried] - 1
+        [among] = model.graph.among(every[None])
+        shared = among[np.ix_(places[: len(numbers)], places[len(numbers) :])]
+        shared = (shared - is_carried[:, None].astype(float)) * ~same
+        uses = model.uses[numbers] - is_carried
+        carried_uses = model.uses[carried] - 1
         expected = uses[:, None] * (carried_uses / max(len(model) - 1, 1))
         information = np.log((shared + 0.5) / (expected + 0.5)) * ~same
         columns = {
@@ -141,7 +142,7 @@ class OmissionFinder:
         return frozenset(found)
 
     def _companion(self, carried: Ints, shared: Floats) -> Companion | None:
-        uses = self._model.graph.uses.values[carried] - 1
+        uses = self._model.uses[carried] - 1
         shares = shared / (uses + 2)
         best = np.lexsort((self._model.vocabulary.identities(carried), -shares))[0]
         if shares[best] < _TELLING_SHARE or shared[best] < _TELLING_RECORDS:

@@ -1,19 +1,25 @@
-"""One record's text, analysed once for every method."""
+"""Records' texts, analysed once for every method.
+
+Texts of one language are laid end to end, with a break after each, so that one array operation
+serves them all. Each gets what it would get alone.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Ints, expand_ranges, find, firsts
+from keyco.arrays import Entries, Flags, Ints, expand_ranges, find, firsts, keyed, segment_ids
 from keyco.keyphrases import tidy
 from keyco.plain import plain_form
 from keyco.records import Record
 from keyco.suggestions import Span
 from keyco.text.boilerplate import boilerplate
+from keyco.text.identification import record_language
 from keyco.text.tagging import Tag, tagger_for
 from keyco.text.terms import LetterCase, lexicon, phrase_hashes, without_stop_words
 from keyco.text.tokens import BREAK, number_sentences, tokenize, tokenize_with_offsets
@@ -25,13 +31,10 @@ MAX_CANDIDATE_TOKENS = 12
 MAX_PHRASE_TERMS = 8
 MAX_WORD_LENGTH = 80
 
-_AT_ONCE = 16
-"""The arrays of more texts than this would not fit in the processor's cache."""
+_CHARACTERS_AT_ONCE = 200_000
 _FORMULA = "="
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n(?![ \t]*[a-z])")
 _BREAKS = re.compile(r"\0[\s\0]*")
-
-T = TypeVar("T")
 
 
 class Runs(NamedTuple):
@@ -45,20 +48,68 @@ class Runs(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    """Arrays with an entry for each token, then arrays with an entry for each term."""
+class ContentTerms:
+    """The content words and the punctuation of some texts; stop words are left out."""
+
+    language: str
+    terms: Entries
+    bounds: Ints
+    """Each text's first term, and then the number of terms."""
+    title_lengths: Ints
+
+    def __len__(self) -> int:
+        """Return the number of texts."""
+        return len(self.title_lengths)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        lengths: Ints = self.bounds[1:] - self.bounds[:-1]
+        return lengths
+
+    @cached_property
+    def texts(self) -> Ints:
+        """The text that each term is in."""
+        return segment_ids(self.lengths)
+
+    @cached_property
+    def places(self) -> Ints:
+        """Each term's position in its text."""
+        return np.arange(len(self.terms)) - self.bounds.take(self.texts)
+
+    @cached_property
+    def in_title(self) -> Flags:
+        return self.places < self.title_lengths.take(self.texts)
+
+    @cached_property
+    def stems(self) -> Ints:
+        """The low 32 bits of each term's stem, which is 0 for punctuation."""
+        return self.terms["stem"].astype(np.uint32)
+
+    @cached_property
+    def windows(self) -> Runs:
+        """Every run that no punctuation parts, up to the length of a long label."""
+        positions, stops = np.arange(len(self.terms)), (self.stems == 0).nonzero()[0]
+        room = np.minimum(stops[stops.searchsorted(positions)] - positions, MAX_PHRASE_TERMS)
+        return Runs(*expand_ranges(np.ones(len(room), np.intp), room))
+
+    @cached_property
+    def window_hashes(self) -> Ints:
+        return phrase_hashes(self.terms["stem"], *self.windows)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(ContentTerms):
+    """The terms with their tokens. From `tokens` to `tags`, arrays have an entry for each token."""
 
     text: str
-    language: str
+    """The texts, each with one more character after it."""
+    text_starts: list[int]
     tokens: list[str]
     starts: Ints
     ends: Ints
     sentences: Ints
     tags: Ints
-    terms: Entries
-    """Content words and punctuation; stop words are left out."""
     term_tokens: Ints
-    title_terms: int
 
     @property
     def is_tagged(self) -> bool:
@@ -82,11 +133,11 @@ class Analysis:
         upper, sentences = terms["case"] == LetterCase.UPPER, self.sentences.take(tokens)
         small = (terms["case"] <= LetterCase.CAPITALISED) & (terms["letters"] > 1)
         in_capitals = ~find(sentences[small], sentences)[1]
-        also_small = find(np.sort(terms["stem"][small]), terms["stem"])[1]
+        stems = keyed(self.texts, self.stems)
+        also_small = find(np.sort(stems[small]), stems)[1]
         is_name = (self.tags.take(tokens) == Tag.PROPER_NOUN) & (terms["letters"] > 3)
         is_name &= (terms["case"] == LetterCase.CAPITALISED) & ~firsts(self.sentences).take(tokens)
-        is_name[: self.title_terms] = False
-        acronyms: Flags = (upper & ~(in_capitals & also_small)) | is_name
+        acronyms: Flags = (upper & ~(in_capitals & also_small)) | (is_name & ~self.in_title)
         return acronyms
 
     @cached_property
@@ -100,16 +151,8 @@ class Analysis:
         starts = self.term_tokens.searchsorted(openings)
         return Runs(starts, self.term_tokens.searchsorted(afters) - starts)
 
-    @cached_property
-    def windows(self) -> Runs:
-        return windows_of(self.terms)
-
-    @cached_property
-    def window_hashes(self) -> Ints:
-        return phrase_hashes(self.terms["stem"], *self.windows)
-
     def spans(self, runs: Runs) -> list[Span]:
-        """Return where the runs stand in the text."""
+        """Return where the runs stand in `text`."""
         starts = self.starts[self.term_tokens[runs.starts]]
         ends = self.ends[self.term_tokens[runs.starts + runs.lengths - 1]]
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
@@ -125,97 +168,67 @@ class Analysis:
         return int(self.starts[first]), int(self.ends[last])
 
 
-def windows_of(terms: Entries) -> Runs:
-    """Return every run that no punctuation parts, up to the length of a long label."""
-    positions = np.arange(len(terms))
-    stops = np.append((terms["stem"] == 0).nonzero()[0], len(positions))
-    room = np.minimum(stops[stops.searchsorted(positions)] - positions, MAX_PHRASE_TERMS)
-    return Runs(*expand_ranges(np.ones(len(room), np.intp), room))
-
-
-def analyse(record: Record, language: str) -> Analysis:
-    return analyse_all([record], [language])[0]
-
-
-def analyse_all(records: Sequence[Record], languages: Sequence[str]) -> list[Analysis]:
-    """Analyse each record in its language. Together they cost less, with the same results."""
-    return _by_language(_analyses, records, languages)
-
-
-def content_terms(record: Record, language: str) -> tuple[Entries, int]:
-    return content_terms_of_all([record], [language])[0]
-
-
-def content_terms_of_all(
-    records: Sequence[Record], languages: Sequence[str]
-) -> list[tuple[Entries, int]]:
-    """Return each analysis's `terms` and `title_terms` alone, which need no tagging."""
-    return _by_language(_content_terms, records, languages)
-
-
-def _by_language(
-    step: Callable[[list[Record], str], Iterable[T]],
-    records: Sequence[Record],
-    languages: Sequence[str],
-) -> list[T]:
-    """Take the step for up to `_AT_ONCE` records of one language at a time."""
-    results: dict[int, T] = {}
+def batches_by_language(
+    records: Sequence[Record], domain_language: str, size: int
+) -> Iterator[tuple[str, list[int]]]:
+    """Yield a language, and the positions of up to `size` records to analyse together in it."""
+    languages = [record_language(record, domain_language) for record in records]
     for language in dict.fromkeys(languages):
-        positions = [at for at, each in enumerate(languages) if each == language]
-        for start in range(0, len(positions), _AT_ONCE):
-            some = positions[start : start + _AT_ONCE]
-            results.update(zip(some, step([records[at] for at in some], language), strict=True))
-    return [results[at] for at in range(len(records))]
+        batch: list[int] = []
+        characters = 0
+        for at in (at for at, each in enumerate(languages) if each == language):
+            if len(batch) == size or characters > _CHARACTERS_AT_ONCE:
+                yield language, batch
+                batch, characters = [], 0
+            batch.append(at)
+            characters += len(records[at].title) + len(records[at].abstract)
+        yield language, batch
 
 
-class _JoinedTexts:
-    """The tokens and terms of several texts, laid end to end with a break after each text."""
+def analyse(records: Sequence[Record], language: str) -> Analysis:
+    texts = [record.text + BREAK for record in records]
+    text_starts = [0, *accumulate(map(len, texts))]
+    readable = "".join(_readable(record) + BREAK for record in records)
+    tokens, starts, ends = tokenize_with_offsets(readable, language)
+    token_bounds = starts.searchsorted(text_starts).tolist()
+    content, term_tokens = _content(tokens, token_bounds, language)
+    tagger, separators = tagger_for(language), [end - 1 for end in token_bounds[1:]]
+    tags = tagger.tag(tokens, separators) if tagger else np.full(len(tokens), Tag.NOUN)
+    tags[term_tokens[content.terms["stem"] == 0]] = Tag.PUNCTUATION
+    return Analysis(
+        **vars(content),
+        text="".join(texts),
+        text_starts=text_starts,
+        tokens=tokens,
+        starts=starts,
+        ends=ends,
+        sentences=number_sentences(tokens, language),
+        tags=tags,
+        term_tokens=term_tokens,
+    )
 
-    def __init__(self, texts: Iterable[list[str]], language: str) -> None:
-        self.tokens: list[str] = []
-        self.bounds: list[tuple[int, int, int]] = []
-        """For each text, its first token, the break after its title, and the break after it."""
-        for tokens in texts:
-            first = len(self.tokens)
-            self.bounds.append((first, first + tokens.index(BREAK), first + len(tokens)))
-            self.tokens += tokens
-            self.tokens.append(BREAK)
-        terms = lexicon(language).terms(self.tokens)
-        self.terms, kept = without_stop_words(terms)
-        self.term_tokens = (terms["opens"].cumsum(dtype=np.intp) - 1)[kept]
-        self.term_bounds: list[list[int]] = self.term_tokens.searchsorted(self.bounds).tolist()
+
+def content_terms(records: Sequence[Record], language: str) -> ContentTerms:
+    """Return what an analysis has of their terms, which needs no tagging."""
+    return terms_of_texts(list(map(_readable, records)), language)
 
 
-def _content_terms(records: list[Record], language: str) -> Iterator[tuple[Entries, int]]:
-    joined = _JoinedTexts((tokenize(_readable(each), language) for each in records), language)
-    for first, title_end, end in joined.term_bounds:
-        yield joined.terms[first:end], title_end - first
+def terms_of_texts(texts: Sequence[str], language: str) -> ContentTerms:
+    """Whatever comes before a text's first break counts as its title."""
+    tokens = [tokenize(text + BREAK, language) for text in texts]
+    return _content([*chain(*tokens)], [0, *accumulate(map(len, tokens))], language)[0]
 
 
-def _analyses(records: list[Record], language: str) -> Iterator[Analysis]:
-    texts = [tokenize_with_offsets(_readable(record), language) for record in records]
-    joined = _JoinedTexts((tokens for tokens, _, _ in texts), language)
-    sentences = number_sentences(joined.tokens, language)
-    if tagger := tagger_for(language):
-        tags = tagger.tag(joined.tokens, [end for _, _, end in joined.bounds])
-    else:
-        tags = np.full(len(joined.tokens), Tag.NOUN)
-    tags[joined.term_tokens[joined.terms["stem"] == 0]] = Tag.PUNCTUATION
-    for at, (tokens, starts, ends) in enumerate(texts):
-        first, _, end = joined.bounds[at]
-        first_term, title_end, term_end = joined.term_bounds[at]
-        yield Analysis(
-            text=records[at].text,
-            language=language,
-            tokens=tokens,
-            starts=starts,
-            ends=ends,
-            sentences=sentences[first:end] - sentences[first],
-            tags=tags[first:end],
-            terms=joined.terms[first_term:term_end],
-            term_tokens=joined.term_tokens[first_term:term_end] - first,
-            title_terms=title_end - first_term,
-        )
+def _content(
+    tokens: list[str], token_bounds: list[int], language: str
+) -> tuple[ContentTerms, Ints]:
+    """Return the terms of the texts between these tokens, and each term's token."""
+    every = lexicon(language).terms(tokens)
+    terms, kept = without_stop_words(every)
+    term_tokens = (every["opens"].cumsum(dtype=np.intp) - 1)[kept]
+    bounds = term_tokens.searchsorted(token_bounds)
+    title_ends = term_tokens.searchsorted([tokens.index(BREAK, at) for at in token_bounds[:-1]])
+    return ContentTerms(language, terms, bounds, title_ends - bounds[:-1]), term_tokens
 
 
 def _readable(record: Record) -> str:

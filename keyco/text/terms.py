@@ -144,9 +144,10 @@ def pair_hashes(firsts: Ints, seconds: Ints) -> Ints:
     return firsts * np.uint32(0x9E3779B1) + seconds
 
 
-def bigrams(stems: Ints) -> Ints:
-    """Return the hashes of neighbouring 32-bit stems that no punctuation parts."""
-    return pair_hashes(stems[:-1], stems[1:])[np.minimum(stems[:-1], stems[1:]) > 0]
+def bigrams(stems: Ints) -> tuple[Ints, Ints]:
+    """Return the hashes of neighbouring 32-bit stems that no punctuation parts, and where."""
+    starts = np.minimum(stems[:-1], stems[1:]).nonzero()[0]
+    return pair_hashes(stems.take(starts), stems.take(starts + 1)), starts
 
 
 class Lexicon:

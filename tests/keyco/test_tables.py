@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from keyco.arrays import best
 from keyco.learning.storage import load, save
 from keyco.tables import CountTable, Postings, Rows, Strings
 
@@ -23,6 +22,10 @@ class ShortPostings(Postings):
 
 class ShortCountTable(CountTable):
     SHORT = 4
+
+
+def append(rows, lists):
+    rows.extend(np.array([each for row in lists for each in row]), [len(row) for row in lists])
 
 
 def through_a_file(state, blank):
@@ -56,13 +59,24 @@ def test_a_count_table_counts_as_a_counter_does_up_and_down_again(batches, chanc
 
 
 @settings(max_examples=30)
+@given(BATCHES, st.integers(0, 10))
+def test_a_count_table_without_some_keys_leaves_the_table_as_it_is(batches, cut):
+    tally, every = ShortCountTable(np.uint32), [key for keys in batches for key in keys]
+    for keys in batches:
+        tally.count(np.array(keys, np.uint32))
+    rest = tally.without(np.array(every[:cut], np.uint32))
+    assert rest.counts_of(KEYS).tolist() == [every[cut:].count(key) for key in range(12)]
+    assert tally.counts_of(KEYS).tolist() == [every.count(key) for key in range(12)]
+
+
+@settings(max_examples=30)
 @given(BATCHES, BATCHES)
 def test_rows_keep_growing_after_they_were_saved(earlier, later):
     rows = Rows(np.int32)
-    rows.append([np.array(row) for row in earlier])
+    append(rows, earlier)
     rows = through_a_file(rows, Rows(np.int32))
     for row in later:
-        rows.append([np.array(row)])
+        append(rows, [row])
 
     backwards = (earlier + later)[::-1]
     segments, entries = rows.gather(np.arange(len(rows))[::-1])
@@ -75,19 +89,13 @@ def test_strings_come_back_whatever_they_hold():
     assert [strings.text(row) for row in range(len(texts))] == texts
 
 
-@pytest.mark.parametrize(("count", "expected"), [(1, [4]), (2, [4, 3]), (9, [4, 3, 0, 2])])
-def test_the_best_are_positive_and_ties_go_by_the_tiebreak(count, expected):
-    scores, tiebreak = np.array([2.0, 0, 1, 2, 5, -1]), np.array([9, 0, 0, 1, 9, 0])
-    assert best(scores, count, tiebreak).tolist() == expected
-
-
 @pytest.mark.parametrize("count", range(4))
 @pytest.mark.parametrize("roomy", [False, True])
 def test_restored_rows_keep_their_entries_as_they_grow(count, roomy):
     saved, rows = Rows(np.int32), Rows(np.int32)
-    saved.append([np.array([7, number]) for number in range(count)])
+    append(saved, [[7, number] for number in range(count)])
     rows.restore({name: array.copy() for name, array in saved.arrays()})
     if roomy:
         rows.make_room()
-    rows.append([np.array([9])])
+    append(rows, [[9]])
     assert [rows[at].tolist() for at in range(len(rows))] == [*([7, n] for n in range(count)), [9]]

@@ -9,6 +9,7 @@ from indexer.models import Domain
 from indexer.services.db.bulk import batches
 from indexer.services.suggestions.annotating_processes import forked
 from indexer.services.suggestions.live_models import load_model
+from keyco.learning.batch import BATCH_SIZE
 from keyco.learning.model import DomainModel
 from keyco.methods import DEFAULT_METHOD, Options, suggest_all, uses_encoder
 from keyco.records import Record
@@ -18,7 +19,7 @@ Annotated = Generator[tuple[Record, Ranking], None, None]
 """Closing it ends the work that is under way."""
 Collect = Callable[[], list[Ranking]]
 
-_CHUNK = 48
+_CHUNK = 4 * BATCH_SIZE
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def _apply_quickly(domain: Domain, model: DomainModel, changes: Collection[Chang
     keyphrases = {pk for c in changes if len(c.keyphrases) <= FEW_KEYPHRASES for pk in c.keyphrases}
     model.remove(records)
     known = dict(_numbers(model, keyphrases))
-    if named != records or model.graph.uses.values[list(known.values())].sum() > FEW_USES:
+    if named != records or model.uses[list(known.values())].sum() > FEW_USES:
         # New ones cost nothing, and reviews need them.
         keyphrases -= {pk for pk, number in known.items() if model.vocabulary[number].label}
     model.put_keyphrases(keyphrases_of(domain, keyphrases))

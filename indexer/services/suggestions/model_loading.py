@@ -83,7 +83,7 @@ def _build(domain: Domain) -> Checkpoint:
     training = domain.trainings.order_by("pk").last()
     if training:
         trained = read_training(io.BytesIO(training.weights))
-        model = DomainModel(domain.language, trained.idf_table, trained.ranker, trained.classifiers)
+        model = trained.empty_model(domain.language)
         if trained.outdated:
             logger.warning(
                 "%s was trained by another version of keyco. A worker will train it again; "

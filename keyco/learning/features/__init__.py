@@ -5,15 +5,16 @@ changing any, rebuild the bundled ranker. A feature whose values change takes a 
 the names are what tells a stored training that it is out of date.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from keyco.arrays import Columns
-from keyco.learning.features.graph import graph
+from keyco.learning.batch import Batch
+from keyco.learning.features.factors import factors
 from keyco.learning.features.keyphraseness import keyphraseness
-from keyco.learning.features.metadata import descriptions, language, metadata, metadata_votes
+from keyco.learning.features.metadata import descriptions, language, metadata
 from keyco.learning.features.records import (
     centroids,
     classifiers,
@@ -24,10 +25,9 @@ from keyco.learning.features.records import (
 from keyco.learning.features.text import grammar, occurrence, wording
 from keyco.learning.features.words import label_words, word_votes
 from keyco.learning.model import DomainModel
-from keyco.learning.query import Query
 from keyco.learning.ranker.passes import RankerInput
-from keyco.learning.ranker.reranking import Cooccurrence, reranking
-from keyco.learning.retrieval.shortlist import Shortlist, make_shortlists
+from keyco.learning.ranker.reranking import Cooccurrence, TopItems, reranking
+from keyco.learning.retrieval.shortlist import Shortlist
 from keyco.records import Record
 
 SOURCES: tuple[Callable[[Shortlist], Columns], ...] = (
@@ -35,29 +35,24 @@ SOURCES: tuple[Callable[[Shortlist], Columns], ...] = (
     title_votes,
     regression,
     classifiers,
+    factors,
     centroids,
     label_words,
     word_votes,
-    graph,
     keyphraseness,
     occurrence,
     wording,
     grammar,
     language,
     metadata,
-    metadata_votes,
     descriptions,
 )
 
 
-def ranker_inputs(shortlists: Sequence[Shortlist]) -> list[RankerInput]:
-    """Return the ranker's input for each shortlist, with the columns in the order of `SOURCES`."""
-    by_source = [[source(shortlist) for shortlist in shortlists] for source in SOURCES]
-    matrices = (
-        np.array([column for columns in sources for column in columns.values()], np.float32).T
-        for sources in zip(*by_source, strict=True)
-    )
-    return list(map(RankerInput, matrices, map(_cooccurrence, shortlists)))
+def ranker_input(shortlist: Shortlist) -> RankerInput:
+    """The features are in the order of `SOURCES`."""
+    columns = [column for source in SOURCES for column in source(shortlist).values()]
+    return RankerInput(np.array(columns, np.float32), _cooccurrence(shortlist))
 
 
 @cache
@@ -66,13 +61,23 @@ def feature_names() -> tuple[str, ...]:
 
     The names are the same for every record, so they are taken from an empty one.
     """
-    [shortlist] = make_shortlists([Query(DomainModel("en"), Record(""))])
+    shortlist = Shortlist(Batch(DomainModel("en"), [Record("")], "en"))
     columns = {source.__name__: source(shortlist) for source in SOURCES}
-    columns["reranking"] = reranking(_cooccurrence(shortlist), np.zeros(0), np.zeros(0, np.intp))
+    cooccurrence = _cooccurrence(shortlist)
+    columns["reranking"] = reranking(cooccurrence, TopItems(cooccurrence, np.zeros(0)))
     return tuple(f"{source}.{name}" for source, names in columns.items() for name in names)
 
 
 def _cooccurrence(shortlist: Shortlist) -> Cooccurrence:
-    items, words = shortlist.words
-    shared, records = shortlist.shared_records.astype(np.float32), shortlist.query.records
-    return Cooccurrence(shortlist.uses, shared, records, items, words["stem"].copy())
+    batch, (items, words) = shortlist.batch, shortlist.words
+    keyphrases = np.full(shortlist.size, -1)
+    keyphrases[shortlist.is_keyphrase] = shortlist.keyphrases
+    return Cooccurrence(
+        records=shortlist.records,
+        keyphrases=keyphrases,
+        uses=shortlist.uses,
+        shared_records=batch.model.graph.among,
+        indexed=batch.indexed,
+        word_items=items,
+        word_stems=words["stem"].astype(np.uint32),
+    )

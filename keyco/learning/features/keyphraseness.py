@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from keyco.arrays import Columns, Floats, Ints, firsts, lasts, maxima, sums
-from keyco.learning.index.keyphraseness import ANY_KEYPHRASE, Usage
+from keyco.arrays import Columns, Floats, firsts, lasts, maxima, sums
+from keyco.learning.index.keyphraseness import ANY_KEYPHRASE, Usage, read_counts
 from keyco.learning.retrieval.shortlist import Shortlist
 from keyco.text.terms import pair_hashes
 
 
 def keyphraseness(shortlist: Shortlist) -> Columns:
     """The keyphraseness of each item, of its words, of its bigrams, and of the whole domain."""
-    query, size, uses = shortlist.query, shortlist.size, shortlist.uses
+    model, size, uses = shortlist.batch.model, shortlist.size, shortlist.uses
     items, words = shortlist.words
     stems, first = words["stem"].astype(np.uint32), firsts(items)
     pairs, paired = pair_hashes(stems[:-1], stems[1:])[~first[1:]], items[~first]
-    identities = query.model.vocabulary.identities(shortlist.keyphrases)
+    identities = model.vocabulary.identities(shortlist.keyphrases)
     asked = stems, pairs, identities.astype(np.uint32), ANY_KEYPHRASE
-    counts = query.keyphraseness(np.concatenate(asked))
+    counts = read_counts(model.keyphraseness, np.concatenate(asked))
     of_words, of_pairs = counts[:, : len(stems)], counts[:, len(stems) : len(stems) + len(pairs)]
     chosen = counts[Usage.KEYPHRASE_CHOSEN, len(stems) + len(pairs) :]
 
@@ -36,16 +36,16 @@ def keyphraseness(shortlist: Shortlist) -> Columns:
     }
 
 
-def _log_rate(successes: Floats | Ints, trials: Floats | Ints, prior: float = 0.15) -> Floats:
+def _log_rate(successes: Floats, trials: Floats, prior: float = 0.15) -> Floats:
     """Return ln(p / prior), where p = min(1, (successes + 2·prior) / (trials + 2))."""
     return np.log(np.minimum((successes + 2 * prior) / (trials + 2), 1) / prior)
 
 
 def _of_the_phrase(present: Floats, texts: Floats, shortlist: Shortlist) -> Columns:
     """Of the records, `texts` hold the item, `uses` carry it, and `present` do both."""
-    uses, records = shortlist.uses, shortlist.query.records
+    uses, records = shortlist.uses, shortlist.batch.indexed
     return {
-        "is_keyphrase": np.arange(shortlist.size) < len(shortlist.keyphrases),
+        "is_keyphrase": shortlist.is_keyphrase,
         "is_used": uses > 0,
         "uses": np.log1p(uses),
         "share_of_records": np.sqrt(uses / (records + 5)),
@@ -58,7 +58,7 @@ def _of_the_phrase(present: Floats, texts: Floats, shortlist: Shortlist) -> Colu
     }
 
 
-def _of_its_words(counts: Ints, shortlist: Shortlist) -> Columns:
+def _of_its_words(counts: Floats, shortlist: Shortlist) -> Columns:
     """A word's rate is that of its being in a record's keyphrases, given that it is in the text.
 
     `counts` has shape (usages, the items' words).
@@ -86,13 +86,12 @@ def _of_its_words(counts: Ints, shortlist: Shortlist) -> Columns:
 
 def _of_the_domain(present: int, shortlist: Shortlist) -> Columns:
     """The same for every item. They let one bundled ranker serve domains of every kind."""
-    query = shortlist.query
-    total = int(query.uses.sum())
+    model, records = shortlist.batch.model, shortlist.batch.indexed
+    total = int(model.uses.sum())
     traits = {
-        "domain_records": np.log1p(query.records),
-        "domain_keyphrases_per_record": np.log((total + 3 * 8) / (query.records + 3)),
+        "domain_records": np.log1p(records),
+        "domain_keyphrases_per_record": np.log((total + 3 * 8) / (records + 3)),
         "domain_present_share": (present + 10) / (total + 20),
-        "domain_novelty": query.novelty,
+        "domain_novelty": model.novelty,
     }
-    columns = np.array([*traits.values()]).repeat(shortlist.size).reshape(len(traits), -1)
-    return dict(zip(traits, columns, strict=True))
+    return {name: np.full(shortlist.size, value, np.float32) for name, value in traits.items()}

@@ -2,29 +2,71 @@
 
 import numpy as np
 
-from keyco.arrays import Columns, distinct, find, maxima, relative, sums
+from keyco.arrays import (
+    Columns,
+    Floats,
+    Ints,
+    Numbering,
+    distinct,
+    find,
+    keyed,
+    maxima,
+    relative,
+    sums,
+)
 from keyco.learning.features.scales import inverse_root_rank
+from keyco.learning.retrieval.neighbours import QUERY_NGRAMS
 from keyco.learning.retrieval.shortlist import Shortlist
 
 _CLOSEST = 10
 
 
+class _NeighbourVotes:
+    """Turns a value for each neighbour into a column, by the neighbour's keyphrases."""
+
+    def __init__(self, shortlist: Shortlist) -> None:
+        neighbours, hits = shortlist.retrieval.neighbour_votes
+        items = shortlist.items_of(hits)
+        listed = items < shortlist.size
+        self._neighbours, self._items, self._size = (
+            neighbours[listed],
+            items[listed],
+            shortlist.size,
+        )
+        self._neighbour_records = shortlist.retrieval.similar.neighbour_records
+        self._item_records, self._count = shortlist.records, len(shortlist.batch)
+
+    def total(self, values: Floats) -> Floats:
+        """Return the sum over the neighbours that carry each item."""
+        return sums(self._items, values.take(self._neighbours), self._size)
+
+    def largest(self, values: Floats) -> Floats:
+        return maxima(self._items, values.take(self._neighbours), self._size)
+
+    def share(self, values: Floats, smoothing: float) -> Floats:
+        """Return `total`, divided by `smoothing` and the sum over all the record's neighbours."""
+        every = sums(self._neighbour_records, values, self._count) + smoothing
+        return self.total(values) / every.take(self._item_records)
+
+    def largest_of_all(self, values: Floats) -> Floats:
+        """Return the largest over all the record's neighbours, for each of its items."""
+        return maxima(self._neighbour_records, values, self._count).take(self._item_records)
+
+
 def neighbours(shortlist: Shortlist) -> Columns:
     """k nearest neighbours: each votes for its keyphrases, with its squared cosine to the text."""
-    near, size = shortlist.retrieval.neighbours, shortlist.size
-    items, cosines = shortlist.positions.take(near.votes), near.cosines.take(near.voters)
-    squares = near.cosines**2
-    votes = sums(items, cosines**2, size + 1)[:size] / (squares.sum() + 1e-6)
-    close = sums(items, cosines**2 * (near.voters < _CLOSEST), size + 1)[:size]
-    voters = np.bincount(items, minlength=size + 1)[:size]
+    similar, votes = shortlist.retrieval.similar, _NeighbourVotes(shortlist)
+    cosines = similar.neighbours.cosines
+    shares, voters = votes.share(cosines**2, 1e-6), votes.total(np.ones_like(cosines))
+    closest = cosines**2 * (similar.neighbour_ranks < _CLOSEST)
     return {
-        "vote_share": np.sqrt(votes),
-        "relative_votes": relative(votes),
-        "vote_share_of_closest": np.sqrt(close / (squares[:_CLOSEST].sum() + 1e-6)),
-        "best_voter_cosine": np.sqrt(maxima(items, cosines, size + 1)[:size]),
+        "vote_share": np.sqrt(shares),
+        "relative_votes": relative(shares, shortlist.records),
+        "vote_share_of_closest": np.sqrt(votes.share(closest, 1e-6)),
+        "best_voter_cosine": np.sqrt(votes.largest(cosines)),
         "voters": np.log1p(voters),
         "voters_per_use": voters / (shortlist.uses + 1),
-        "nearest_cosine": np.full(size, np.sqrt(near.cosines.max(initial=0))),
+        "nearest_cosine": np.sqrt(votes.largest_of_all(cosines)),
     }
 
 
@@ -33,36 +75,36 @@ def title_votes(shortlist: Shortlist) -> Columns:
 
     The cosine of two titles is the number of stems that they share, over √(m·n).
     """
-    near, size, query = shortlist.retrieval.neighbours, shortlist.size, shortlist.query
-    title = query.analysis.terms["stem"][: query.analysis.title_terms].astype(np.uint32)
-    own = distinct(title[title > 0])
-    rows, stems = query.model.records.titles(near.rows)
-    pairs = distinct((rows << 32 | stems)[stems > 0])
-    shared = sums(pairs >> 32, find(own, pairs.astype(np.uint32))[1], len(near.rows))
-    lengths = np.bincount(pairs >> 32, minlength=len(near.rows))
-    titles = shared / np.sqrt(np.maximum(lengths * len(own), 1))
-    items, cosines = shortlist.positions.take(near.votes), titles.take(near.voters)
+    similar, analysis = shortlist.retrieval.similar, shortlist.batch.analysis
+    records, count = similar.neighbour_records, len(similar.neighbour_records)
+    own = _stem_sets(analysis.texts[analysis.in_title], analysis.stems[analysis.in_title])
+    others = _stem_sets(*shortlist.batch.model.records.titles(similar.neighbours.rows))
+    shared = sums(others >> 32, find(own, keyed(records.take(others >> 32), others))[1], count)
+    lengths = np.bincount(own >> 32, minlength=len(analysis)).take(records)
+    lengths *= np.bincount(others >> 32, minlength=count)
+    cosines, votes = shared / np.sqrt(np.maximum(lengths, 1)), _NeighbourVotes(shortlist)
     return {
-        "best_cosine": maxima(items, cosines, size + 1)[:size],
-        "vote_share": np.sqrt(sums(items, cosines**4, size + 1)[:size] / ((titles**4).sum() + 0.1)),
-        "nearest_cosine": np.full(size, titles.max(initial=0)),
+        "best_cosine": votes.largest(cosines),
+        "vote_share": np.sqrt(votes.share(np.square(cosines**2), 0.1)),
+        "nearest_cosine": votes.largest_of_all(cosines),
     }
+
+
+def _stem_sets(texts: Ints, stems: Ints) -> Ints:
+    return distinct(keyed(texts, stems)[stems > 0])
 
 
 def regression(shortlist: Shortlist) -> Columns:
     """What a kernel ridge regression on the nearest records predicts for each keyphrase."""
-    predicted = shortlist.padded(shortlist.retrieval.regression.take(shortlist.keyphrases))
+    predicted = shortlist.padded(shortlist.retrieval.regression.take(shortlist.hits))
     return {"prediction": predicted, "signed_root": np.sign(predicted) * np.sqrt(np.abs(predicted))}
 
 
 def classifiers(shortlist: Shortlist) -> Columns:
     """What a ridge regression over all records predicts, for the keyphrases that have one."""
-    keyphrases, _ = shortlist.query.classified
-    predicted = shortlist.padded(shortlist.retrieval.classified.take(shortlist.keyphrases))
-    is_classified = np.zeros(shortlist.size + 1, np.bool_)
-    is_classified[shortlist.positions.take(keyphrases)] = True
+    has_one, predicted = map(shortlist.padded, shortlist.retrieval.classified(shortlist.hits))
     return {
-        "is_classified": is_classified[:-1],
+        "is_classified": has_one,
         "prediction": predicted,
         "signed_root": np.sign(predicted) * np.sqrt(np.abs(predicted)),
     }
@@ -70,39 +112,40 @@ def classifiers(shortlist: Shortlist) -> Columns:
 
 def centroids(shortlist: Shortlist) -> Columns:
     """The text's similarity to all of a keyphrase's records, and its n-grams' association."""
-    retrieval, keyphrases, uses = shortlist.retrieval, shortlist.keyphrases, shortlist.uses
-    products = shortlist.padded(retrieval.centroid_products.take(keyphrases))
-    squares = shortlist.padded(retrieval.squared_norms.take(keyphrases))
-    cosine = shortlist.padded(retrieval.centroid_cosines(keyphrases))
-    association = shortlist.padded(retrieval.association.take(keyphrases))
+    retrieval, hits, uses = shortlist.retrieval, shortlist.hits, shortlist.uses
+    products = shortlist.padded(retrieval.centroid_products.take(hits))
+    cosine = shortlist.padded(retrieval.centroid_cosines(hits))
+    cohesion = shortlist.padded(shortlist.batch.model.centroids.cohesion(shortlist.keyphrases))
+    association = shortlist.padded(retrieval.association.take(hits))
     return {
         "mean_record_cosine": np.sqrt(products / (uses + 1)),
         "cosine": np.sqrt(cosine),
-        "relative_cosine": relative(cosine),
-        "cosine_rank": inverse_root_rank(cosine),
-        # |Σ x|² − n is the sum of the cosines between its n records, over the n·(n − 1) pairs.
-        "cohesion": np.sqrt(np.maximum(squares - uses, 0) / (uses * (uses - 1) + 1)),
+        "relative_cosine": relative(cosine, shortlist.records),
+        "cosine_rank": inverse_root_rank(cosine, shortlist.records),
+        "cohesion": np.sqrt(cohesion * (1 - 1 / (uses * (uses - 1) + 1))),
         "association": np.sqrt(association),
-        "relative_association": relative(association),
-        **_by_ngram(shortlist),
+        "relative_association": relative(association, shortlist.records),
+        **_by_rare_ngram(shortlist),
     }
 
 
-def _by_ngram(shortlist: Shortlist) -> Columns:
-    """max P(k | g) and √(Σ w(g)·P(k | g)·P(g | k)), over the text's n-grams g of weight w.
+def _by_rare_ngram(shortlist: Shortlist) -> Columns:
+    """max P(k | g) and √(Σ w(g)·P(k | g)·P(g | k)), over the text's rare n-grams g of weight w.
 
     Each probability is a share of records, with 2 added to its denominator.
     """
-    retrieval, count = shortlist.retrieval, len(shortlist.keyphrases)
-    postings = retrieval.postings
-    ngrams, weights = len(postings.used), postings.used["weight"]
-    items = np.minimum(shortlist.positions.take(retrieval.vote_keyphrases), count)
-    cells = (postings.ngrams * (count + 1)).take(retrieval.vote_postings) + items
-    together = np.bincount(cells, minlength=ngrams * (count + 1)).reshape(ngrams, count + 1)
-    together = together[:, :count].astype(np.float32)
-    shares = together / (postings.df + 2).astype(np.float32)[:, None]
-    overlap = shares * together / (shortlist.uses[:count] + 2).astype(np.float32)
+    similar, size = shortlist.retrieval.similar, shortlist.size
+    postings, hits = shortlist.retrieval.votes_of(similar.rare_records, similar.rare.rows)
+    items = shortlist.items_of(hits)
+    listed = (items < size).nonzero()[0]
+    items, postings = items.take(listed), postings.take(listed)
+    cells = items * QUERY_NGRAMS + similar.rare.ngrams.take(postings)
+    pairs = Numbering(size * QUERY_NGRAMS, cells)
+    together = np.bincount(pair := pairs[cells]).take(pair)
+    shares = together / (similar.rare.df.take(postings) + 2)
+    # Each of a pair's records adds its part of P(g | k).
+    mutual = sums(items, similar.rare.weights.take(postings) * shares, size) / (shortlist.uses + 2)
     return {
-        "best_ngram_association": shortlist.padded(shares.max(axis=0, initial=0)),
-        "mutual_association": shortlist.padded(np.sqrt(weights @ overlap)),
+        "best_ngram_association": maxima(items, shares, size),
+        "mutual_association": np.sqrt(mutual),
     }

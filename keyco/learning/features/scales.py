@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from keyco.arrays import Floats
+from keyco.arrays import Floats, Ints, firsts, keyed, ranked
 
 
-def inverse_root_rank(scores: Floats) -> Floats:
-    """Return 1 / √rank for a positive score, and 0 for any other. Ties share the better rank."""
-    rounded = scores.astype(np.float32)
-    better = len(scores) - np.sort(rounded).searchsorted(rounded, "right")
-    scaled: Floats = (scores > 0) / np.sqrt(better + 1)
-    return scaled
+def inverse_root_rank(scores: Floats, records: Ints) -> Floats:
+    """Return 1 / √rank within its record for a positive score, and 0 for any other.
+
+    Ties share the better rank.
+    """
+    order, ranks = ranked(records, scores)
+    opens = firsts(keyed(records, scores.astype(np.float32).view(np.uint32)).take(order))
+    scaled = np.empty(len(scores), np.float32)
+    scaled[order] = 1 / np.sqrt(ranks[opens] + 1).take(opens.cumsum() - 1)
+    return scaled * (scores > 0)

@@ -11,14 +11,16 @@ from keyco.arrays import (
     Floats,
     Ints,
     find,
+    firsts,
     grouped,
+    keyed,
     lasts,
     maxima,
     relative,
+    stable_order,
     sums,
 )
 from keyco.learning.retrieval.shortlist import Shortlist
-from keyco.text.analysis import Analysis
 
 _GRAM_BITS = 14
 
@@ -26,7 +28,8 @@ _GRAM_BITS = 14
 class _WordOccurrences(NamedTuple):
     """Where a text holds each of some words."""
 
-    counts: Ints
+    counts: Floats
+    in_title: Flags
     earliness: Floats
     """1 / √(its first position among the terms, from 1); 0 if it is absent."""
     sentences: Ints
@@ -38,50 +41,60 @@ def label_words(shortlist: Shortlist) -> Columns:
 
     The first ten columns are means over its words, weighted by idf. An unseen word's idf is 1.
     """
-    analysis, size = shortlist.query.analysis, shortlist.size
-    items, words = shortlist.words
-    idf = shortlist.retrieval.idf(words) / shortlist.query.model.idf_table.idf(np.ones(1, np.intp))
+    idf_table, size, (items, words) = (
+        shortlist.batch.model.idf_table,
+        shortlist.size,
+        shortlist.words,
+    )
+    stem, prefix = _occurrences(shortlist, "stem"), _occurrences(shortlist, "prefix")
+    df = np.maximum(words["df"] - shortlist.fitting * np.sign(stem.counts), 1)
+    idf = idf_table.idf(df) / idf_table.idf(np.ones(1))
     total_idf = sums(items, idf, size)
     shares = idf / total_idf.take(items)
-    stem, prefix = _occurrences(analysis, words, "stem"), _occurrences(analysis, words, "prefix")
-    title = 1 / np.sqrt(analysis.title_terms + 0.5)
     tf_idf = np.log1p(stem.counts) * idf
     weight = sums(items, tf_idf, size)
     by_word: Columns = {
         "stem_in_text": stem.counts > 0,
-        "stem_in_title": stem.earliness > title,
+        "stem_in_title": stem.in_title,
         "stem_earliness": stem.earliness,
         "stem_frequency": np.log1p(stem.counts),
         "prefix_in_text": prefix.counts > 0,
-        "prefix_in_title": prefix.earliness > title,
+        "prefix_in_title": prefix.in_title,
         "prefix_frequency": np.log1p(prefix.counts),
-        "in_compound": find(shortlist.retrieval.parts, words["stem"].astype(np.uint32))[1],
-        **_shared_four_grams(analysis, words),
+        "in_compound": find(
+            shortlist.retrieval.parts, keyed(shortlist.word_records, words["stem"])
+        )[1],
+        **_shared_four_grams(shortlist),
     }
     return {
         **{name: sums(items, shares * values, size) for name, values in by_word.items()},
         "last_word_tf_idf": sums(items, lasts(items) * tf_idf, size),
         "best_sentence": _best_sentence(items, shares, stem.sentences, size),
         "tf_idf": np.sqrt(weight),
-        "relative_tf_idf": relative(weight),
+        "relative_tf_idf": relative(weight, shortlist.records),
         "max_idf": maxima(items, idf, size),
         "mean_idf": total_idf / np.maximum(shortlist.lengths, 1),
         "one_word": shortlist.lengths == 1,
         "two_words": shortlist.lengths == 2,
-        "words": np.log1p(shortlist.lengths),
+        "words": np.log1p(shortlist.lengths, dtype=np.float32),
         "letters": np.log1p(sums(items, words["letters"], size)),
     }
 
 
-def _occurrences(analysis: Analysis, words: Entries, field: str) -> _WordOccurrences:
-    keys, key = grouped(analysis.terms[field])
-    at, found = find(keys, words[field])
-    at = np.where(found, at, len(keys))
-    sentences = np.zeros(len(keys) + 1, np.int64)
-    np.bitwise_or.at(sentences, key, 1 << (analysis.sentences.take(analysis.term_tokens) & 31))
-    earliness = maxima(key, 1 / np.sqrt(np.arange(1.0, len(key) + 1)), len(keys) + 1)
-    counts = np.bincount(key, minlength=len(keys) + 1)
-    return _WordOccurrences(counts.take(at), earliness.take(at), sentences.take(at))
+def _occurrences(shortlist: Shortlist, field: str) -> _WordOccurrences:
+    analysis = shortlist.batch.analysis
+    keys = keyed(analysis.texts, analysis.terms[field])
+    order = stable_order(keys)
+    starts = firsts(keys.take(order)).nonzero()[0]
+    first = order.take(starts)
+    at, found = find(keys.take(first), keyed(shortlist.word_records, shortlist.words.terms[field]))
+    bits = 1 << (analysis.sentences.take(analysis.term_tokens.take(order)) & 31)
+    return _WordOccurrences(
+        counts=np.diff(starts, append=len(keys)).astype(np.float32).take(at) * found,
+        in_title=analysis.in_title.take(first).take(at) & found,
+        earliness=(1 / np.sqrt(analysis.places.take(first) + 1)).take(at) * found,
+        sentences=np.bitwise_or.reduceat(bits, starts).take(at) * found,
+    )
 
 
 def _best_sentence(items: Ints, shares: Floats, sentences: Ints, size: int) -> Floats:
@@ -94,17 +107,19 @@ def _best_sentence(items: Ints, shares: Floats, sentences: Ints, size: int) -> F
     return best
 
 
-def _shared_four_grams(analysis: Analysis, words: Entries) -> Columns:
+def _shared_four_grams(shortlist: Shortlist) -> Columns:
     """The share of each word's character 4-grams that the text has, and that the title has.
 
     This finds derived forms, and compounds that the text spells apart.
     """
-    text, own = _four_grams(analysis.terms), _four_grams(words)
-    where = np.zeros(1 << _GRAM_BITS, np.uint8)
+    analysis = shortlist.batch.analysis
+    text, own = _four_grams(analysis.terms), _four_grams(shortlist.words.terms)
+    text += analysis.texts << _GRAM_BITS
+    where = np.zeros(len(analysis) << _GRAM_BITS, np.uint8)
     where[text] = 1
-    where[text[:, : analysis.title_terms]] = 2
-    where[0] = 0
-    found = where.take(own)
+    where[text[:, analysis.in_title]] = 2
+    where[:: 1 << _GRAM_BITS] = 0
+    found = where.take(own + (shortlist.word_records << _GRAM_BITS))
     counts = np.array([own > 0, found > 0, found > 1]).sum(axis=1, dtype=np.uint8)
     in_text, in_title = counts[1:] / np.maximum(counts[0], 1)
     return {"four_grams_in_text": in_text, "four_grams_in_title": in_title}
@@ -126,9 +141,9 @@ def word_votes(shortlist: Shortlist) -> Columns:
     The columns are their mean, maximum and minimum over each item's words.
     """
     size, (items, words) = shortlist.size, shortlist.words
-    predicted = shortlist.retrieval.regression.take(shortlist.keyphrases)
+    predicted = shortlist.retrieval.regression.take(shortlist.hits)
     own = shortlist.padded(np.maximum(predicted, 0)).take(items)
-    prefixes, prefix = grouped(words["prefix"])
+    prefixes, prefix = grouped(keyed(shortlist.word_records, words["prefix"]))
     votes = np.maximum(sums(prefix, own, len(prefixes)).take(prefix) - own, 0).round(9)
     return {
         "mean": np.sqrt(sums(items, votes, size) / np.maximum(shortlist.lengths, 1)),

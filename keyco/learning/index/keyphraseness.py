@@ -8,11 +8,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from keyco.arrays import Entries, Ints, distinct, find, grouped, sums
+from keyco.arrays import Floats, Ints, distinct, find, firsts, grouped, join, keyed, lasts, sums
+from keyco.learning.index.records import RecordIndex
 from keyco.learning.index.vocabulary import VocabularyIndex
 from keyco.learning.index.wordings import chosen_hashes, wording_hashes
 from keyco.tables import CountTable
-from keyco.text.terms import bigrams
+from keyco.text.terms import bigrams, pair_hashes
 
 
 class Usage(IntEnum):
@@ -40,54 +41,83 @@ ANY_KEYPHRASE = np.array([8], np.uint32)
 """Stands for all keyphrases together, in `KEYPHRASE_CHOSEN`."""
 
 _USAGE = np.uint32(7)
+_ROWS_AT_ONCE = 64
 
 
-def read_counts(table: CountTable, hashes: Ints) -> Ints:
+def read_counts(table: CountTable, hashes: Ints) -> Floats:
     """Return the records counted for each `Usage` of each hash; shape (usages, hashes)."""
     lows, asked = grouped(_keys(Usage.IN_TEXT, hashes))
     segments, keys, found = table.between(lows, lows | _USAGE)
     cells = (keys & _USAGE) * np.intp(len(lows)) + segments
-    counts = sums(cells, found, len(Usage) * len(lows)).reshape(len(Usage), -1)
-    return counts.take(asked, axis=1).astype(np.intp)
+    counts = sums(cells, found, len(Usage) * len(lows)).astype(np.float32)
+    return counts.reshape(len(Usage), -1).take(asked, axis=1)
 
 
-def record_keys(
-    stems: Ints, wordings: Entries, language: str, keyphrases: Ints, vocabulary: VocabularyIndex
-) -> Ints:
-    """Return the keys that one record counts for."""
-    in_text = distinct(_keys(Usage.IN_TEXT, np.concatenate([stems, bigrams(stems)])))
-    text, labelled = stems.tobytes(), []
-    chosen: set[int] = set()
-    edges: set[tuple[int, int]] = set()
-    worded = wording_hashes(stems, wordings)
-    chosen_wordings: list[tuple[int, int]] = []
-    index = vocabulary.labels(language)
-    segments, labels = index.labels_of(keyphrases)
-    for position, label in zip(segments.tolist(), labels.tolist(), strict=True):
-        words = index.stems_of(label).astype(np.uint32)
-        labelled += [*words.tolist(), 0]
-        if words.tobytes() in text:
-            first, last = int(words[0]), int(words[-1])
-            chosen.add(position)
-            edges |= {(first, Usage.FIRST_WORD), (last, Usage.LAST_WORD)}
-            edges |= {(first, Usage.ONLY_WORD)} if len(words) == 1 else set()
-            found = worded[:, stems == first].ravel() if len(words) == 1 else bigrams(words)[:1]
-            chosen_wordings += [(position, each) for each in found.tolist()]
-    words = np.array(labelled, np.uint32)
-    in_labels = distinct(_keys(Usage.IN_TEXT, np.concatenate([words, bigrams(words)])))
-    identities = vocabulary.identities(keyphrases[list(chosen)])
-    positions, found = np.array(chosen_wordings, np.intp).reshape(-1, 2).T
-    together = chosen_hashes(vocabulary.identities(keyphrases.take(positions)), found)
-    return np.concatenate(
-        [
-            in_text,
-            _keys(Usage.CHOSEN, in_labels[find(in_text, in_labels)[1]]),
-            _keys(Usage.KEYPHRASE_CHOSEN, np.append(identities, ANY_KEYPHRASE.repeat(len(chosen)))),
-            np.array([stem & ~int(_USAGE) | usage for stem, usage in edges], np.uint32),
-            distinct(_keys(Usage.WORDING, worded[:, stems > 0].ravel())),
-            distinct(_keys(Usage.WORDING_CHOSEN, together)),
+def keyphraseness_keys(records: RecordIndex, rows: Ints, vocabulary: VocabularyIndex) -> Ints:
+    """Return the keys that these records count for."""
+    languages, keys = records.languages.values.take(rows), [np.zeros(0, np.uint32)]
+    for language in set(languages.tolist()):
+        own = rows[languages == language]
+        keys += [
+            _record_keys(records, own[start : start + _ROWS_AT_ONCE], language, vocabulary)
+            for start in range(0, len(own), _ROWS_AT_ONCE)
         ]
+    return np.concatenate(keys)
+
+
+def _record_keys(
+    records: RecordIndex, rows: Ints, language: str, vocabulary: VocabularyIndex
+) -> Ints:
+    """A text holds a label of one word if it has its stem, and a longer one if it has its pairs."""
+    texts, stems = records.stems.gather(rows)
+    pairs, paired = bigrams(stems)
+    in_text = distinct(
+        np.append(_of(texts, Usage.IN_TEXT, stems), _of(texts.take(paired), Usage.IN_TEXT, pairs))
     )
+
+    index, (use_texts, keyphrases) = vocabulary.labels(language), records.keyphrases.gather(rows)
+    label_uses, labels = index.labels_of(keyphrases)
+    word_labels, terms = index.terms_of(labels)
+    words, word_uses = terms["stem"].astype(np.uint32), label_uses.take(word_labels)
+    owners, identities = (
+        use_texts.take(word_uses),
+        vocabulary.identities(keyphrases.take(word_uses)),
+    )
+    first, last = firsts(word_labels), lasts(word_labels)
+    word_pairs = pair_hashes(words, np.roll(words, -1))
+    has_word = find(in_text, _of(owners, Usage.IN_TEXT, words))[1]
+    has_pair = find(in_text, _of(owners, Usage.IN_TEXT, word_pairs))[1] & ~last
+    held = (sums(word_labels, ~np.where(last, has_word, has_pair), 0) == 0).take(word_labels)
+    only, opens_longer = held & first & last, held & first & ~last
+
+    # Each place where a text has a label of one word, beside that label.
+    wordings = wording_hashes(stems, records.wordings.gather(rows)[1])
+    singles = only.nonzero()[0]
+    singles = singles.take(keyed(owners.take(singles), words.take(singles)).argsort())
+    places, single = join(keyed(owners.take(singles), words.take(singles)), keyed(texts, stems))
+    worded = chosen_hashes(identities.take(singles.take(single)), wordings[:, places])
+
+    others = [
+        _of(owners, Usage.CHOSEN, words)[has_word],
+        _of(owners, Usage.CHOSEN, word_pairs)[has_pair],
+        _of(owners, Usage.FIRST_WORD, words)[held & first],
+        _of(owners, Usage.LAST_WORD, words)[held & last],
+        _of(owners, Usage.ONLY_WORD, words)[only],
+        _of(owners, Usage.KEYPHRASE_CHOSEN, identities)[held],
+        _of(texts, Usage.WORDING, wordings)[:, stems > 0].ravel(),
+        _of(texts.take(places), Usage.WORDING_CHOSEN, worded).ravel(),
+        _of(owners, Usage.WORDING_CHOSEN, chosen_hashes(identities, word_pairs))[opens_longer],
+    ]
+    any_keyphrase = _keys(Usage.KEYPHRASE_CHOSEN, ANY_KEYPHRASE).repeat(
+        len(distinct(word_uses[held]))
+    )
+    counted = in_text, distinct(np.concatenate(others)), any_keyphrase
+    return np.concatenate(counted, dtype=np.uint32, casting="unsafe")
+
+
+def _of(texts: Ints, usage: Usage, hashes: Ints) -> Ints:
+    """Return each key together with its text, so that a text counts once for it."""
+    return keyed(texts, _keys(usage, hashes))
 
 
 def _keys(usage: Usage, hashes: Ints) -> Ints:

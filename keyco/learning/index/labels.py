@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, offsets, sums
+from keyco.arrays import Entries, Flags, Floats, Ints, Numbering, expand_ranges, offsets, sums
 from keyco.keyphrases import Keyphrase
 from keyco.learning.index.idf import IdfTable, stem_keys
 from keyco.learning.index.variants import translations_of, variants_of
@@ -28,14 +28,15 @@ _LABEL = np.dtype(
         ("phrase", "<u8"),
         ("form", "<u8"),
         ("keyphrase", "<i4"),
+        ("numeral", "<u4"),  # the stem of its last numeral, if it has one
         ("stop_words", "<i2"),
         ("shortened", "?"),
         ("synonym", "?"),
         ("has_acronym", "?"),
         ("capitals", "i1"),  # 1 if a word too long for an acronym is in capitals, -1 if none is
-        ("numeral", "<u4"),  # the stem of its last numeral, if it has one
         ("current", "?"),
-    ]
+    ],
+    align=True,
 )
 _SHARE = np.dtype([("label", "<i4"), ("share", "<f4")])
 _PREFIX_SHARE = 0.4
@@ -52,6 +53,18 @@ class LabelForms(NamedTuple):
     synonym: Flags
     has_acronym: Flags
     numeral: Ints
+
+
+class Coverage(NamedTuple):
+    """The share of a label's idf that a text has, text by text."""
+
+    texts: Ints
+    labels: Ints
+    keyphrases: Ints
+    shares: Floats
+
+    def where(self, kept: Flags) -> "Coverage":
+        return self if kept.all() else Coverage._make(each[kept] for each in self)
 
 
 class LabelIndex(ArrayState):
@@ -96,7 +109,8 @@ class LabelIndex(ArrayState):
 
     def all(self) -> tuple[Ints, Ints]:
         """Return every label, and the keyphrase that a text with that label holds."""
-        return self._current(np.arange(len(self._labels)))
+        labels = self._labels.values["current"].nonzero()[0]
+        return labels, self._follow_successors(self._labels.values["keyphrase"][labels])
 
     def find(self, hashes: Ints) -> tuple[Ints, Ints, Ints]:
         """Return the labels with these hashes of stems: the hash's position, label and keyphrase.
@@ -109,15 +123,21 @@ class LabelIndex(ArrayState):
         order = order[rows["current"][order]]
         return positions[order], labels[order], self._follow_successors(rows["keyphrase"][order])
 
-    def covered(self, keys: Ints, strengths: Floats, least: float) -> tuple[Ints, Ints, Floats]:
-        """Return the labels with a coverage above `least`, their keyphrases, and that coverage.
+    def covered(self, texts: Ints, keys: Ints, strengths: Floats, least: float) -> Coverage:
+        """Return the labels of which a text covers more than `least`.
 
         `keys` are stems and prefixes. Each adds its strength times its share of the label's idf.
         """
         segments, entries = self._by_word.find(keys)
-        coverage = sums(entries["label"], entries["share"] * strengths.take(segments), 0)
-        labels, keyphrases = self._current((coverage > least).nonzero()[0])
-        return labels, keyphrases, coverage.take(labels)
+        size = max(len(self._labels), 1)
+        cells = (texts * size).take(segments) + entries["label"]
+        found = Numbering(size * (texts.max(initial=0) + 1), cells)
+        shares = sums(found[cells], entries["share"] * strengths.take(segments), len(found))
+        enough = (shares > least).nonzero()[0]
+        texts, labels = np.divmod(found.keys.take(enough), size)
+        rows = self._labels.values.take(labels)
+        keyphrases = self._follow_successors(rows["keyphrase"])
+        return Coverage(texts, labels, keyphrases, shares.take(enough)).where(rows["current"])
 
     def forms(self, labels: Ints) -> LabelForms:
         rows = self._labels.values.take(labels)
@@ -135,20 +155,12 @@ class LabelIndex(ArrayState):
         """Return their content words, each with its label's position in `labels`."""
         return self._words.gather(labels)
 
-    def stems_of(self, label: int) -> Ints:
-        return self._words[label]["stem"]
-
     def _is_in_capitals(self) -> bool:
         """Whether most labels are written in capitals, which then mark no acronym."""
         if self._in_capitals is None:
             labels = self._labels.values
             self._in_capitals = bool(labels["capitals"][labels["current"]].sum() > 0)
         return self._in_capitals
-
-    def _current(self, labels: Ints) -> tuple[Ints, Ints]:
-        """Drop the labels that `put` has replaced. Return the others, and their keyphrases."""
-        rows = self._labels.values.take(labels)
-        return labels[rows["current"]], self._follow_successors(rows["keyphrase"][rows["current"]])
 
     def put(self, keyphrases: Sequence[Keyphrase], numbers: Ints) -> None:
         """Index their labels, in place of those that they had."""

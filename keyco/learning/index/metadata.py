@@ -1,16 +1,17 @@
 """Metadata as counts: how many records have a value, and how many of those carry a keyphrase."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Ints, expand_ranges, offsets
+from keyco.arrays import Ints, join, segment_ids
 from keyco.keyphrases import fold
-from keyco.records import Metadata
+from keyco.records import Metadata, Record
 from keyco.tables import CountTable
 from keyco.text.terms import Memo, checksum
 
@@ -68,9 +69,24 @@ def values_of(metadata: Metadata, language: str) -> Iterator[Value]:
                     yield Value(_KEYS[Field.BROADER_CLASS][broader[0]], name, broader[0])
 
 
-def value_keys(values: Iterable[Value]) -> Ints:
-    """Return the distinct keys of a record's values, in order, which is field by field."""
-    return np.array(sorted({value.key for value in values}), np.uint64)
+class RecordValues(NamedTuple):
+    """The distinct values of some records: record by record, and then field by field."""
+
+    records: Ints
+    keys: Ints
+
+
+def record_values(records: Sequence[Record], language: str) -> RecordValues:
+    keys = [sorted({each.key for each in values_of(r.metadata, language)}) for r in records]
+    lengths = np.array([len(each) for each in keys])
+    return RecordValues(segment_ids(lengths), np.fromiter(chain(*keys), np.uint64))
+
+
+def metadata_keys(values: RecordValues, use_records: Ints, keyphrases: Ints) -> Ints:
+    """Return the keys that records count for, given each of their uses' record and keyphrase."""
+    value, use = join(use_records, values.records)
+    pairs = values.keys.take(value) | keyphrases.astype(np.uint64).take(use)
+    return np.append(values.keys | _ANY_KEYPHRASE, pairs)
 
 
 def fields_of(keys: Ints) -> Ints:
@@ -96,22 +112,12 @@ class MetadataCounts(CountTable):
     def __init__(self) -> None:
         super().__init__(np.uint64)
 
-    def count_records(self, values: Sequence[Ints], indexings: Sequence[Ints], step: int) -> None:
-        """Add (`step` 1) or remove (-1) records, given as their values and their keyphrases."""
-        keys, keyphrases = np.concatenate(values), np.concatenate(indexings).astype(np.uint64)
-        widths = np.array([len(each) for each in values])
-        lengths = np.array([len(each) for each in indexings])
-        value, keyphrase = expand_ranges(offsets(lengths).repeat(widths), lengths.repeat(widths))
-        pairs = keys.take(value) | keyphrases.take(keyphrase)
-        self.count(np.concatenate([keys | _ANY_KEYPHRASE, pairs]), step)
-
     def records_with(self, values: Ints) -> Ints:
         return self.counts_of(values | _ANY_KEYPHRASE)
 
     def records_with_both(self, values: Ints, keyphrases: Ints) -> Ints:
-        """Return a count of shape (values, keyphrases)."""
-        keys = values[:, None] | keyphrases.astype(np.uint64)
-        return self.counts_of(keys.ravel()).reshape(keys.shape)
+        """Return how many have each value and the keyphrase beside it."""
+        return self.counts_of(values | keyphrases.astype(np.uint64))
 
     def keyphrases_with(self, values: Ints) -> tuple[Ints, Ints, Ints]:
         """Return positions in `values`, keyphrases, and counts. One count may come in two parts."""

@@ -16,9 +16,7 @@ from keyco.learning.index.labels import LabelIndex
 from keyco.matching import LabelMatch
 from keyco.succession import last_successors
 from keyco.tables import ArrayState, Column, Postings, Strings
-from keyco.text.terms import (
-    checksums,
-)
+from keyco.text.terms import checksums
 
 _KEYPHRASE = np.dtype(
     [
@@ -95,6 +93,12 @@ class VocabularyIndex(ArrayState):
         for labels in self._labels.values():
             labels.grow(len(self))
         return self.find(handles)
+
+    def relabelled(self, keyphrases: Sequence[Keyphrase]) -> Ints:
+        """Return the numbers of those that are known, and would get other labels or another key."""
+        numbers = self.find([each.handle for each in keyphrases]).tolist()
+        known = (pair for pair in zip(numbers, keyphrases, strict=True) if pair[0] >= 0)
+        return np.array([at for at, each in known if _names(self[at]) != _names(each)], np.intp)
 
     def put(self, keyphrases: Sequence[Keyphrase]) -> None:
         """Add them, or replace those with the same handles."""
@@ -187,6 +191,10 @@ class VocabularyIndex(ArrayState):
             deprecated = (table["successor"] != every).nonzero()[0].tolist()
             last = last_successors({each: int(table["successor"][each]) for each in deprecated})
             table["last_successor"][list(last)] = list(last.values())
+
+
+def _names(keyphrase: Keyphrase) -> tuple[object, ...]:
+    return keyphrase.key, keyphrase.label, keyphrase.synonyms, keyphrase.translations
 
 
 def _is_usable(keyphrase: Keyphrase) -> bool:

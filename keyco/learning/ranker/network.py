@@ -8,6 +8,9 @@ from keyco.arrays import Floats
 from keyco.tables import ArrayState
 
 BUNDLED = Path(__file__).with_name("bundled.npz")
+_REACH = 8
+"""How many standard deviations a feature may be from its mean."""
+_BLOCK = 64
 
 
 class Network(ArrayState):
@@ -22,25 +25,31 @@ class Network(ArrayState):
     output: Floats
     output_bias: Floats
 
-    @property
-    def parameters(self) -> list[Floats]:
-        """In scikit-learn's order."""
-        return [self.hidden, self.output, self.hidden_bias, self.output_bias]
-
-    @parameters.setter
-    def parameters(self, values: list[Floats]) -> None:
-        self.hidden, self.output, self.hidden_bias, self.output_bias = values
-
     def standardised(self, features: Floats) -> Floats:
-        # Clipping keeps a book, or a domain far larger than any seen, within known ground.
-        return np.clip((features - self.mean) / self.scale, -8, 8)
+        """Map features of shape (items, features) to the same shape."""
+        return np.clip((features - self.mean) / self.scale, -_REACH, _REACH)
 
     def __call__(self, features: Floats) -> Floats:
-        """Map features of shape (items, features) to probabilities of shape (items,)."""
-        units = np.maximum(self.standardised(features) @ self.hidden + self.hidden_bias, 0)
-        logits = (units @ self.output + self.output_bias)[:, 0]
-        probabilities: Floats = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
-        return probabilities
+        """Map features of shape (features, items) to probabilities of shape (items,).
+
+        How a matrix product rounds depends on its shape. So items go through in blocks of one
+        size, and get the same in any batch.
+        """
+        (width, count), reach = features.shape, _REACH * self.scale
+        blocks = np.empty((width, count + -count % _BLOCK), np.float32)
+        blocks[:, count:] = 0
+        # Clipping keeps a book, or a domain far larger than any seen, within known ground.
+        features.clip((self.mean - reach)[:, None], (self.mean + reach)[:, None], blocks[:, :count])
+        weights = self.hidden / self.scale[:, None]
+        units = blocks.reshape(width, -1, _BLOCK).transpose(1, 2, 0) @ weights
+        units += self.hidden_bias - self.mean @ weights
+        logits = np.maximum(units, 0, out=units) @ self.output + self.output_bias
+        return logistic(logits.ravel()[:count])
+
+
+def logistic(logits: Floats) -> Floats:
+    probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    return probabilities
 
 
 class Ranker(ArrayState):

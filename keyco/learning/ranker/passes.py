@@ -6,32 +6,32 @@ import numpy as np
 
 from keyco.arrays import Floats, Ints
 from keyco.learning.ranker.network import Network, Ranker
-from keyco.learning.ranker.reranking import Cooccurrence, reranking
-
-TOP_K = 40
+from keyco.learning.ranker.reranking import Cooccurrence, TopItems, reranking
 
 
 class RankerInput(NamedTuple):
-    """All that the ranker sees of a record, in training and in use alike."""
+    """All that the ranker sees of a batch, in training and in use alike."""
 
     features: Floats
-    """Shape (items, first-pass features)."""
+    """Shape (first-pass features, items)."""
     cooccurrence: Cooccurrence
 
 
 class FirstPass(NamedTuple):
     probabilities: Floats
     top: Ints
-    """The k likeliest items, best first."""
+    """Each record's k likeliest items, best first."""
     top_features: Floats
     """The second network's input: their own features, then the re-ranking features."""
 
 
 def first_pass(network: Network, inputs: RankerInput) -> FirstPass:
     probabilities = network(inputs.features)
-    top = (-probabilities).argsort(kind="stable")[:TOP_K]
-    added = np.array([*reranking(inputs.cooccurrence, probabilities, top).values()], np.float32).T
-    return FirstPass(probabilities, top, np.hstack([inputs.features[top], added]))
+    top = TopItems(inputs.cooccurrence, probabilities)
+    added = np.array([*reranking(inputs.cooccurrence, top).values()], np.float32)
+    return FirstPass(
+        probabilities, top.items, np.vstack([inputs.features.take(top.items, 1), added])
+    )
 
 
 def predict(ranker: Ranker, inputs: RankerInput) -> Floats:

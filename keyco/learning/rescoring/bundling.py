@@ -16,11 +16,11 @@ from keyco.learning.embeddings import (
     embed_labels,
     keyed_labels,
 )
+from keyco.learning.examples import as_it_might_arrive, batches_of
 from keyco.learning.model import DomainModel
-from keyco.learning.ranker.fitting import WeightedRows
+from keyco.learning.ranker.descent import WeightedRows
 from keyco.learning.ranker.network import Network
 from keyco.learning.rescoring.rescorer import fit_rescorer, rescoring_examples
-from keyco.learning.training import as_it_might_arrive
 from keyco.progress import Progress, silent
 from keyco.records import Record
 from keyco.text.encoder import Encoder
@@ -64,6 +64,5 @@ def _corpus_rows(corpus: Sequence[Record], encoder: Encoder) -> Iterator[Weighte
         semantics = Semantics(embed, LabelEmbeddings.of(Whitening.fit(vectors), vectors), Network())
         # A thesaurus alone is where an encoder matters most.
         asked = new if (size, lenders) == (0, _ALL) else generator.sample(new, len(new) // 3)
-        chosen = [record.keyphrases for record in asked]
-        arriving = list(map(as_it_might_arrive, asked))
-        yield from rescoring_examples(model, semantics, arriving, chosen, fitting=False)
+        for batch in batches_of(model, list(map(as_it_might_arrive, asked))):
+            yield from rescoring_examples(batch, semantics, fitting=False)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from keyco.keyphrases import Keyphrase
+from keyco.learning.batch import Batch
 from keyco.learning.embeddings import (
     Embed,
     LabelEmbeddings,
@@ -14,14 +14,14 @@ from keyco.learning.embeddings import (
     embed_labels,
     keyed_labels,
 )
+from keyco.learning.examples import held_out_batches, targets_of
 from keyco.learning.model import DomainModel
-from keyco.learning.query import Query
-from keyco.learning.ranker.fitting import FINE_TUNING, FROM_SCRATCH, WeightedRows, fit_network
+from keyco.learning.ranker.descent import WeightedRows, fit_network
+from keyco.learning.ranker.fitting import FINE_TUNING, FROM_SCRATCH
 from keyco.learning.ranker.network import Network
 from keyco.learning.rescoring.features import Scored, as_matrix, rescoring_columns, scored
 from keyco.learning.rescoring.storage import bundled_rescorer
-from keyco.learning.retrieval.shortlist import AT_ONCE
-from keyco.learning.training import MIN_RECORDS, held_out_blocks, targets_of
+from keyco.learning.training import MIN_RECORDS
 from keyco.progress import Progress, silent
 from keyco.records import Record
 from keyco.text.encoder import Encoder
@@ -29,18 +29,17 @@ from keyco.text.encoder import Encoder
 MAX_EXAMPLES = 1_500
 
 
-def rescored(queries: Sequence[Query]) -> list[Scored]:
-    """Return the learned method's last word on each query of one model.
+def rescored(batch: Batch) -> Scored:
+    """Return the learned method's last word on a batch.
 
     Without an encoder that is the ranker's. So it is for a label that is not embedded yet.
     """
-    semantics = queries[0].model.semantics if queries else None
-    found = scored(queries, semantics)
-    for shortlist, probabilities, similar in found:
-        if semantics and similar:
-            columns = rescoring_columns(shortlist, probabilities, similar)
+    semantics = batch.model.semantics
+    found = scored(batch, semantics)
+    if semantics:
+        for _, items, columns in rescoring_columns(found):
             known = columns["is_embedded"] == columns["is_keyphrase"]
-            probabilities[known] = semantics.rescorer(as_matrix(columns)[known])
+            found.probabilities[items[known]] = semantics.rescorer(as_matrix(columns)[:, known])
     return found
 
 
@@ -73,8 +72,8 @@ def fine_tuned(
     learned = (each for each in records if len(model.records.rows_of([each.id])))
     sample = sorted(learned, key=lambda each: (each.digest, each.id))[:MAX_EXAMPLES]
     semantics, examples = Semantics(embed, labels, bundled_rescorer()), []
-    for block, chosen in held_out_blocks(model, sample if len(sample) >= MIN_RECORDS else []):
-        for example in rescoring_examples(model, semantics, block, chosen, fitting=True):
+    for batch in held_out_batches(model, sample if len(sample) >= MIN_RECORDS else []):
+        for example in rescoring_examples(batch, semantics, fitting=True):
             examples.append(example)
             progress(len(examples), len(sample))
     if not any(each.targets.any() for each in examples):
@@ -83,27 +82,19 @@ def fine_tuned(
 
 
 def rescoring_examples(
-    model: DomainModel,
-    semantics: Semantics,
-    records: Sequence[Record],
-    chosen: Sequence[Sequence[Keyphrase]],
-    *,
-    fitting: bool,
+    batch: Batch, semantics: Semantics, *, fitting: bool
 ) -> Iterator[WeightedRows]:
     """Yield each record's items. The unlikely ones are sampled, with weights 1 / their rate."""
-    for start in range(0, len(records), AT_ONCE):
-        queries = [Query(model, record) for record in records[start : start + AT_ONCE]]
-        found = scored(queries, semantics, fitting=fitting)
-        for (shortlist, probabilities, similar), own in zip(found, chosen[start:], strict=False):
-            if similar:
-                columns = rescoring_columns(shortlist, probabilities, similar)
-                targets = targets_of(shortlist, own)
-                hardness = 30 * probabilities + 3 * columns["cosine_rank"] ** 1.5
-                rate = np.where(targets, 1, np.clip(hardness, 0.1, 1))
-                random = np.random.default_rng(int(shortlist.query.record.digest, 16))
-                kept = random.random(len(rate)) < rate
-                yield WeightedRows(as_matrix(columns)[kept], targets[kept], 1 / rate[kept])
+    found = scored(batch, semantics, fitting=fitting)
+    every_target = targets_of(found.shortlist)
+    for record, items, columns in rescoring_columns(found):
+        targets = every_target.take(items)
+        hardness = 30 * columns["probability"] + 3 * columns["cosine_rank"] ** 1.5
+        rate = np.where(targets, 1, np.clip(hardness, 0.1, 1))
+        random = np.random.default_rng(int(batch.records[record].digest, 16))
+        kept = random.random(len(rate)) < rate
+        yield WeightedRows(as_matrix(columns).T[kept], targets[kept], 1 / rate[kept])
 
 
 def fit_rescorer(examples: Sequence[WeightedRows], start: Network | None = None) -> Network:
-    return fit_network(examples, start, FINE_TUNING if start else FROM_SCRATCH, silent)
+    return fit_network(examples, start, FINE_TUNING if start else FROM_SCRATCH)

@@ -1,14 +1,13 @@
 """The cosines between a record's embedding and the labels of a vocabulary."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from keyco.arrays import Floats, Ints, best, distinct
+from keyco.learning.batch import Batch
 from keyco.learning.embeddings import LabelEmbeddings, Semantics
-from keyco.learning.query import Query
 
 CLOSEST = 25
 CLOSEST_TO_A_PHRASE = 2
@@ -17,7 +16,7 @@ _PARAPHRASE = 0.6
 
 @dataclass(frozen=True, eq=False)
 class Similarity:
-    query: Query
+    batch: Batch
     phrases: tuple[str, ...]
     labels: LabelEmbeddings
     rows: Ints
@@ -36,7 +35,7 @@ class Similarity:
     @cached_property
     def retrieved(self) -> Ints:
         """Those, and the closest to each phrase. A text without a candidate has none."""
-        if self.query.analysis.is_tagged and not self.phrases:
+        if self.batch.analysis.is_tagged and not self.phrases:
             return np.zeros(0, np.intp)
         by_phrase = [best(each, CLOSEST_TO_A_PHRASE, self._identities) for each in self.cosines[2:]]
         keyphrases = distinct(np.concatenate([self.closest, *by_phrase]))
@@ -55,29 +54,26 @@ class Similarity:
 
     @cached_property
     def _identities(self) -> Ints:
-        return self.query.model.vocabulary.identities(np.arange(len(self.rows)))
+        return self.batch.model.vocabulary.identities(np.arange(len(self.rows)))
 
 
-def similarities(semantics: Semantics, queries: Sequence[Query]) -> list[Similarity | None]:
-    """Return one for each query of one model, or nothing for a record that has no embedding."""
-    labels = semantics.labels
-    if not (queries and len(labels.keys)):
-        return [None] * len(queries)
-    embeddings = semantics.embed([query.record for query in queries])
+def similarities(semantics: Semantics | None, batch: Batch) -> list[Similarity | None]:
+    """Return one for each record, or nothing for one that has no embedding."""
+    if not (semantics and len(semantics.labels.keys)):
+        return [None] * len(batch)
+    labels, embeddings = semantics.labels, semantics.embed(batch.records)
     vectors = [each.vectors for each in embeddings if each]
     if not vectors:
-        return [None] * len(queries)
+        return [None] * len(batch)
+    vocabulary = batch.model.vocabulary
+    rows = labels.rows_of(vocabulary.label_checksums())
+    rows[~batch.model.suggestible(np.arange(len(vocabulary)))] = -1
     # One product for all the records reads the labels' vectors once.
     products = labels.whitening(np.vstack(vectors)) @ labels.vectors.T
-    by_record = iter(np.split(products, np.cumsum([len(each) for each in vectors])))
-    vocabulary = queries[0].model.vocabulary
-    every_row = labels.rows_of(vocabulary.label_checksums())
-    found: list[Similarity | None] = []
-    for query, embedding in zip(queries, embeddings, strict=True):
-        if embedding is None:
-            found.append(None)
-            continue
-        rows = np.where(query.suggestible(np.arange(len(vocabulary))), every_row, -1)
-        cosines = next(by_record).take(rows, axis=1) * (rows >= 0)
-        found.append(Similarity(query, embedding.phrases, labels, rows, cosines))
-    return found
+    cosines = products.take(rows, axis=1)
+    cosines *= rows >= 0
+    by_record = iter(np.split(cosines, np.cumsum([len(each) for each in vectors])))
+    return [
+        Similarity(batch, each.phrases, labels, rows, next(by_record)) if each else None
+        for each in embeddings
+    ]

@@ -1,35 +1,34 @@
-"""What a record's metadata says about its subject in words, and the labels among those words."""
+"""What records' metadata says about their subjects in words, and the labels among those words."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from keyco.arrays import Entries, Ints, distinct
+from keyco.arrays import Ints
+from keyco.learning.batch import Batch
 from keyco.learning.index.metadata import MAX_VALUE_LENGTH, MAX_VALUES
-from keyco.learning.query import Query
-from keyco.text.analysis import windows_of
-from keyco.text.terms import TERM, lexicon, phrase_hashes, without_stop_words
-from keyco.text.tokens import tokenize
+from keyco.records import Metadata
+from keyco.text.analysis import ContentTerms, terms_of_texts
 
 
 class Descriptions(NamedTuple):
-    terms: Entries
-    """Those of the keywords, the translated titles, and the captions after class codes."""
+    content: ContentTerms
+    """A text for each record: its keywords, translated titles, and captions after class codes."""
+    records: Ints
     keyphrases: Ints
-    """Those with a label that one of them holds."""
+    """Beside `records`: those with a label that such a text holds."""
 
 
-def read_descriptions(query: Query) -> Descriptions:
+def read_descriptions(batch: Batch) -> Descriptions:
     """They are read in the domain's language, which is that of the catalogue."""
-    metadata, language = query.record.metadata, query.model.language
+    language = batch.model.language
+    content = terms_of_texts([_described(each.metadata) for each in batch.records], language)
+    windows, _, keyphrases = batch.model.vocabulary.labels(language).find(content.window_hashes)
+    return Descriptions(content, content.texts.take(content.windows.starts[windows]), keyphrases)
+
+
+def _described(metadata: Metadata) -> str:
     texts = [
         *metadata.get("keywords", ())[:MAX_VALUES],
         *metadata.get("translations", ())[:MAX_VALUES],
         *(code.partition(" - ")[2] for code in metadata.get("classes", ())[:MAX_VALUES]),
     ]
-    if not any(texts):
-        return Descriptions(np.zeros(0, TERM), np.zeros(0, np.intp))
-    joined = " ; ".join(text[:MAX_VALUE_LENGTH] for text in texts if text)
-    terms, _ = without_stop_words(lexicon(language).terms(tokenize(joined, language)))
-    hashes = phrase_hashes(terms["stem"], *windows_of(terms))
-    return Descriptions(terms, distinct(query.model.vocabulary.labels(language).find(hashes)[2]))
+    return " ; ".join(text[:MAX_VALUE_LENGTH] for text in texts if text)

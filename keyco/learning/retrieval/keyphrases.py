@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from keyco.arrays import Floats, Ints, best, find, grouped, relative, sums
+from keyco.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    best_of_each,
+    distinct,
+    maxima,
+    relative,
+    stable_order,
+    sums,
+)
 from keyco.learning.retrieval.scores import RetrievalScores
 
 KEYPHRASES = 100
@@ -12,56 +22,57 @@ _DESCRIBED_SHARE = 0.3
 
 
 def best_keyphrases(retrieval: RetrievalScores) -> Ints:
-    """Return the numbers of the best keyphrases by the text, then of more by the metadata."""
+    """Return the hits to rank, record by record: by the text, by the metadata, and as added."""
     by_text = _by_text(retrieval)
-    return np.append(by_text, _by_metadata(retrieval, by_text))
+    hits = np.append(by_text, _by_metadata(retrieval, by_text))
+    added = retrieval.finds.added
+    hits = np.append(hits, added[~retrieval.marked(hits).take(added)])
+    return hits.take(stable_order(retrieval.records.take(hits)))
 
 
 def _by_metadata(retrieval: RetrievalScores, listed: Ints) -> Ints:
-    query, (found, shares) = retrieval.query, retrieval.metadata.retrieved()
-    described = retrieval.descriptions.keyphrases
-    keyphrases, keyphrase = grouped(np.append(found, described))
-    shares = np.append(shares, np.full(len(described), _DESCRIBED_SHARE))
-    scores = sums(keyphrase, shares, len(keyphrases))
-    scores *= (scores >= _LEAST_SHARE) & ~find(np.sort(listed), keyphrases)[1]
-    scores *= query.suggestible(keyphrases)
-    identities = query.model.vocabulary.identities(keyphrases)
-    return keyphrases.take(best(scores, BY_METADATA, identities))
+    scores = sums(retrieval.finds.metadata, retrieval.metadata_shares, len(retrieval))
+    scores[distinct(retrieval.finds.descriptions)] += _DESCRIBED_SHARE
+    scores[listed] = 0
+    hits = (scores.astype(np.float32) >= _LEAST_SHARE).nonzero()[0]
+    hits = hits[retrieval.batch.model.suggestible(retrieval.keyphrases.take(hits))]
+    return _best(retrieval, hits, scores.take(hits), BY_METADATA)
 
 
 def _by_text(retrieval: RetrievalScores) -> Ints:
-    query = retrieval.query
-    if _is_about_nothing(retrieval):
-        return np.zeros(0, np.intp)
-    retrieved = retrieval.association > 0.03 * retrieval.association.max(initial=0)
-    retrieved[retrieval.covered_labels[1]] = True
-    retrieved |= retrieval.classified > _LEAST_SHARE
-    # The domain's commonest keyphrases are worth a look whatever the text says.
-    keyphrases = (retrieved | (query.uses > query.records // 30)).nonzero()[0]
-    keyphrases = keyphrases[query.suggestible(keyphrases)]
-    identities = query.model.vocabulary.identities(keyphrases)
-    chosen: Ints = keyphrases[best(_blended(retrieval, keyphrases), KEYPHRASES, identities)]
-    return chosen
+    finds, records = retrieval.finds, retrieval.records
+    retrieved = retrieval.marked(finds.coverage, finds.classifiers, finds.common)
+    retrieved |= relative(retrieval.association, records) > 0.03
+    hits = (retrieved & _is_about_something(retrieval).take(records)).nonzero()[0]
+    hits = hits[retrieval.batch.model.suggestible(retrieval.keyphrases.take(hits))]
+    return _best(retrieval, hits, _blended(retrieval, hits), KEYPHRASES)
 
 
-def _is_about_nothing(retrieval: RetrievalScores) -> bool:
-    """The text has no candidate, holds no label, and has no cosine of 0.5 to an indexed record."""
-    query, cosine = retrieval.query, retrieval.neighbours.cosines.max(initial=0)
-    says_nothing = query.analysis.is_tagged and not (len(query.topics) or len(query.matches.labels))
-    return bool(says_nothing and cosine < 0.5)
+def _best(retrieval: RetrievalScores, hits: Ints, scores: Floats, count: int) -> Ints:
+    identities = retrieval.batch.model.vocabulary.identities(retrieval.keyphrases.take(hits))
+    return hits.take(best_of_each(retrieval.records.take(hits), scores, count, identities))
 
 
-def _blended(retrieval: RetrievalScores, keyphrases: Ints) -> Floats:
+def _is_about_something(retrieval: RetrievalScores) -> Flags:
+    """Mark the texts with a candidate, a label, or a cosine of 0.5 to an indexed record."""
+    batch, similar = retrieval.batch, retrieval.similar
+    analysis = batch.analysis
+    marked = maxima(similar.neighbour_records, similar.neighbours.cosines, len(batch)) >= 0.5
+    marked[batch.match_records] = True
+    marked[analysis.texts[analysis.nominal.take(analysis.term_tokens)]] = True
+    return marked | (not analysis.is_tagged)
+
+
+def _blended(retrieval: RetrievalScores, hits: Ints) -> Floats:
     """Blend the retrieval scores into a positive one. Only its recall matters, not its order."""
-    query, coverage = retrieval.query, retrieval.coverage.take(keyphrases)
-    in_text = np.zeros(len(query.uses), np.bool_)
-    in_text[query.matches.keyphrases] = True
-    votes = relative(np.maximum(retrieval.regression.take(keyphrases), 0))
-    votes += relative(retrieval.association.take(keyphrases))
-    votes += relative(retrieval.centroid_cosines(keyphrases))
+    batch, records = retrieval.batch, retrieval.records.take(hits)
+    coverage = retrieval.coverage.take(hits)
+    votes = relative(np.maximum(retrieval.regression.take(hits), 0), records)
+    votes += relative(retrieval.association.take(hits), records)
+    votes += relative(retrieval.centroid_cosines(hits), records)
     scores = votes + (3 * votes + 0.5 * coverage) * coverage * coverage
-    scores += 0.3 * in_text.take(keyphrases)
-    scores += 2 * np.maximum(retrieval.classified.take(keyphrases), 0)
-    scores += query.uses.take(keyphrases) / (query.records + 20)
-    positive: Floats = scores.round(9) + 1e-6
+    scores += 0.3 * retrieval.marked(retrieval.finds.matches).take(hits)
+    scores += 2 * np.maximum(retrieval.classified(hits)[1], 0)
+    scores += batch.model.uses.take(retrieval.keyphrases.take(hits)) / (batch.indexed + 20)
+    positive: Floats = scores + 1e-6
     return positive

@@ -1,14 +1,24 @@
-"""The keyphrases and phrases that the ranker gets to see for one record."""
+"""The keyphrases and phrases that the ranker gets to see for a batch's records."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Floats, Ints, expand_ranges, firsts
-from keyco.learning.query import Query
+from keyco.arrays import (
+    Entries,
+    Flags,
+    Floats,
+    Ints,
+    expand_ranges,
+    firsts,
+    keyed,
+    lasts,
+    stable_order,
+)
+from keyco.learning.batch import Batch
+from keyco.learning.index.idf import stem_keys
 from keyco.learning.retrieval.keyphrases import best_keyphrases
 from keyco.learning.retrieval.phrases import best_phrases
 from keyco.learning.retrieval.scores import RetrievalScores
@@ -16,12 +26,10 @@ from keyco.text.analysis import Runs
 from keyco.text.terms import TERM
 
 PHRASES = 35, 100
-AT_ONCE = 16
-"""How many records are best shortlisted together."""
 
 
 class Occurrences(NamedTuple):
-    """Where the text holds the items, item by item."""
+    """Where the texts hold the items, item by item."""
 
     items: Ints
     runs: Runs
@@ -34,28 +42,55 @@ class ItemWords(NamedTuple):
     terms: Entries
 
 
-@dataclass(frozen=True, eq=False)
 class Shortlist:
-    """Its items are the keyphrases, then the phrases."""
+    """Its items are all the records' keyphrases, then all their phrases.
 
-    query: Query
-    retrieval: RetrievalScores
-    keyphrases: Ints
-    positions: Ints
-    """Each keyphrase of the vocabulary's position here; `size` if it has none."""
-    size: int
-    occurrences: Occurrences
-    words: ItemWords
+    With `fitting`, the texts are among those in the idf table. `added` are further keyphrases for
+    each record.
+    """
+
+    def __init__(self, batch: Batch, *, fitting: bool = False, added: Sequence[Ints] = ()) -> None:
+        self.batch, self.fitting = batch, fitting
+        self.retrieval = retrieval = RetrievalScores(batch, fitting=fitting, added=added)
+        self.hits = best_keyphrases(retrieval)
+        self.keyphrases = retrieval.keyphrases.take(self.hits)
+        phrases, runs = _phrases(batch)
+        wordings = runs.where(firsts(phrases))
+        phrase_records = batch.analysis.texts.take(wordings.starts)
+        self.records = np.append(retrieval.records.take(self.hits), phrase_records)
+        """Whose each item is."""
+        self.size = len(self.records)
+        self._items = np.full(len(retrieval) + 1, self.size)
+        self._items[self.hits] = np.arange(len(self.hits))
+        matched = self._keyphrase_occurrences()
+        self.occurrences = Occurrences(
+            np.append(matched.items, len(self.hits) + phrases),
+            Runs(*map(np.append, matched.runs, runs)),
+        )
+        of_labels, of_phrases = self._label_words(), self._phrase_words(wordings)
+        self.words = ItemWords(
+            np.append(of_labels.items, of_phrases.items),
+            # Several times faster than `append`, which copies field by field.
+            np.frombuffer(of_labels.terms.tobytes() + of_phrases.terms.tobytes(), TERM),
+        )
+
+    def items_of(self, hits: Ints) -> Ints:
+        """Return each hit's item; `size` for -1, and for one that is not shortlisted."""
+        return self._items.take(hits)
 
     def padded(self, values: Floats | Ints | Flags) -> Floats:
         """Extend a value for each keyphrase with a zero for each phrase."""
-        padded = np.zeros(self.size)
+        padded = np.zeros(self.size, np.float32)
         padded[: len(values)] = values
         return padded
 
     @cached_property
+    def is_keyphrase(self) -> Flags:
+        return np.arange(self.size) < len(self.keyphrases)
+
+    @cached_property
     def uses(self) -> Floats:
-        return self.padded(self.query.uses.take(self.keyphrases))
+        return self.padded(self.batch.model.uses.take(self.keyphrases))
 
     @cached_property
     def counts(self) -> Ints:
@@ -68,80 +103,49 @@ class Shortlist:
         return np.bincount(self.words.items, minlength=self.size)
 
     @cached_property
-    def shared_records(self) -> Floats:
-        """How many records each two keyphrases share: the domain graph among them."""
-        return self.query.shared_records(self.keyphrases)
+    def word_records(self) -> Ints:
+        return self.records.take(self.words.items)
 
     def runs_of(self, item: int) -> Runs:
         first, after = self.occurrences.items.searchsorted([item, item + 1])
         return Runs(*(part[first:after] for part in self.occurrences.runs))
 
+    def _keyphrase_occurrences(self) -> Occurrences:
+        """Keep one occurrence for each keyphrase and place: the longest, which comes last."""
+        runs, items = self.batch.matches.runs, self.items_of(self.retrieval.finds.matches)
+        order = stable_order(items)
+        last = lasts(keyed(items, runs.starts).take(order))
+        order = order[last & (items.take(order) < self.size)]
+        return Occurrences(items.take(order), runs.where(order))
 
-def make_shortlists(
-    queries: Sequence[Query], *, fitting: bool = False, added: Sequence[Ints] = ()
-) -> list[Shortlist]:
-    """Take each step for all the queries in turn, which keeps its code in the processor's cache.
+    def _label_words(self) -> ItemWords:
+        index, covered = self.batch.labels, self.retrieval.covered
+        chosen, items = (
+            index.preferred(self.keyphrases),
+            self.items_of(self.retrieval.finds.coverage),
+        )
+        listed = (items < self.size).nonzero()[0]
+        items, labels = items.take(listed), covered.labels.take(listed)
+        forms = index.forms(labels)
+        losses = (2 - covered.shares.take(listed) + 0.3 * forms.shortened) * 1e6
+        order = forms.form.argsort()
+        order = order.take(stable_order((items << 24 | losses.round().astype(np.intp)).take(order)))
+        order = order[firsts(items.take(order))]
+        chosen[items.take(order)] = labels.take(order)
+        labelled = (chosen >= 0).nonzero()[0]
+        segments, terms = index.terms_of(chosen.take(labelled))
+        return ItemWords(labelled.take(segments), terms)
 
-    `added` are further keyphrases for each query.
-    """
-    phrases = [_phrases(query) for query in queries]
-    retrieval = [RetrievalScores(query, fitting=fitting) for query in queries]
-    keyphrases = [best_keyphrases(each) for each in retrieval]
-    for at, more in enumerate(added):
-        if len(more):
-            keyphrases[at] = np.append(keyphrases[at], more[~np.isin(more, keyphrases[at])])
-    return list(map(_shortlist, retrieval, keyphrases, phrases))
-
-
-def _shortlist(retrieval: RetrievalScores, keyphrases: Ints, found: tuple[Ints, Runs]) -> Shortlist:
-    query, (phrases, phrase_runs) = retrieval.query, found
-    size = len(keyphrases) + int(phrases.max(initial=-1)) + 1
-    positions = np.full(len(query.model.vocabulary), size)
-    positions[keyphrases] = np.arange(len(keyphrases))
-    matched = _keyphrase_occurrences(query, positions, size)
-    occurrences = Occurrences(
-        np.concatenate([matched.items, len(keyphrases) + phrases]),
-        Runs(*map(np.concatenate, zip(matched.runs, phrase_runs, strict=True))),
-    )
-    label_words = _label_words(retrieval, keyphrases, positions)
-    segments, terms = expand_ranges(*phrase_runs.where(firsts(phrases)))
-    phrase_terms = query.analysis.terms.take(terms)
-    words = ItemWords(
-        np.concatenate([label_words.items, len(keyphrases) + segments]),
-        # Several times faster than `concatenate`, which copies field by field.
-        np.frombuffer(label_words.terms.tobytes() + phrase_terms.tobytes(), TERM),
-    )
-    return Shortlist(query, retrieval, keyphrases, positions, size, occurrences, words)
+    def _phrase_words(self, wordings: Runs) -> ItemWords:
+        segments, positions = expand_ranges(*wordings)
+        terms = self.batch.analysis.terms.take(positions)
+        terms["df"] = self.batch.model.idf_table.document_frequencies(stem_keys(terms["stem"]))
+        return ItemWords(len(self.keyphrases) + segments, terms)
 
 
-def _phrases(query: Query) -> tuple[Ints, Runs]:
+def _phrases(batch: Batch) -> tuple[Ints, Runs]:
     """A phrase that spells a keyphrase is that keyphrase, even an excluded one."""
-    labels = query.labels.forms(query.matches.labels)
+    known = keyed(batch.match_records, batch.labels.forms(batch.matches.labels).stems)
     # Where indexers seldom coin a keyphrase, few phrases are ever chosen.
-    count = 0 if query.model.closed else int(np.interp(query.novelty, [0.1, 0.7], PHRASES))
-    return best_phrases(query.analysis, labels.stems, count)
-
-
-def _keyphrase_occurrences(query: Query, positions: Ints, size: int) -> Occurrences:
-    """Keep one occurrence for each keyphrase and place: the longest."""
-    matches = query.matches
-    items = positions.take(matches.keyphrases)
-    places = items * len(query.analysis.terms) + matches.runs.starts
-    order = np.lexsort((-matches.runs.lengths, places))
-    order = order[firsts(places.take(order)) & (items.take(order) < size)]
-    return Occurrences(items.take(order), matches.runs.where(order))
-
-
-def _label_words(retrieval: RetrievalScores, keyphrases: Ints, positions: Ints) -> ItemWords:
-    index = retrieval.query.labels
-    chosen = np.append(index.preferred(keyphrases), -1)
-    labels, covered, shares = retrieval.covered_labels
-    items = np.minimum(positions.take(covered), len(keyphrases))
-    forms = index.forms(labels)
-    scores = (shares - 0.3 * forms.shortened).round(6)
-    order = np.lexsort((forms.form, -scores, items))
-    order = order[firsts(items.take(order))]
-    chosen[items.take(order)] = labels.take(order)
-    labelled = (chosen[:-1] >= 0).nonzero()[0]
-    segments, terms = index.terms_of(chosen.take(labelled))
-    return ItemWords(labelled.take(segments), terms)
+    count = 0 if batch.model.closed else int(np.interp(batch.model.novelty, [0.1, 0.7], PHRASES))
+    return best_phrases(batch.analysis, known, count)

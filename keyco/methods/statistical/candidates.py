@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from keyco.arrays import Flags, Floats, Ints, expand_ranges, maxima
-from keyco.learning.index.keyphraseness import Usage
+from keyco.learning.index.keyphraseness import Usage, read_counts
 from keyco.learning.query import Query
 from keyco.methods.options import MAX_WORDS, SELECTIONS, Options
 from keyco.methods.words import Phrases, WordSequence
@@ -29,9 +29,10 @@ class Candidates:
     def tfidf(self) -> Floats:
         """The idf is the domain's. A hyphenated word has that of its rarest part."""
         segments, terms = expand_ranges(*self.words.runs)
-        df = self._query.keyphraseness(self._query.analysis.terms["stem"][terms])[Usage.IN_TEXT]
+        counts = read_counts(self._query.model.keyphraseness, self._query.analysis.stems[terms])
+        df = counts[Usage.IN_TEXT].astype(float)
         # Smoothed, so that it is positive even in an empty domain.
-        idf = np.log((self._query.records + 2) / (df + 1))
+        idf = np.log((self._query.indexed + 2) / (df + 1))
         return self.frequency * maxima(segments, idf, len(self.words))
 
     @property

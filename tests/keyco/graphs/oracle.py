@@ -39,7 +39,7 @@ def clusters(stem_sets):
 
 def topics_of(record):
     """Return each topic's candidates, as (phrase, sentence), under its first candidate."""
-    analysis = analyse(record, "fr")
+    analysis = analyse([record], "fr")
     spans = analysis.spans(analysis.candidates)
     found = [(analysis.label(span), analysis.sentence_at(span[0])) for span in spans]
     groups = clusters(dict.fromkeys(frozenset(stems(phrase)) for phrase, _ in found))

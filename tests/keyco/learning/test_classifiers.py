@@ -7,9 +7,12 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from keyco import DomainModel, Record, train
-from keyco.learning.index import classifiers
+from keyco.learning.classifying import ridge
+from keyco.learning.index.classifiers import count_words
 from keyco.learning.query import Query
+from keyco.learning.retrieval.scores import classifier_predictions
 from keyco.learning.storage import read_training, save_training
+from keyco.text.analysis import content_terms
 from tests.keyco.examples import answers, demo
 from tests.keyco.learning.features.worked import check, features, untrained
 
@@ -18,13 +21,17 @@ RECORDS, PENDING = demo("information-science/records.jsonl")
 
 @pytest.fixture(autouse=True)
 def in_small_domains_too(monkeypatch):
-    monkeypatch.setattr(classifiers, "MIN_RECORDS", 10)
-    monkeypatch.setattr(classifiers, "MIN_USES", 5)
+    monkeypatch.setattr(ridge, "MIN_RECORDS", 10)
+    monkeypatch.setattr(ridge, "MIN_USES", 5)
 
 
 def fitted(model):
-    model.classifiers = classifiers.fit_classifiers(model.records, model.vocabulary)
+    model.classifiers = ridge.fit_classifiers(model.records, model.vocabulary)
     return model
+
+
+def predictions(model, record, leave_out=None):
+    return classifier_predictions(Query(model, record, leave_out))[1][0]
 
 
 def test_a_frequent_keyphrase_has_a_regression_over_all_records():
@@ -44,30 +51,31 @@ def test_a_frequent_keyphrase_has_a_regression_over_all_records():
 @pytest.mark.parametrize("number", [0, 31])
 def test_a_record_gets_what_a_regression_on_the_others_predicts(number):
     model = fitted(DomainModel.build(RECORDS, language="en"))
-    texts = np.zeros((len(RECORDS), len(model.classifiers.weights)))
-    for row, text in enumerate(texts):
-        stems, title_terms = model.records.stems[row], model.records.title_terms.values[row]
-        positions, values = model.classifiers.vector(stems, title_terms)
-        text[positions] = values
+    content = content_terms(RECORDS, "en")
+    rows, columns, values = model.classifiers.vectors(
+        count_words(content.texts, content.stems, content.in_title)
+    )
+    texts = np.zeros((len(RECORDS), len(model.classifiers.weights) + 1))
+    texts[rows, columns], texts[:, -1] = values, 1
     record = RECORDS[number]
-    keyphrases, predicted = Query(model, record).classified
+    keyphrases, [predicted] = classifier_predictions(Query(model, record))
     chosen = np.array([np.isin(keyphrases, model.records.keyphrases[r]) for r in range(len(texts))])
     others = np.delete(texts, number, 0), np.delete(chosen, number, 0).astype(float)
     [expected] = Ridge(1.5, fit_intercept=False).fit(*others).predict(texts[[number]])
 
     assert predicted == pytest.approx(expected, abs=2e-3)
     twin = replace(record, id="another")
-    assert Query(model, twin, leave_out=record.id).classified[1] == pytest.approx(predicted)
-    assert Query(model, twin).classified[1] != pytest.approx(predicted, abs=0.02)
+    assert predictions(model, twin, leave_out=record.id) == pytest.approx(predicted)
+    assert predictions(model, twin) != pytest.approx(predicted, abs=0.02)
     model.remove([record.id])
-    assert Query(model, record).classified[1] == pytest.approx(predicted)
+    assert predictions(model, record) == pytest.approx(predicted)
 
 
 def test_a_stored_training_has_them_whatever_the_order_of_the_records():
     model, file = train(RECORDS, language="en"), io.BytesIO()
     save_training(train(reversed(RECORDS), language="en"), file)
     trained = read_training(file)
-    rebuilt = DomainModel("en", trained.idf_table, trained.ranker, trained.classifiers)
+    rebuilt = trained.empty_model("en")
     rebuilt.add(RECORDS)
 
     assert len(trained.classifiers.handles) > 3
@@ -77,4 +85,4 @@ def test_a_stored_training_has_them_whatever_the_order_of_the_records():
 @pytest.mark.parametrize("text", ["", "cat"])
 def test_texts_that_tell_nothing_leave_the_intercept(text):
     model = fitted(untrained(*[(text, "Pets")] * 10))
-    assert Query(model, Record("new", "dog")).classified[1] == pytest.approx([10 / 11.5], abs=1e-3)
+    assert predictions(model, Record("new", "dog")) == pytest.approx([10 / 11.5], abs=1e-3)

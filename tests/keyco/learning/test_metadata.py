@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from keyco import DomainModel, explain, suggest
-from keyco.learning.training import as_it_might_arrive
+from keyco.learning.examples import as_it_might_arrive
 from keyco.suggestions import SharedValue
 from keyco.tables import Postings
 from tests.keyco.examples import POTTERY, answers, demo, described

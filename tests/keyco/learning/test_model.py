@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from keyco import DomainModel, Keyphrase, Record, explain, read_vocabulary, suggest, train
+from keyco.learning.index import centroids
 from keyco.methods import suggest_all
 from keyco.tables import Postings
 from tests.keyco.examples import FIXTURES, MAIN_METHODS, answers, demo, indexed, labels, pottery
@@ -32,6 +33,7 @@ def rebuilt(trained, records, vocabulary=THESAURUS):
 @pytest.mark.parametrize("seed", range(6))
 def test_any_history_of_adding_and_removing_equals_a_rebuild(trained, seed, monkeypatch):
     monkeypatch.setattr(Postings, "SHORT", 300)  # Both runs of each table come into play.
+    monkeypatch.setattr(centroids, "SAMPLE", 3)  # So do records outside a sample.
     chance, vocabulary = random.Random(seed), THESAURUS[: seed % 2 * 999]
     model, present = rebuilt(trained, [], vocabulary), {}
     for _ in range(12):
@@ -111,7 +113,8 @@ def findings(explanation):
 
 @pytest.mark.parametrize("method", MAIN_METHODS)
 def test_a_record_gets_the_same_in_a_batch_as_alone(trained, method):
-    records = [*PENDING, Record("empty"), *RECORDS]
+    others = [replace(r, id="", language=["fr", "pl", "en"][n % 3]) for n, r in enumerate(RECORDS)]
+    records = [*PENDING, Record("empty"), *RECORDS[:9], *others, Record("empty")]
     together = suggest_all(trained, records, method=method)
     assert list(together) == [suggest(trained, record, method=method) for record in records]
 

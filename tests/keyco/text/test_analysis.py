@@ -1,5 +1,4 @@
 import unicodedata
-from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -7,20 +6,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keyco import DomainModel, KeycoError, Record
-from keyco.text.analysis import Analysis, analyse, analyse_all, content_terms_of_all
+from keyco.text.analysis import analyse, content_terms
 from keyco.text.languages import language_code
 from keyco.text.terms import Memo
 from keyco.text.tokens import tokenize
 
 
 def candidates(title, language, abstract=""):
-    analysis = analyse(Record("", title, abstract), language)
+    analysis = analyse([Record("", title, abstract)], language)
     return [analysis.label(span) for span in analysis.spans(analysis.candidates)]
 
 
 def sentences(title, abstract, language):
-    analysis = analyse(Record("", title, abstract), language)
-    spans = dict.fromkeys(map(analysis.sentence_at, analysis.starts))
+    analysis = analyse([Record("", title, abstract)], language)
+    spans = dict.fromkeys(map(analysis.sentence_at, analysis.starts[:-1]))
     return [analysis.text[start:end] for start, end in spans]
 
 
@@ -45,9 +44,9 @@ def test_technical_words_stay_whole(language, text, expected):
 
 def test_tokens_keep_their_offsets_in_the_records_text():
     record = Record("", "  𝔸 İlot’s ﬁn ", "\r\n\tde\u0301but…")
-    analysis = analyse(record, "en")
+    analysis = analyse([record], "en")
     written = [record.text[a:b] for a, b in zip(analysis.starts, analysis.ends, strict=True)]
-    assert written == ["𝔸", "İlot’s", "ﬁn", "\n", "de\u0301but", "…"]
+    assert written == ["𝔸", "İlot’s", "ﬁn", "\n", "de\u0301but", "…", ""]
 
 
 @pytest.mark.parametrize(
@@ -126,19 +125,23 @@ _TEXTS = st.lists(st.sampled_from(_PIECES), max_size=8).map(" ".join)
 
 
 @settings(max_examples=40)
-@given(st.lists(st.tuples(_TEXTS, _TEXTS, st.sampled_from(["en", "fr", "und"])), max_size=20))
-def test_a_text_is_analysed_among_others_as_it_is_alone(texts):
-    records = [Record("r", title, abstract) for title, abstract, _ in texts]
-    languages = [language for *_, language in texts]
-    together = analyse_all(records, languages), content_terms_of_all(records, languages)
+@given(
+    st.lists(st.tuples(_TEXTS, _TEXTS), min_size=1, max_size=9),
+    st.sampled_from(["en", "fr", "und"]),
+)
+def test_a_text_is_analysed_among_others_as_it_is_alone(texts, language):
+    records = [Record("r", title, abstract) for title, abstract in texts]
+    together, alone = analyse(records, language), [analyse([each], language) for each in records]
 
-    for record, language, analysis, (terms, title_terms) in zip(
-        records, languages, *together, strict=True
-    ):
-        alone = analyse(record, language)
-        for field in fields(Analysis):
-            np.testing.assert_array_equal(getattr(analysis, field.name), getattr(alone, field.name))
-        assert (terms.tobytes(), title_terms) == (alone.terms.tobytes(), alone.title_terms)
+    for name in "stems", "tags", "title_lengths", "places", "in_title", "acronyms", "window_hashes":
+        assert getattr(together, name).tobytes() == b"".join(
+            getattr(a, name).tobytes() for a in alone
+        )
+    words = [each.terms[each.stems > 0].tobytes() for each in (together, *alone)]
+    assert words[0] == b"".join(words[1:])
+    opens = np.concatenate([np.diff(each.sentences, prepend=-1) for each in alone])
+    assert np.diff(together.sentences, prepend=-1).tolist() == opens.tolist()
+    assert content_terms(records, language).terms.tobytes() == together.terms.tobytes()
 
 
 def test_words_are_remembered_within_bounds(monkeypatch):

@@ -7,7 +7,7 @@ from keyco.text.analysis import analyse, content_terms
 
 def words(abstract, title="Sleep", language="en"):
     """Return the words of the abstract that the analysis reads."""
-    analysis = analyse(Record("", title, abstract), language)
+    analysis = analyse([Record("", title, abstract)], language)
     tokens = analysis.tokens[analysis.tokens.index("\0") :]
     return " ".join(token for token in tokens if token[0].isalpha())
 
@@ -94,15 +94,15 @@ def test_words_that_are_set_as_a_formula_are_read():
 
 def test_no_phrase_crosses_a_paragraph_or_a_formula():
     record = Record("", "", r"<p>Oak bark</p><p>Lichen growth $n \log n$ rate</p>")
-    analysis = analyse(record, "en")
+    analysis = analyse([record], "en")
     labels = [analysis.label(span) for span in analysis.spans(analysis.candidates)]
     assert labels == ["Oak bark", "Lichen growth", "rate"]
 
 
 def test_indexed_records_are_counted_by_the_same_terms():
     record = Record("", "<i>Elm</i> roots", "AIMS: Lichens. © 2020 Harbour Ltd.")
-    terms, title_terms = content_terms(record, "en")
-    assert (terms["spelling"][terms["stem"] > 0].tolist(), title_terms) == (
+    content = content_terms([record], "en")
+    assert (content.terms["spelling"][content.stems > 0].tolist(), *content.title_lengths) == (
         [b"elm", b"roots", b"lichens"],
         2,
     )

@@ -73,29 +73,6 @@ def test_a_value_that_no_record_has_says_no_more_than_a_missing_one():
     assert {name.partition("_")[0] for name, value in unknown.items() if value} == {"language"}
 
 
-def test_neighbours_that_share_metadata_vote_apart():
-    values = {"authors": "A", "source": "S", "publisher": "P", "year": "2001", "classes": "c"}
-    texts = "cat dog fox elk", "cat", "owl ant bee fly", "dog cow hen pig", "fox ram ewe yak"
-    model = DomainModel("en")
-    model.add(
-        described(name, text, name, **{name: values[name]})
-        for name, text in zip(values, texts, strict=True)
-    )
-    # Each value is on 1 of 5 records. The class is its own broader class, so it counts twice.
-    cosines, rarities = [3 / 4, 1 / 2, 1 / 4, 1 / 4, 1 / 4], [log(5)] * 4 + [2 * log(5)]
-    weights = [(cosine * rarity) ** 2 for cosine, rarity in zip(cosines, rarities, strict=True)]
-    expected = {
-        "same_author": [3 / 4, 0, 0, 0, 0],
-        "same_source": [0, 1 / 2, 0, 0, 0],
-        "same_publisher": [0, 0, 1 / 4, 0, 0],
-        "same_year": [0, 0, 0, 1 / 4, 0],
-        "same_class": [0, 0, 0, 0, 1 / 4],
-        "vote_share": [sqrt(each / (19 / 16 * log(5) ** 2 + 1)) for each in weights],
-    }
-    new = described("new", "cat dog fox owl", **values)
-    check("metadata_votes", features(model, new, list(values)), expected)
-
-
 def test_keywords_captions_and_translated_titles_are_read_for_labels():
     labels = ["Farm animals", "Animal welfare", "Zoological gardens", "Garden birds"]
     new = described(

@@ -134,7 +134,9 @@ def columns_of(tags, penalty, flags):
 
 
 def test_grammar_gives_the_tags_in_and_around_an_item(monkeypatch):
-    tagger = SimpleNamespace(tag=lambda tokens: np.array([TAGS.get(t, Tag.OTHER) for t in tokens]))
+    tagger = SimpleNamespace(
+        tag=lambda tokens, _: np.array([TAGS.get(t, Tag.OTHER) for t in tokens])
+    )
     monkeypatch.setattr("keyco.text.analysis.tagger_for", lambda language: tagger)
     texts = [text for text, *_ in GRAMMAR]
     rows = [columns_of(*rest) for _, *rest in GRAMMAR]

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from keyco import DomainModel, Keyphrase
-from keyco.learning.features import feature_names, ranker_inputs
+from keyco.learning.features import feature_names, ranker_input
 from keyco.learning.query import Query
-from keyco.learning.retrieval.shortlist import make_shortlists
-from keyco.methods.learned import Ranked
+from keyco.learning.retrieval.shortlist import Shortlist
 from tests.keyco.examples import indexed
 
 # Postings hold their weights in 16 bits.
@@ -30,10 +29,12 @@ def untrained(*records, vocabulary=()):
 
 def features(model, record, labels):
     """Return the first network's input for the items with these labels."""
-    [shortlist] = make_shortlists([Query(model, record)])
-    ranked = Ranked(shortlist, np.zeros(shortlist.size))
-    items = {each.label: item for item, each in enumerate(ranked)}
-    return ranker_inputs([shortlist])[0].features[[items[label] for label in labels]]
+    query = Query(model, record)
+    shortlist = Shortlist(query)
+    phrases = range(len(shortlist.keyphrases), shortlist.size)
+    items = [model.vocabulary[number].label for number in shortlist.keyphrases]
+    items += [query.phrase(shortlist.runs_of(item))[0] for item in phrases]
+    return ranker_input(shortlist).features.T[[items.index(label) for label in labels]]
 
 
 def check(source, matrix, expected):

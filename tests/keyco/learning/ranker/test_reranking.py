@@ -3,29 +3,32 @@ from math import log, sqrt
 import numpy as np
 
 from keyco import DomainModel, Record
-from keyco.learning.features import ranker_inputs
+from keyco.learning.features import ranker_input
 from keyco.learning.query import Query
-from keyco.learning.ranker import passes
+from keyco.learning.ranker import passes, reranking
 from keyco.learning.ranker.reranking import Cooccurrence
-from keyco.learning.retrieval.shortlist import make_shortlists
+from keyco.learning.retrieval.shortlist import Shortlist
 from tests.keyco.learning.features.worked import check, untrained
 
 RED, WINE, JAR = 1, 2, 3
 
 
 def test_reranking_relates_each_top_item_to_the_others(monkeypatch):
-    monkeypatch.setattr(passes, "TOP_K", 5)
+    monkeypatch.setattr(reranking, "TOP_K", 5)
     # Three keyphrases, then three phrases. The last is not among the top five.
     stems = [[RED, WINE], [WINE], [WINE, JAR], [WINE, RED], [RED], [JAR]]
     probabilities = np.array([0.8, 0.5, 0.2, 0.4, 0.1, 0.05])
+    shared = np.array([[0, 3, 1, 0], [3, 0, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]])
     cooccurrence = Cooccurrence(
+        records=np.zeros(6, int),
+        keyphrases=np.array([0, 1, 2, -1, -1, -1]),
         uses=np.array([4, 9, 1, 0, 0, 0]),
-        shared_records=np.array([[0, 3, 1], [3, 0, 0], [1, 0, 0]]),
-        records=19,
+        shared_records=lambda top: shared[top[:, :, None], top[:, None, :]],
+        indexed=19,
         word_items=np.repeat(range(6), [len(each) for each in stems]),
         word_stems=np.concatenate(stems),
     )
-    own = np.zeros((6, len(DomainModel("en").ranker.first.mean)))
+    own = np.zeros((len(DomainModel("en").ranker.first.mean), 6))
 
     found = passes.first_pass(lambda _: probabilities, passes.RankerInput(own, cooccurrence))
 
@@ -55,14 +58,17 @@ def test_reranking_relates_each_top_item_to_the_others(monkeypatch):
         "sum_subsets": [0.5 + 0.1, 0, 0.5 + 0.1, 0.5, 0],
         "sum_overlapping": [0.2, 0, 0.2, 0.8 + 0.4, 0],
     }
-    check("reranking", found.top_features, expected)
+    check("reranking", found.top_features.T, expected)
 
 
 def test_the_ranker_is_told_which_records_and_words_the_items_share():
     model = untrained(("cat", "Red wine", "Wine"), ("dog", "Wine"), ("fox", "Wine"))
     model.closed = True
-    [inputs] = ranker_inputs(make_shortlists([Query(model, Record("new", "dog"))]))
-    uses, shared, records, items, (wine, red, wine_again) = inputs.cooccurrence
-    assert (uses.tolist(), shared.tolist(), records) == ([3, 1], [[0, 1], [1, 0]], 3)
-    assert items.tolist() == [0, 1, 1]
+    found = ranker_input(Shortlist(Query(model, Record("new", "dog")))).cooccurrence
+    [shared], (wine, red, wine_again) = (
+        found.shared_records(found.keyphrases[None]),
+        found.word_stems,
+    )
+    assert (found.uses.tolist(), shared.tolist(), found.indexed) == ([3, 1], [[0, 1], [1, 0]], 3)
+    assert found.word_items.tolist() == [0, 1, 1]
     assert red != wine == wine_again

@@ -1,0 +1,1 @@
+"""Fitting a large domain's classifiers: the ridge regressions, and the latent factors."""

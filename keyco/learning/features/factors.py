@@ -1,0 +1,67 @@
+"""Features from the latent factors of the record and of each keyphrase."""
+
+import numpy as np
+
+from keyco.arrays import Columns, Floats, find, maxima, places_within, sums
+from keyco.learning.index.factors import Cues, cues_of
+from keyco.learning.index.idf import MAX_NGRAMS
+from keyco.learning.index.metadata import RecordValues
+from keyco.learning.retrieval.shortlist import Shortlist
+
+_LOWEST_LOG = -15
+
+
+def factors(shortlist: Shortlist) -> Columns:
+    """The product and the cosine of the two, and the keyphrase's share of a softmax.
+
+    The softmax is over the record's keyphrases with factors, of product + ln(uses + 1). A record
+    that the factors were fitted on gets zeros, since they know its keyphrases.
+    """
+    batch, latent = shortlist.batch, shortlist.batch.model.factors
+    handles = batch.model.vocabulary.handle_checksums()[shortlist.keyphrases]
+    rows, known = find(latent.handles, handles)
+    known &= (batch.among_fitted(latent.fitted) < 0).take(shortlist.records[: len(known)])
+    items = known.nonzero()[0]
+    records = shortlist.records.take(items)
+    of_records = _record_factors(shortlist) if len(items) else latent.of_cues[:0]
+    of_keyphrases = latent.of_keyphrases.take(rows.take(items), axis=0).astype(np.float32)
+    products = _products(of_records.take(records, axis=0), of_keyphrases)
+    squares = _products(of_records, of_records).take(records) * _products(
+        of_keyphrases, of_keyphrases
+    )
+    cosines = products / np.sqrt(squares + 1e-9)
+    odds = np.exp(products.clip(-50, 50), dtype=float) * (shortlist.uses.take(items) + 1)
+    shares = odds / sums(records, odds, 0).take(records)
+    named = {
+        "has_factors": 1,
+        "product": products,
+        "cosine": cosines,
+        "cosine_gap": cosines + 1 - maxima(records, cosines + 1, len(batch)).take(records),
+        "log_share": np.maximum(np.log(shares), _LOWEST_LOG),
+        "root_share": np.sqrt(shares),
+    }
+    columns = np.zeros((len(named), shortlist.size), np.float32)
+    for column, values in zip(columns, named.values(), strict=True):
+        column[items] = values
+    return dict(zip(named, columns, strict=True))
+
+
+def _record_factors(shortlist: Shortlist) -> Floats:
+    model, analysis = shortlist.batch.model, shortlist.batch.analysis
+    (texts, keys, weights, _), shared = (
+        shortlist.retrieval.similar.vectors,
+        shortlist.retrieval.metadata,
+    )
+    kept = places_within(texts) < MAX_NGRAMS
+    cues = cues_of(
+        Cues(texts[kept], keys[kept], weights[kept]),
+        (analysis.texts[analysis.in_title], analysis.stems[analysis.in_title]),
+        RecordValues(shared.records, shared.values),
+        model.idf_table,
+    )
+    return model.factors.of_records(cues, len(analysis))
+
+
+def _products(one: Floats, other: Floats) -> Floats:
+    products: Floats = np.einsum("ij,ij->i", one, other)
+    return products

@@ -1,0 +1,115 @@
+"""Fitting a network by stochastic gradient descent on the log loss, with Adam.
+
+scikit-learn has the same, but importing it takes more time and memory than training a small domain.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from keyco.arrays import Flags, Floats
+from keyco.learning.ranker.network import Network, logistic
+from keyco.progress import Progress, silent
+
+UNITS = 64
+_BATCH = 256
+_MOMENTUM, _MEMORY = 0.9, 0.999
+
+
+class Schedule(NamedTuple):
+    epochs: int
+    rate: float
+    penalty: float
+    """Of the squared weights, beside the summed loss of a minibatch."""
+
+
+class WeightedRows(NamedTuple):
+    features: Floats
+    """Shape (rows, features)."""
+    targets: Flags
+    weights: Floats
+
+
+def fit_network(
+    rows: Iterable[WeightedRows],
+    start: Network | None,
+    schedule: Schedule,
+    progress: Progress = silent,
+) -> Network:
+    """Fit a new network, or fine-tune `start`. The result is repeatable."""
+    features, targets, weights = map(np.concatenate, zip(*rows, strict=True))
+    random = np.random.default_rng(0)
+    start = start or _untrained(features[:: len(features) // 20_000 + 1].astype(np.float32), random)
+    inputs, weights = (
+        np.empty(features.shape, np.float32),
+        (weights / weights.mean()).astype(np.float32),
+    )
+    for first in range(0, len(inputs), 4_096):
+        inputs[first : first + 4_096] = start.standardised(features[first : first + 4_096])
+    parts = start.hidden, start.hidden_bias, start.output, start.output_bias
+    parameters = np.concatenate([each.ravel() for each in parts], dtype=np.float32)
+    network, adam, history = _viewing(parameters, start), _Adam(len(parameters), schedule.rate), []
+    for _ in range(schedule.epochs):
+        for some in np.array_split(random.permutation(len(inputs)), -(-len(inputs) // _BATCH)):
+            gradient = _gradient(
+                network, inputs.take(some, 0), targets.take(some), weights.take(some)
+            )
+            gradient[:-1] += schedule.penalty * parameters[:-1]
+            adam.step(parameters, gradient / _BATCH)
+        history.append(parameters.copy())
+        progress(0, None)
+    # The mean of the later epochs is steadier than the last one.
+    return _viewing(np.mean(history[len(history) // 3 :], axis=0), start)
+
+
+def _untrained(features: Floats, random: np.random.Generator) -> Network:
+    network, width = Network(), features.shape[1]
+    network.mean, network.scale = features.mean(axis=0), features.std(axis=0) + np.float32(0.02)
+    network.hidden = random.normal(0, width**-0.5, (width, UNITS))
+    network.output = random.normal(0, UNITS**-0.5, (UNITS, 1))
+    network.hidden_bias, network.output_bias = np.zeros(UNITS), np.full(1, -3.0)
+    return network
+
+
+def _viewing(parameters: Floats, like: Network) -> Network:
+    """Return a network whose weights are views of one array, in the order of `_gradient`."""
+    network, (width, units) = Network(), like.hidden.shape
+    network.mean, network.scale = like.mean, like.scale
+    hidden, network.hidden_bias, output, network.output_bias = np.split(
+        parameters, np.cumsum([width * units, units, units])
+    )
+    network.hidden, network.output = hidden.reshape(width, units), output.reshape(units, 1)
+    return network
+
+
+def _gradient(network: Network, inputs: Floats, targets: Flags, weights: Floats) -> Floats:
+    """Return the gradient of the rows' weighted log loss, by backpropagation."""
+    units, output = (
+        np.maximum(inputs @ network.hidden + network.hidden_bias, 0),
+        network.output[:, 0],
+    )
+    errors = (logistic(units @ output + network.output_bias) - targets) * weights
+    unit_errors = errors[:, None] * output * (units > 0)
+    of_hidden = (inputs.T @ unit_errors).ravel()
+    return np.concatenate(
+        [of_hidden, unit_errors.sum(0), errors @ units, errors.sum(keepdims=True)]
+    )
+
+
+class _Adam:
+    """Kingma and Ba, Adam: A Method for Stochastic Optimization, 2015."""
+
+    def __init__(self, size: int, rate: float) -> None:
+        self._rate, self._steps = rate, 0
+        self._mean, self._square = np.zeros((2, size), np.float32)
+
+    def step(self, parameters: Floats, gradient: Floats) -> None:
+        self._steps += 1
+        self._mean += (1 - _MOMENTUM) * (gradient - self._mean)
+        self._square += (1 - _MEMORY) * (gradient * gradient - self._square)
+        correction = (1 - _MEMORY**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
+        parameters -= self._rate * correction * self._mean / (np.sqrt(self._square) + 1e-8)
+        # Unused weights shrink for ever, and subnormal numbers are a hundred times as slow.
+        if self._steps % 16 == 0:
+            parameters[np.abs(parameters) < 1e-6] = 1e-6
