@@ -45,7 +45,8 @@ def pairs_within(segments: Ints) -> tuple[Ints, Ints]:
 
 def keyed(segments: Ints, keys: Ints) -> Ints:
     """Return one integer for each segment id and 32-bit key, which sorts by the segment first."""
-    return segments << 32 | keys.astype(np.uint32, copy=False)
+    both: Ints = segments << 32 | keys.astype(np.uint32, copy=False)
+    return both
 
 
 def offsets(lengths: Ints) -> Ints:

@@ -81,4 +81,5 @@ def _keys(rows: Ints, keyphrases: Ints) -> tuple[Ints, Ints]:
 
 
 def _packed(high: Ints, low: Ints) -> Ints:
-    return high.astype(np.uint64) << 32 | low.astype(np.uint64)
+    both: Ints = high.astype(np.uint64) << 32 | low.astype(np.uint64)
+    return both

@@ -173,7 +173,8 @@ class DomainModel(ArrayState):
         self.centroids.measure(self.records, rows)
 
     def _add_counted(self, counted: Iterable[CountedRecords], progress: Progress = silent) -> None:
-        remaining, changed = iter(counted), [np.zeros(0, np.intp)]
+        remaining = iter(counted)
+        changed: list[Ints] = [np.zeros(0, np.intp)]
         while chunk := _next_chunk(remaining):
             ids = [each for records in chunk for each in records.ids]
             replaced = self.records.rows_of(ids)

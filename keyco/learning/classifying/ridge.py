@@ -70,8 +70,8 @@ def _telling_ngrams(ngrams: NgramCounts, chosen: Sparse) -> tuple[Ints, Floats]:
 
     An n-gram in df texts scores Σ (texts with it and the keyphrase − chance)² / (df + 20).
     """
-    count, (keys, df) = chosen.shape[0], counted(ngrams.keys)
-    keys, df = keys[df >= _MIN_DF], df[df >= _MIN_DF].astype(float)
+    count, (keys, counts) = chosen.shape[0], counted(ngrams.keys)
+    keys, df = keys[counts >= _MIN_DF], counts[counts >= _MIN_DF].astype(float)
     rows, found = find(keys, ngrams.keys)
     together = sparse(rows[found], ngrams.texts[found], None, (len(keys), count)) @ chosen
     shares = chosen.sum(axis=0, dtype=float) / count

@@ -67,8 +67,9 @@ def _cue_matrix(model: DomainModel, rows: Ints) -> tuple[Ints, Sparse]:
     keys, blocks = keys[df >= MIN_DF], []
     for some, each in zip(parts, every, strict=True):
         own, key = grouped(each.keys)
-        columns, known = (found.take(key) for found in find(keys, own))
-        cells = each.records[known], columns[known]
+        columns, found = find(keys, own)
+        known = found.take(key)
+        cells = each.records[known], columns.take(key[known])
         blocks.append(sparse(*cells, each.weights[known], (len(some), len(keys))))
     return keys, vstack(blocks, format="csr")
 

@@ -102,9 +102,10 @@ def regression(shortlist: Shortlist) -> Columns:
 
 def classifiers(shortlist: Shortlist) -> Columns:
     """What a ridge regression over all records predicts, for the keyphrases that have one."""
-    has_one, predicted = map(shortlist.padded, shortlist.retrieval.classified(shortlist.hits))
+    has_one, predicted = shortlist.retrieval.classified(shortlist.hits)
+    predicted = shortlist.padded(predicted)
     return {
-        "is_classified": has_one,
+        "is_classified": shortlist.padded(has_one),
         "prediction": predicted,
         "signed_root": np.sign(predicted) * np.sqrt(np.abs(predicted)),
     }

@@ -69,7 +69,8 @@ class Classifiers(ArrayState):
         for text, (first, after) in enumerate(pairwise(texts.searchsorted(range(len(fitted) + 1)))):
             weights = self.weights.take(rows[first:after], axis=0).astype(np.float32)
             predicted[text] = values[first:after] @ weights
-        predicted = predicted * self.unit + self.intercepts
+        predicted *= self.unit
+        predicted += self.intercepts
         own = (fitted >= 0).nonzero()[0]
         leverages = self.leverages.take(fitted.take(own))
         segments, columns = self.targets.gather(fitted.take(own))

@@ -55,7 +55,8 @@ def read_counts(table: CountTable, hashes: Ints) -> Floats:
 
 def keyphraseness_keys(records: RecordIndex, rows: Ints, vocabulary: VocabularyIndex) -> Ints:
     """Return the keys that these records count for."""
-    languages, keys = records.languages.values.take(rows), [np.zeros(0, np.uint32)]
+    languages = records.languages.values.take(rows)
+    keys: list[Ints] = [np.zeros(0, np.uint32)]
     for language in set(languages.tolist()):
         own = rows[languages == language]
         keys += [

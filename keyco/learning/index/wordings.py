@@ -9,14 +9,14 @@ import numpy as np
 from keyco.arrays import Entries, Ints
 from keyco.text.terms import pair_hashes
 
-WORDING = np.dtype([("form", "<u2"), ("stops_before", "<u2")])
-"""What a record keeps of a term, beside its stem."""
+WORDING = np.dtype([("form", "u1"), ("stops_before", "u1")])
+"""What a record keeps of a term, beside its stem: hashes that only tell that stem's uses apart."""
 
 
 def wordings_of(terms: Entries) -> Entries:
     wordings = np.empty(len(terms), WORDING)
     wordings["form"] = terms["form"]
-    wordings["stops_before"] = terms["stops_before"] @ np.array([1, 256], np.uint16)
+    wordings["stops_before"] = terms["stops_before"][:, 0] + 37 * terms["stops_before"][:, 1]
     return wordings
 
 

@@ -65,8 +65,10 @@ def fit_ranker(
         rates = np.maximum(probabilities.take(top) * 15, 0.2 if many else 1)
         return sampled(features, examples.targets.take(top), rates)
 
-    first = fit_network(map(first_rows, examples), start and start.first, schedule, progress)
+    first = fit_network(
+        map(first_rows, examples), start.first if start else None, schedule, progress
+    )
     rows = map(second_rows, chain(examples, further))
     if start and records >= ENOUGH_RECORDS:
         return Ranker(first, fit_network(rows, None, ON_ITS_OWN, progress))
-    return Ranker(first, fit_network(rows, start and start.second, schedule, progress))
+    return Ranker(first, fit_network(rows, start.second if start else None, schedule, progress))

@@ -7,6 +7,7 @@ import numpy as np
 
 from keyco.arrays import (
     Columns,
+    Entries,
     Floats,
     Ints,
     counted,
@@ -49,7 +50,7 @@ class TopItems:
         self.totals = sums(cooccurrence.records, probabilities, 0)
         """The sum of all the probabilities, for each record."""
 
-    def table(self, values: Floats | Ints, blank: int = 0) -> Floats:
+    def table(self, values: Floats | Ints, blank: int = 0) -> Entries:
         """Lay out a value for each top item in shape (records, k)."""
         table = np.full((len(self.totals), TOP_K), blank, values.dtype)
         table.put(self.cells, values)

@@ -94,7 +94,7 @@ _Found = TypeVar("_Found", Voters, RarePostings, Neighbours)
 
 def _joined(found: Sequence[_Found]) -> tuple[Ints, _Found]:
     records = segment_ids(np.array([len(each.rows) for each in found]))
-    return records, found[0]._make(map(np.concatenate, zip(*found, strict=True)))
+    return records, type(found[0])(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _scaled(model: DomainModel, usual: int, factors: tuple[int, ...]) -> int:
@@ -138,7 +138,7 @@ def _highest(scores: Floats, count: int) -> Ints:
     """Return the positions of the `count` highest, and of any that tie with the last."""
     if len(scores) <= count:
         return np.arange(len(scores))
-    return (scores >= np.partition(scores, -count)[-count]).nonzero()[0]
+    return np.flatnonzero(scores >= np.partition(scores, -count)[-count])
 
 
 def _nearest(

@@ -41,7 +41,8 @@ def pos_penalties(analysis: Analysis, runs: Runs) -> Ints:
     impossible = nominals.take(last) == (nominals - nominal.take(tokens)).take(first)
     impossible |= homographs.take(first) & (runs.lengths == 1)
     penalties: Ints = opening.take(first) + closing.take(last) + _IMPOSSIBLE * impossible
-    return penalties + 4 * np.maximum(runs.lengths - 3, 0)
+    penalties += 4 * np.maximum(runs.lengths - 3, 0)
+    return penalties
 
 
 def best_phrases(analysis: Analysis, known: Ints, count: int) -> tuple[Ints, Runs]:
