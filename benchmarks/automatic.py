@@ -157,7 +157,8 @@ def main() -> None:
     add("--part", choices=["dev", "test"], default="test", help="only tib-de and tib have a dev")
     add("--training", type=int, metavar="N", help="train on only the first N records")
     options = parser.parse_args()
-    folder, failures = options.folder.resolve(), []
+    folder = options.folder.resolve()
+    failures: list[str] = []
     header(
         *("corpus", "F1, own length", "Annif's best (limit, threshold)"),
         *("forecast share", "forecast F1 / to count on", "went through", "precision", "F1"),
