@@ -14,7 +14,7 @@ from collections.abc import Callable
 import django
 import psutil
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client
 
 from benchmarks.markdown import header, row
@@ -58,7 +58,8 @@ def measure() -> None:
     domain, text = create_domain("large", "en"), "An abstract of the usual length. " * 30
     rows = ((domain.pk, str(n), f"Record {n}", text, text, n % 97 / 97) for n in range(SIZE))
     columns = ["domain_id", "identifier", "title", "abstract", "folded", "expected_f1"]
-    insert_rows(StoredRecord, columns, rows)
+    with transaction.atomic():
+        insert_rows(StoredRecord, columns, rows)
     ids = list(domain.records.values_list("pk", flat=True))
     user, other = (User.objects.create_superuser(name) for name in ("user", "other"))
     client = Client(headers={"host": "localhost"})
