@@ -14,6 +14,7 @@ from typing import NamedTuple
 from keyco.errors import KeycoError
 from keyco.evaluation.held_out import FOLDS, HeldOut, sample
 from keyco.evaluation.scoring import MAX_CROSS_VALIDATED
+from keyco.learning.examples import as_it_might_arrive
 from keyco.learning.model import DomainModel
 from keyco.messages import Message
 from keyco.methods import Options, suggest_all
@@ -88,7 +89,8 @@ def cross_validate(
         without = held_out.trained_without(
             {record.digest for record in fold}, lambda *_: progress(len(trials), total)
         )
-        rankings = automatic_lists(without, (case.record for case in held_out.cases))
+        new = (as_it_might_arrive(case.record) for case in held_out.cases)
+        rankings = automatic_lists(without, new)
         for case, ranking in zip(held_out.cases, rankings, strict=True):
             measures = case.reference.judge(ranking, AUTO).overall
             trials.append(Trial(ranking.expected_f1 or 0, measures.precision, measures.f1))
