@@ -75,11 +75,11 @@ class Crowd:
         started = time.perf_counter()
         page = self._checked(indexer.get(address), address, started)
         draft = draft_path(page)
-        labels = re.findall(r'data-label="([^"]+)"', page.text) or ["Unclassified"]
-        for label in labels[:CLICKS]:
-            self._click(
-                indexer, chance, f"{draft}choose/", label=html.unescape(label), verdict="accepted"
-            )
+        # By its words alone, a choice may be ambiguous, and the draft then can't be finished.
+        assigned = re.findall(r'data-label="([^"]+)" data-keyphrase="(\d+)" data-number', page.text)
+        for label, keyphrase in assigned[:CLICKS] or [("Unclassified", "")]:
+            choice = {"label": html.unescape(label), "keyphrase": keyphrase, "verdict": "accepted"}
+            self._click(indexer, chance, f"{draft}choose/", **choice)
         finished = self._click(indexer, chance, f"{draft}finish/")
         if finished.status != 302:
             raise RuntimeError(f"{draft} was not finished")
