@@ -161,6 +161,20 @@ class Postings(ArrayState):
         segments, values = _concatenated(found)
         return segments, values
 
+    def lists(self, keys: Ints) -> tuple[Ints, Entries]:
+        """Return what `find` does. It copies whole stretches, for a few keys with many values."""
+        lengths, stretches = [], []
+        for ordered, values in self._runs():
+            starts, ends = ordered.searchsorted(keys), ordered.searchsorted(keys, "right")
+            stored, size = values.view(np.uint8).data, values.itemsize
+            bounds = zip((starts * size).tolist(), (ends * size).tolist(), strict=True)
+            stretches += [stored[start:end] for start, end in bounds]
+            lengths.append(ends - starts)
+        segments = np.arange(len(keys) * len(lengths)) % max(len(keys), 1)
+        return segments.repeat(np.concatenate(lengths)), np.frombuffer(
+            b"".join(stretches), values.dtype
+        )
+
     def _runs(self) -> Iterator[tuple[Ints, Entries]]:
         yield self.keys, self.values
         if len(self.new_keys):
@@ -193,7 +207,9 @@ class CountTable(Postings):
         return table
 
     def counts_of(self, keys: Ints) -> Ints:
-        counts: Ints = np.add.reduce([look_up(*run, keys) for run in self._runs()])
+        # Searching in order reads a large table through, and not all over.
+        order, counts = keys.argsort(), np.empty(len(keys), np.int32)
+        counts[order] = sum(look_up(*run, keys.take(order)) for run in self._runs())
         return counts
 
     def _runs(self) -> Iterator[tuple[Ints, Entries]]:

@@ -14,7 +14,7 @@ from keyco.records import Record
 
 MIN_RECORDS = 30
 """With fewer, the bundled ranker is better left as it is."""
-EXAMPLES = 2_500, 12_000
+EXAMPLES = 3_500, 15_000
 """The fewest and the most records that the ranker is fitted on. Between them, it is a sixth."""
 _FEWEST_FOR_FIRST_PASS = 600
 _ONE_SEEN_IN = 12

@@ -44,6 +44,7 @@ def test_postings_find_every_value_of_a_key(batches):
         postings.add(np.array(keys, np.uint32), np.array(values, np.int32))
         expected += zip(keys, values, strict=True)
         assert sorted(zip(*postings.find(KEYS), strict=True)) == sorted(expected)
+        assert sorted(zip(*postings.lists(KEYS), strict=True)) == sorted(expected)
 
 
 @settings(max_examples=40)

@@ -104,7 +104,9 @@ def _has_the_same_edges(words: _WordPairs, runs: Runs) -> Flags:
     last = first + runs.lengths - 1
     text, label = words.text, words.label
     before, after = label["stops_before"][first, 0], label["stop_after"].take(last)
-    is_adjective = np.isin(words.tags.take(last), (Tag.ADJECTIVE, Tag.PARTICIPLE))
+    is_adjective = (words.tags.take(last) == Tag.ADJECTIVE) | (
+        words.tags.take(last) == Tag.PARTICIPLE
+    )
     opens = np.where(
         before > 0, text["stops_before"][first, 0] == before, ~text["hyphen_before"].take(first)
     )

@@ -3,7 +3,8 @@
 scikit-learn has the same, but importing it takes more time and memory than training a small domain.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ class Schedule(NamedTuple):
     rate: float
     penalty: float
     """Of the squared weights, beside the summed loss of a minibatch."""
+    runs: int = 1
+    """How many networks are fitted, whose logits are then averaged."""
 
 
 class WeightedRows(NamedTuple):
@@ -40,27 +43,47 @@ def fit_network(
     """Fit a new network, or fine-tune `start`. The result is repeatable."""
     features, targets, weights = map(np.concatenate, zip(*rows, strict=True))
     random = np.random.default_rng(0)
-    start = start or _untrained(features[:: len(features) // 20_000 + 1].astype(np.float32), random)
-    inputs, weights = (
-        np.empty(features.shape, np.float32),
-        (weights / weights.mean()).astype(np.float32),
-    )
+    some = features[:: len(features) // 20_000 + 1].astype(np.float32)
+    starts = [start or _untrained(some, random) for _ in range(schedule.runs)]
+    inputs = np.empty(features.shape, np.float32)
     for first in range(0, len(inputs), 4_096):
-        inputs[first : first + 4_096] = start.standardised(features[first : first + 4_096])
-    parts = start.hidden, start.hidden_bias, start.output, start.output_bias
+        inputs[first : first + 4_096] = starts[0].standardised(features[first : first + 4_096])
+    standardised = WeightedRows(inputs, targets, (weights / weights.mean()).astype(np.float32))
+    return _averaged([_descend(standardised, each, schedule, random, progress) for each in starts])
+
+
+def _descend(
+    rows: WeightedRows,
+    start: Network,
+    schedule: Schedule,
+    random: np.random.Generator,
+    progress: Progress,
+) -> Network:
+    parts, count = (
+        (start.hidden, start.hidden_bias, start.output, start.output_bias),
+        len(rows.targets),
+    )
     parameters = np.concatenate([each.ravel() for each in parts], dtype=np.float32)
     network, adam, history = _viewing(parameters, start), _Adam(len(parameters), schedule.rate), []
     for _ in range(schedule.epochs):
-        for some in np.array_split(random.permutation(len(inputs)), -(-len(inputs) // _BATCH)):
-            gradient = _gradient(
-                network, inputs.take(some, 0), targets.take(some), weights.take(some)
-            )
+        for some in np.array_split(random.permutation(count), -(-count // _BATCH)):
+            gradient = _gradient(network, *(each.take(some, 0) for each in rows))
             gradient[:-1] += schedule.penalty * parameters[:-1]
             adam.step(parameters, gradient / _BATCH)
         history.append(parameters.copy())
         progress(0, None)
     # The mean of the later epochs is steadier than the last one.
     return _viewing(np.mean(history[len(history) // 3 :], axis=0), start)
+
+
+def _averaged(networks: Sequence[Network]) -> Network:
+    """Return one network with all their units, whose logit is the mean of theirs."""
+    whole = copy(networks[0])
+    whole.hidden = np.hstack([each.hidden for each in networks])
+    whole.hidden_bias = np.concatenate([each.hidden_bias for each in networks])
+    whole.output = np.vstack([each.output for each in networks]) / len(networks)
+    whole.output_bias = np.mean([each.output_bias for each in networks], axis=0)
+    return whole
 
 
 def _untrained(features: Floats, random: np.random.Generator) -> Network:

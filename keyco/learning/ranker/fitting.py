@@ -15,11 +15,9 @@ from keyco.progress import Progress, silent
 FROM_SCRATCH = Schedule(epochs=14, rate=2e-3, penalty=0.1)
 FINE_TUNING = Schedule(epochs=3, rate=5e-4, penalty=0.1)
 LONG_FINE_TUNING = Schedule(epochs=7, rate=1e-3, penalty=0.03)
-ON_ITS_OWN = Schedule(epochs=7, rate=2e-3, penalty=0.02)
+ON_ITS_OWN = Schedule(epochs=7, rate=2e-3, penalty=0.025, runs=2)
 MANY_RECORDS = 2_000
-"""From this many on, a longer fine-tuning pays, and the easiest negatives can be spared."""
-ENOUGH_RECORDS = 6_000
-"""From this many on, the second network does better without a start."""
+"""From this many on, the second network does better on its own, and skips easy negatives."""
 
 
 class Examples(NamedTuple):
@@ -69,6 +67,6 @@ def fit_ranker(
         map(first_rows, examples), start.first if start else None, schedule, progress
     )
     rows = map(second_rows, chain(examples, further))
-    if start and records >= ENOUGH_RECORDS:
+    if many:
         return Ranker(first, fit_network(rows, None, ON_ITS_OWN, progress))
     return Ranker(first, fit_network(rows, start.second if start else None, schedule, progress))

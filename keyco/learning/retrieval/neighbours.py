@@ -32,7 +32,7 @@ POSTINGS = 6_000
 """What a search may read: it takes n-grams by weight³ / df."""
 _SIZES = 25_000, 50_000, 100_000
 """Past the first, a search reads a constant share of a domain. Past the last, it reads no more."""
-_MORE_POSTINGS, _MORE_NEIGHBOURS = (1, 2, 4), (1, 2, 2)
+_MORE_POSTINGS, _MORE_NEIGHBOURS = (1, 2, 4), (1, 1.34, 1.34)
 
 
 class Voters(NamedTuple):
@@ -116,7 +116,7 @@ def _each_text(vectors: Vectors, count: int) -> list[tuple[Ints, Floats]]:
 
 
 def _search(records: RecordIndex, keys: Ints, weights: Floats) -> tuple[Voters, RarePostings]:
-    ngrams, postings = records.by_ngram.find(keys)
+    ngrams, postings = records.by_ngram.lists(keys)
     rows = postings["row"].astype(np.intp)
     present = records.present.values.take(rows)
     if not present.all():

@@ -74,7 +74,7 @@ def test_centroids_compare_the_text_with_all_of_a_keyphrases_records():
     check("centroids", features(model, TEXT, ["Pets", "Zoos"]), expected)
 
 
-@pytest.mark.parametrize(("records", "voters"), [(25_000, 48), (37_500, 72), (10**6, 96)])
+@pytest.mark.parametrize(("records", "voters"), [(25_000, 48), (37_500, 56), (10**6, 64)])
 def test_more_neighbours_vote_in_a_domain_that_was_trained_on_more_records(records, voters):
     model = untrained(*[("cat", "Pets")] * 100)
     model.idf_table.records = np.array(records)
