@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappush, heappushpop
 
+import numpy as np
+
 from keyco.keyphrases import Keyphrase
 from keyco.learning.classifying.ridge import fit_classifiers
 from keyco.learning.classifying.softmax import fit_factors
@@ -16,7 +18,7 @@ MIN_RECORDS = 30
 """With fewer, the bundled ranker is better left as it is."""
 EXAMPLES = 3_500, 15_000
 """The fewest and the most records that the ranker is fitted on. Between them, it is a sixth."""
-_FEWEST_FOR_FIRST_PASS = 600
+_FIRST_PASS_EXAMPLES = 600, 2_500
 _ONE_SEEN_IN = 12
 
 
@@ -60,7 +62,7 @@ def fit_classifiers_for(model: DomainModel, sample: Sequence[Record], progress: 
 
 def _fine_tune(model: DomainModel, sample: Sequence[Record], progress: Progress) -> None:
     """The first network only has to find the top k, so a part of the sample does for it."""
-    done, first = 0, max(len(sample) // 5, _FEWEST_FOR_FIRST_PASS)
+    done, first = 0, int(np.clip(len(sample) // 3, *_FIRST_PASS_EXAMPLES))
 
     def examples(records: Sequence[Record]) -> Iterator[Examples]:
         nonlocal done

@@ -1,6 +1,7 @@
 """The methods. Each is a function of a query, and yields suggestions, best first."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, takewhile
 
 from keyco.errors import KeycoError
@@ -87,29 +88,26 @@ def suggest_all(
 ) -> Iterator[Ranking]:
     """Yield what `suggest` gives for each record. `learned` is faster on several at a time."""
     rank, remaining = method_named(method, limit), iter(records)
+    finished = partial(_ranking, model=model, limit=limit, threshold=threshold, options=options)
     while chunk := list(islice(remaining, 4 * BATCH_SIZE)):
         rankings: dict[int, Ranking] = {}
-        for at, ranked in _in_batches(model, chunk) if rank is learned.rank else ():
-            rankings[at] = _ranking(ranked, model, limit, threshold, options)
+        for positions, batch in _new_batches(model, chunk) if rank is learned.rank else ():
+            rankings.update(zip(positions, map(finished, learned.rank_all(batch)), strict=True))
         for at, record in enumerate(chunk):
-            if at not in rankings:
-                alone = rank(Query(model, record), options or Options())
-                rankings[at] = _ranking(alone, model, limit, threshold, options)
-            yield rankings[at]
+            yield rankings.get(at) or finished(rank(Query(model, record), options or Options()))
 
 
-def _in_batches(
+def _new_batches(
     model: DomainModel, records: Sequence[Record]
-) -> Iterator[tuple[int, learned.Ranked]]:
-    """Rank those that the model has not learned. Each of the others needs a model without it."""
-    learned_already = set(model.records.find_same(records)[0].tolist())
-    new = [at for at in range(len(records)) if at not in learned_already]
+) -> Iterator[tuple[list[int], Batch]]:
+    """Yield those that the model has not learned. Each of the others needs a model without it."""
+    known = set(model.records.find_same(records)[0].tolist())
+    new = [at for at in range(len(records)) if at not in known]
     for language, some in batches_by_language(
         [records[at] for at in new], model.language, BATCH_SIZE
     ):
         positions = [new[at] for at in some]
-        batch = Batch(model, [records[at] for at in positions], language)
-        yield from zip(positions, learned.rank_all(batch), strict=True)
+        yield positions, Batch(model, [records[at] for at in positions], language)
 
 
 def _ranking(

@@ -3,6 +3,7 @@
 scikit-learn has the same, but importing it takes more time and memory than training a small domain.
 """
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import NamedTuple
@@ -41,14 +42,15 @@ def fit_network(
     progress: Progress = silent,
 ) -> Network:
     """Fit a new network, or fine-tune `start`. The result is repeatable."""
-    features, targets, weights = map(np.concatenate, zip(*rows, strict=True))
-    random = np.random.default_rng(0)
-    some = features[:: len(features) // 20_000 + 1].astype(np.float32)
-    starts = [start or _untrained(some, random) for _ in range(schedule.runs)]
-    inputs = np.empty(features.shape, np.float32)
-    for first in range(0, len(inputs), 4_096):
-        inputs[first : first + 4_096] = starts[0].standardised(features[first : first + 4_096])
-    standardised = WeightedRows(inputs, targets, (weights / weights.mean()).astype(np.float32))
+    parts, random = deque(rows), np.random.default_rng(0)
+    targets = np.concatenate([each.targets for each in parts])
+    weights = np.concatenate([each.weights for each in parts], dtype=np.float32)
+    starts = [start or _untrained(parts, random) for _ in range(schedule.runs)]
+    inputs, done = np.empty((len(targets), len(starts[0].mean)), np.float32), 0
+    while parts:
+        features = parts.popleft().features
+        inputs[done : (done := done + len(features))] = starts[0].standardised(features)
+    standardised = WeightedRows(inputs, targets, weights / weights.mean())
     return _averaged([_descend(standardised, each, schedule, random, progress) for each in starts])
 
 
@@ -86,7 +88,8 @@ def _averaged(networks: Sequence[Network]) -> Network:
     return whole
 
 
-def _untrained(features: Floats, random: np.random.Generator) -> Network:
+def _untrained(parts: Iterable[WeightedRows], random: np.random.Generator) -> Network:
+    features = np.concatenate([each.features[::7] for each in parts], dtype=np.float32)
     network, width = Network(), features.shape[1]
     network.mean, network.scale = features.mean(axis=0), features.std(axis=0) + np.float32(0.02)
     network.hidden = random.normal(0, width**-0.5, (width, UNITS))

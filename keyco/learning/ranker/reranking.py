@@ -19,7 +19,7 @@ from keyco.arrays import (
     sums,
 )
 
-TOP_K = 32
+TOP_K = 40
 
 
 class Cooccurrence(NamedTuple):
