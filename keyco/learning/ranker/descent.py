@@ -46,7 +46,7 @@ def fit_network(
     targets = np.concatenate([each.targets for each in parts])
     weights = np.concatenate([each.weights for each in parts], dtype=np.float32)
     starts = [start or _untrained(parts, random) for _ in range(schedule.runs)]
-    inputs, done = np.empty((len(targets), len(starts[0].mean)), np.float32), 0
+    inputs, done = np.empty((len(targets), len(starts[0].mean)), np.float16), 0
     while parts:
         features = parts.popleft().features
         inputs[done : (done := done + len(features))] = starts[0].standardised(features)
@@ -69,7 +69,8 @@ def _descend(
     network, adam, history = _viewing(parameters, start), _Adam(len(parameters), schedule.rate), []
     for _ in range(schedule.epochs):
         for some in np.array_split(random.permutation(count), -(-count // _BATCH)):
-            gradient = _gradient(network, *(each.take(some, 0) for each in rows))
+            inputs, targets, weights = (each.take(some, 0) for each in rows)
+            gradient = _gradient(network, inputs.astype(np.float32), targets, weights)
             gradient[:-1] += schedule.penalty * parameters[:-1]
             adam.step(parameters, gradient / _BATCH)
         history.append(parameters.copy())
