@@ -4,7 +4,7 @@ Usage: python -m benchmarks.search [--records 500000]
        python -m tests.servers python -m benchmarks.search --records 50000
 
 The second runs on PostgreSQL. The records are those of `benchmarks.scale`, written straight into
-their table. A page's time is the best of five, by the clock.
+their table. Times are CPU time, with the database server's. A page's is the mean of three.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from itertools import islice
 from typing import Any
 
 import django
+import psutil
 
 from benchmarks.markdown import header, row
 from benchmarks.scale import recombined
@@ -59,6 +60,15 @@ def megabytes() -> float:
         return float(cursor.fetchone()[0] / 2**20)
 
 
+def cpu_seconds() -> float:
+    from django.db import connection
+
+    if connection.vendor == "sqlite":
+        return time.process_time()
+    server = psutil.Process(connection.connection.info.backend_pid).cpu_times()
+    return float(time.process_time() + server.user + server.system)
+
+
 def time_pages() -> list[float]:
     from django.contrib.auth.models import User
     from django.test import Client
@@ -67,13 +77,18 @@ def time_pages() -> list[float]:
     admin, _ = User.objects.get_or_create(username="admin", is_superuser=True)
     client.force_login(admin, backend="django.contrib.auth.backends.ModelBackend")
 
-    def milliseconds(text: str) -> float:
-        started = time.perf_counter()
+    def get(text: str) -> None:
         if (status := client.get("/d/d/records/", {"text": text}).status_code) != 200:
             raise RuntimeError(f"the search for {text} answered {status}")
-        return 1000 * (time.perf_counter() - started)
 
-    return [min(milliseconds(text) for _ in range(5)) for text in SEARCHES]
+    def milliseconds(text: str) -> float:
+        get(text)
+        started = cpu_seconds()
+        for _ in range(3):
+            get(text)
+        return 1000 * (cpu_seconds() - started) / 3
+
+    return list(map(milliseconds, SEARCHES))
 
 
 def run(count: int) -> None:
@@ -83,10 +98,9 @@ def run(count: int) -> None:
 
     fill(count)
     size, scanning = megabytes(), time_pages()
-    wall, cpu = time.perf_counter(), time.process_time()
+    started = cpu_seconds()
     update_index()
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(f"The index takes {wall:.0f} s, of which {cpu:.0f} s of this process's CPU.")
+    print(f"The index takes {cpu_seconds() - started:.0f} s.")
     print(f"The database grows from {size:,.0f} to {megabytes():,.0f} MB.")
     header("Search", "Records found", "Reading the texts, ms", "With the index, ms")
     for text, before, after in zip(SEARCHES, scanning, time_pages(), strict=True):

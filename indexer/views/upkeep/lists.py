@@ -18,7 +18,7 @@ from indexer.views.site.access import DomainRequest, domain_view
 from indexer.views.site.numbers import number
 from keyco.errors import KeycoError
 
-PAGE_SIZE = 20
+PAGE_SIZE = 15
 CONCEPTS_NAMED = 30
 
 

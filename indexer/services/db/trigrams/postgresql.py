@@ -13,9 +13,9 @@ from indexer.services.db.heartbeat import every
 logger = logging.getLogger(__name__)
 
 _INDEX = "trigrams_of_records"
-# No other query has this expression, so the planner, which sees no values, can't pick the index
+# No other query has these expressions, so the planner, which sees no values, can't pick the index
 # for a word without a trigram, or for a small domain.
-_INDEXED = "(folded || ' ' || upper(identifier))"
+_TEXT, _ID = "(folded || '')", "(upper(identifier) || '')"
 _TRIGRAM = re.compile(r"[^\W_]{3}")
 _LOCK = int.from_bytes(b"keyco-3g")
 _may_ask_for_extension = every(3600)
@@ -23,18 +23,18 @@ _may_ask_for_extension = every(3600)
 
 def holding(terms: Sequence[str], id_part: str, scan: Q) -> Q:
     """Return what selects the same records as `scan`."""
-    telling = [term for term in terms if _TRIGRAM.search(term)]
-    if not (telling and _TRIGRAM.search(id_part) and _is_valid()):
+    if not (any(map(_TRIGRAM.search, terms)) and _TRIGRAM.search(id_part) and _is_valid()):
         return scan
-    in_text = " AND ".join([f"{_INDEXED} LIKE %s"] * len(telling))
+    columns = (_TEXT if _TRIGRAM.search(term) else "folded" for term in terms)
+    in_text = " AND ".join(f"{column} LIKE %s" for column in columns)
     # As an array, it is read once, and not planned together with the outer query.
-    candidates = RawSQL(
+    found = RawSQL(
         "indexer_record.id = ANY(ARRAY(SELECT id FROM indexer_record "
-        f"WHERE {in_text} OR {_INDEXED} LIKE upper(%s)))",
-        [f"%{connection.ops.prep_for_like_query(each)}%" for each in (*telling, id_part)],
+        f"WHERE {in_text} OR {_ID} LIKE upper(%s)))",
+        [f"%{connection.ops.prep_for_like_query(each)}%" for each in (*terms, id_part)],
         output_field=BooleanField(),
     )
-    return Q(candidates) & scan
+    return Q(found)
 
 
 def create_index() -> None:
@@ -48,8 +48,8 @@ def create_index() -> None:
             if not _is_valid():
                 cursor.execute(f"DROP INDEX CONCURRENTLY IF EXISTS {_INDEX}")
                 cursor.execute(
-                    f"CREATE INDEX CONCURRENTLY {_INDEX} "
-                    f"ON indexer_record USING gin ({_INDEXED} {schema}.gin_trgm_ops)"
+                    f"CREATE INDEX CONCURRENTLY {_INDEX} ON indexer_record "
+                    f"USING gin ({_TEXT} {schema}.gin_trgm_ops, {_ID} {schema}.gin_trgm_ops)"
                 )
         finally:
             cursor.execute(f"SELECT pg_advisory_unlock({_LOCK})")
