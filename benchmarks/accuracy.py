@@ -32,6 +32,8 @@ FLOORS = {
     ("inspec-contr", "learned"): 36,
     ("inspec-uncontr", "learned"): 44,
     ("tib-de", "learned"): 36.5,
+    ("tib-en", "learned"): 32,
+    ("medline", "learned"): 61,
 }
 """The least F1 of a method on a corpus: what it measures, less the noise of a refitted ranker."""
 

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from typing import Any
 
 DATA = Path(os.environ.get("KEYCO_DATA") or Path(__file__).parents[2] / "shared").resolve()
 SCORE_TOOL = DATA / "tools/score.py"
+KEPT = Path(tempfile.gettempdir(), "keyco-benchmarks")
+"""Where what takes long to make is kept between runs."""
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,15 @@ class Corpus:
     pattern: str
     k: int
     """How many suggestions its F1 is taken at."""
+    only: str = ""
+    """A language, if it is only the files' records in that one."""
 
     def part(self, name: str) -> Path:
-        return DATA / "corpora" / self.pattern.format(name)
+        whole, selected = DATA / "corpora" / self.pattern.format(name), KEPT / f"{self.name}-{name}.jsonl"
+        if self.only and not selected.exists():
+            KEPT.mkdir(exist_ok=True)
+            write_lines(selected, (each for each in read_lines(whole) if each["language"] == self.only))
+        return selected if self.only else whole
 
     @property
     def train(self) -> Path:
@@ -54,6 +63,10 @@ CORPORA = {
         Corpus("tib-de", "tib-de/{}.jsonl.gz", 5),
     )
 }
+"""Those that the bundled ranker was fitted on."""
+TIB = Corpus("tib", "tib/{}.jsonl.gz", 5)
+MEDLINE = Corpus("medline", "medline/{}.jsonl.gz", 10)
+BESIDE_ANNIF = {"medline": MEDLINE, "tib-en": Corpus("tib-en", TIB.pattern, 5, "en"), **CORPORA}
 
 
 def add_corpora_option(parser: ArgumentParser, names: Iterable[str] = CORPORA) -> None:

@@ -12,11 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.corpora import read_lines, score, write_lines
+from benchmarks.corpora import TIB, read_lines, score, write_lines
 from benchmarks.installation import Installation
-from benchmarks.large_corpora import MAX_CALIBRATION_ERROR, TIB, calibration_error_in
+from benchmarks.large_corpora import MAX_CALIBRATION_ERROR, calibration_error_in
 from benchmarks.markdown import header, row
-from benchmarks.trials import cost_of
+from benchmarks.trials import cost_of, trained_copy
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -28,7 +28,7 @@ class Setting(NamedTuple):
     """Of F1 and nDCG, with the encoder."""
 
 
-INDEXED = Setting("tib", ("de", "en"), (37.3, 61))
+INDEXED = Setting("d", ("de", "en"), (37.3, 61))
 THESAURUS = Setting("labels", ("en",), (14, 0))
 
 
@@ -86,9 +86,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        keyco, thesaurus = Installation(folder / "home"), write_thesaurus(folder / "labels.tsv")
+        (keyco, _), thesaurus = trained_copy(TIB, folder), write_thesaurus(folder / "labels.tsv")
         keyco.run("import_vocabulary", THESAURUS.domain, thesaurus, "--language", "de")
-        keyco.run("import_records", INDEXED.domain, TIB.train, "--language", "de")
         settings = THESAURUS, INDEXED
         failures = [each for one in settings for each in compare(keyco, one, folder, options)]
     if failures:

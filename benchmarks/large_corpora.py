@@ -11,12 +11,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.corpora import Corpus, add_corpora_option, read_lines, score, write_lines
-from benchmarks.installation import Installation
+from benchmarks.corpora import MEDLINE, TIB, add_corpora_option, read_lines, score, write_lines
 from benchmarks.markdown import header, row
-from benchmarks.trials import Cost, cost_of
+from benchmarks.trials import Cost, cost_of, trained_copy
 
-TIB, MEDLINE = Corpus("tib", "tib/{}.jsonl.gz", 5), Corpus("medline", "medline/{}.jsonl.gz", 10)
 MEDLINE_FLOOR = 61.5
 MAX_CALIBRATION_ERROR = 0.03
 
@@ -51,10 +49,10 @@ def calibration_error_in(language: str, reference: Path, suggestions: Path) -> f
     return calibration_error(calibration(outcomes))
 
 
-def tib(keyco: Installation, folder: Path, part: str) -> Iterator[str]:
+def tib(folder: Path, part: str) -> Iterator[str]:
     """Print the table, and yield what falls short."""
     reference, output = TIB.part(part), folder / "suggestions.jsonl"
-    training = cost_of(keyco, "import_records", "tib", TIB.train, "--language", "de")
+    keyco, training = trained_copy(TIB, folder)
     print(f"tib: import and train, {_described(training)}", flush=True)
     header("F1 / nDCG at 5", "German", "English", "all", "calibration error, de, en", "cost")
     for name, keeps, floors in VARIANTS:
@@ -63,7 +61,7 @@ def tib(keyco: Installation, folder: Path, part: str) -> Iterator[str]:
             for record in read_lines(reference)
         )
         given = write_lines(folder / "records.jsonl", records)
-        cost = cost_of(keyco, "annotate_batch", "tib", given, "--output", output)
+        cost = cost_of(keyco, "annotate_batch", "d", given, "--output", output)
         selections = ("--language", "de"), ("--language", "en"), ()
         scores = [score(reference, output, TIB.k, "--uris", *each) for each in selections]
         errors = [calibration_error_in(language, reference, output) for language in ("de", "en")]
@@ -79,13 +77,13 @@ def tib(keyco: Installation, folder: Path, part: str) -> Iterator[str]:
             yield f"tib, {name}: a calibration error is over {MAX_CALIBRATION_ERROR}"
 
 
-def medline(keyco: Installation, folder: Path, part: str) -> Iterator[str]:
+def medline(folder: Path, part: str) -> Iterator[str]:
     """It has no development part."""
     if part != "test":
         return
     output = folder / "suggestions.jsonl"
-    training = cost_of(keyco, "import_records", "medline", MEDLINE.train)
-    testing = cost_of(keyco, "annotate_batch", "medline", MEDLINE.test, "--output", output)
+    keyco, training = trained_copy(MEDLINE, folder)
+    testing = cost_of(keyco, "annotate_batch", "d", MEDLINE.test, "--output", output)
     header("corpus", "F1 at 10", "import and train", "annotate")
     row("medline", f"{(f1 := MEDLINE.f1(output)):.1f}", _described(training), _described(testing))
     if f1 < MEDLINE_FLOOR:
@@ -104,8 +102,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        keyco = Installation(folder / "home")
-        failures = [f for name in options.corpora for f in runs[name](keyco, folder, options.part)]
+        failures = [f for name in options.corpora for f in runs[name](folder, options.part)]
     if failures:
         raise SystemExit("\n".join(failures))
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,11 +11,11 @@ from abc import ABC, abstractmethod
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks.corpora import CORPORA, DATA, Corpus, add_corpora_option
+from benchmarks.corpora import BESIDE_ANNIF, DATA, KEPT, TIB, Corpus, add_corpora_option
 from benchmarks.installation import Installation
 
 
@@ -109,11 +110,11 @@ class Trial:
 
 def trial_options(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
-    add_corpora_option(parser)
+    add_corpora_option(parser, BESIDE_ANNIF)
     parser.add_argument(
         "--folder",
         type=Path,
-        default=Path(tempfile.gettempdir(), "keyco-benchmarks"),
+        default=KEPT,
         help="keeps Annif's trained projects (default: %(default)s)",
     )
     return parser
@@ -125,13 +126,31 @@ def new_keyco(corpus: Corpus, folder: Path) -> Keyco:
     return Keyco(corpus, folder, Installation(folder / "home"))
 
 
+def trained_copy(corpus: Corpus, scratch: Path) -> tuple[Installation, Cost]:
+    """Return a copy of an installation with the corpus as its domain `d`, and what training cost.
+
+    It is trained once for each state of the library's code.
+    """
+    from keyco.learning.storage import code_fingerprint  # NumPy comes with it.
+
+    kept = KEPT / "keyco" / f"{corpus.name}-{code_fingerprint()}"
+    if not (note := kept / "training-cost.json").exists():
+        shutil.rmtree(kept, ignore_errors=True)
+        kept.mkdir(parents=True)
+        language = ["--language", "de"] if corpus == TIB else []
+        cost = cost_of(Installation(kept / "home"), "import_records", "d", corpus.train, *language)
+        note.write_text(json.dumps(asdict(cost)))
+    home = shutil.copytree(kept / "home", scratch / corpus.name)
+    return Installation(home), Cost(**json.loads(note.read_bytes()))
+
+
 @contextmanager
 def trials(options: Namespace) -> Iterator[dict[str, Trial]]:
     with tempfile.TemporaryDirectory() as scratch:
         yield {
             name: Trial(
-                new_keyco(CORPORA[name], Path(scratch, name)),
-                Annif(CORPORA[name], options.folder.resolve() / "annif" / name),
+                new_keyco(BESIDE_ANNIF[name], Path(scratch, name)),
+                Annif(BESIDE_ANNIF[name], options.folder.resolve() / "annif" / name),
             )
             for name in options.corpora
         }

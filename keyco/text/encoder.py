@@ -14,7 +14,7 @@ from keyco.arrays import Floats
 from keyco.errors import KeycoError
 from keyco.messages import Message
 
-MAX_TOKENS = 128
+MAX_TOKENS = 96
 _MAX_CHARACTERS = 12 * MAX_TOKENS
 _CHARACTERS_AT_ONCE = 4096
 _PROBE = "A sentence, une phrase, ein Satz."
