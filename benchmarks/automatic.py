@@ -1,8 +1,6 @@
 """Own-length lists beside Annif's best, and the automatic lane beside its forecast.
 
-Each corpus's training part is imported once, into FOLDER/keyco/NAME as the domain `d`, and later
-runs work on a copy of that. Delete it after a change to the ranker. Annif is run where
-`benchmarks.accuracy` has left a trained project in FOLDER/annif/NAME.
+Annif is run where `benchmarks.accuracy` has left a trained project in FOLDER/annif/NAME.
 
 It fails if a figure on a test part is below its floor.
 
@@ -12,17 +10,19 @@ Usage: python -m benchmarks.automatic [--corpora linguistics tib] [--folder FOLD
 import argparse
 import re
 import runpy
-import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from benchmarks.corpora import (
     CORPORA,
+    KEPT,
+    MEDLINE,
     SCORE_TOOL,
+    TIB,
     Corpus,
     add_corpora_option,
     read_lines,
@@ -30,9 +30,8 @@ from benchmarks.corpora import (
     write_lines,
 )
 from benchmarks.installation import Installation
-from benchmarks.large_corpora import MEDLINE, TIB
 from benchmarks.markdown import header, row
-from benchmarks.trials import Annif
+from benchmarks.trials import Annif, trained_copy
 
 MEASURED = {name: each for name, each in CORPORA.items() if name != "archaeology"}
 MEASURED |= {MEDLINE.name: MEDLINE, TIB.name: TIB}
@@ -56,21 +55,7 @@ class LaneResult:
     """The dry run's row for the bar: the share, precision, F1, and the F1 to count on."""
 
 
-def trained_home(corpus: Corpus, folder: Path, size: int | None, scratch: Path) -> Path:
-    home = folder / "keyco" / (f"{corpus.name}-{size}" if size else corpus.name)
-    if not home.exists():
-        training = corpus.train
-        if size:
-            training = write_lines(scratch / "train.jsonl", islice(read_lines(training), size))
-        language = ["--language", "de"] if corpus == TIB else []
-        Installation(scratch / "new").run("import_records", "d", training, *language)
-        home.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(scratch / "new", home)
-    return home
-
-
-def measure(reference: Path, home: Path, scratch: Path) -> LaneResult:
-    keyco = Installation(shutil.copytree(home, scratch / "home"))
+def measure(reference: Path, keyco: Installation, scratch: Path) -> LaneResult:
     records = list(read_lines(reference))
     for record in records:
         # Class codes are often given together with the keyphrases.
@@ -153,9 +138,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpora_option(parser, MEASURED)
     add = parser.add_argument
-    add("--folder", type=Path, default=Path(tempfile.gettempdir(), "keyco-benchmarks"))
+    add("--folder", type=Path, default=KEPT)
     add("--part", choices=["dev", "test"], default="test", help="only tib-de and tib have a dev")
-    add("--training", type=int, metavar="N", help="train on only the first N records")
     options = parser.parse_args()
     folder = options.folder.resolve()
     failures: list[str] = []
@@ -166,13 +150,10 @@ def main() -> None:
     for corpus in (MEASURED[name] for name in options.corpora):
         with tempfile.TemporaryDirectory() as temporary:
             scratch, reference = Path(temporary), corpus.part(options.part)
-            home = trained_home(corpus, folder, options.training, scratch)
-            found = measure(reference, home, scratch)
-            annif = (
-                "–" if options.training else annif_at_its_best(corpus, reference, folder, scratch)
-            )
+            found = measure(reference, trained_copy(corpus, scratch)[0], scratch)
+            annif = annif_at_its_best(corpus, reference, folder, scratch)
             failures += report(corpus, reference, found, annif, scratch)
-    if failures and options.part == "test" and not options.training:
+    if failures and options.part == "test":
         raise SystemExit("\n".join(failures))
 
 

@@ -28,10 +28,15 @@ class Corpus:
     """A language, if it is only the files' records in that one."""
 
     def part(self, name: str) -> Path:
-        whole, selected = DATA / "corpora" / self.pattern.format(name), KEPT / f"{self.name}-{name}.jsonl"
+        whole, selected = (
+            DATA / "corpora" / self.pattern.format(name),
+            KEPT / f"{self.name}-{name}.jsonl",
+        )
         if self.only and not selected.exists():
             KEPT.mkdir(exist_ok=True)
-            write_lines(selected, (each for each in read_lines(whole) if each["language"] == self.only))
+            write_lines(
+                selected, (each for each in read_lines(whole) if each["language"] == self.only)
+            )
         return selected if self.only else whole
 
     @property

@@ -49,7 +49,7 @@ def assigned(model, record):
     return [each.label for each in suggest(model, record, limit=99).suggestions if each.keyphrase]
 
 
-def test_a_text_is_read_up_to_its_first_128_tokens(transformer):
+def test_a_text_is_read_up_to_its_first_96_tokens(transformer):
     head = "vin " * 126
     one, other, odd = Encoder(transformer).encode([head, head + "four " * 900, "\ud800"])
     assert one == pytest.approx(other)
