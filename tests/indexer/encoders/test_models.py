@@ -50,7 +50,7 @@ def assigned(model, record):
 
 
 def test_a_text_is_read_up_to_its_first_96_tokens(transformer):
-    head = "vin " * 126
+    head = "vin " * 94
     one, other, odd = Encoder(transformer).encode([head, head + "four " * 900, "\ud800"])
     assert one == pytest.approx(other)
     assert np.linalg.norm([one, odd], axis=1) == pytest.approx([1, 1])
