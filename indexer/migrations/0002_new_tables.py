@@ -2,12 +2,14 @@
 
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     dependencies = [
         ("indexer", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -21,6 +23,265 @@ class Migration(migrations.Migration):
             )
         ),
         migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="assignment",
+                        serialize=False,
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                ("assigned_by", models.CharField(blank=True, max_length=150)),
+                ("assigned_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("referred", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["domain", "user", "referred", "record"],
+                        name="indexer_ass_domain__7322ab_idx",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="AutomaticRun",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("min_f1", models.FloatField()),
+                ("sample", models.FloatField()),
+                ("forecast_f1", models.FloatField(null=True)),
+                ("indexed", models.PositiveIntegerField(default=0)),
+                ("sampled", models.PositiveIntegerField(default=0)),
+                ("finished", models.BooleanField(default=False)),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="automatic_run",
+                        to="indexer.job",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("domain", "number"), name="one_run")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ChangedRecord",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="changed",
+                        serialize=False,
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                ("first_changed_at", models.DateTimeField()),
+                ("changed_at", models.DateTimeField()),
+                ("undelivered", models.BooleanField(default=True)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="changed_records",
+                        to="indexer.domain",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["domain", "changed_at", "record"],
+                        name="indexer_cha_domain__bc7656_idx",
+                    ),
+                    models.Index(
+                        condition=models.Q(("undelivered", True)),
+                        fields=["domain", "record"],
+                        name="undelivered_records",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("addition", "Addition"),
+                            ("approval", "Approval"),
+                            ("rejection", "Rejection"),
+                            ("exclusion", "Exclusion"),
+                            ("deprecation", "Deprecation"),
+                            ("rename", "Rename"),
+                            ("synonym", "Synonym"),
+                            ("no_synonym", "No Synonym"),
+                            ("merge", "Merge"),
+                            ("no_merge", "No Merge"),
+                            ("type", "Type"),
+                            ("branch_type", "Branch Type"),
+                            ("collection_type", "Collection Type"),
+                            ("confirmation", "Confirmation"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("label", models.TextField(blank=True)),
+                ("known", models.JSONField(default=list)),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("withdrawn_by", models.CharField(blank=True, max_length=150)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                ("covered", models.ManyToManyField(related_name="+", to="indexer.storedkeyphrase")),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "keyphrase",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="indexer.storedkeyphrase",
+                    ),
+                ),
+                (
+                    "other",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="indexer.storedkeyphrase",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField(null=True)),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("made_at", models.DateTimeField(null=True)),
+                ("format", models.CharField(max_length=32)),
+                ("extension", models.TextField()),
+                ("count", models.PositiveIntegerField(default=0)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
+                ("erased", models.BooleanField(default=False)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="delivery",
+                        to="indexer.job",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("domain", "number"), name="one_delivery")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="EncoderTraining",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("probe", models.BinaryField()),
+                ("weights", models.BinaryField(default=b"")),
+                ("stamp", models.UUIDField(null=True)),
+                (
+                    "domain",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="encoder_training",
+                        to="indexer.domain",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="LoadedDemo",
             fields=[
                 (
@@ -31,6 +292,592 @@ class Migration(migrations.Migration):
                 ),
                 ("slug", models.SlugField(max_length=64, unique=True)),
             ],
+        ),
+        migrations.CreateModel(
+            name="NewConcept",
+            fields=[
+                (
+                    "keyphrase",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="indexer.storedkeyphrase",
+                    ),
+                ),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="new_concepts",
+                        to="indexer.domain",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RecordImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("files", models.JSONField(default=list)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished", models.BooleanField(default=False)),
+                ("report", models.JSONField(null=True)),
+                ("stopped", models.BooleanField(default=False)),
+                ("undone_at", models.DateTimeField(null=True)),
+                ("undo_report", models.JSONField(null=True)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="record_import",
+                        to="indexer.job",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("domain", "number"), name="one_import")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="SendBack",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("reason", models.JSONField(default=str)),
+                ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="send_backs",
+                        to="indexer.domain",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Thesaurus",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("named", models.BooleanField(default=False)),
+                ("hosts", models.JSONField(default=list)),
+                ("schemes", models.JSONField(default=list)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="thesauri",
+                        to="indexer.domain",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("domain", "name"), name="one_thesaurus")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredForecast",
+            fields=[
+                (
+                    "domain",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="forecast",
+                        serialize=False,
+                        to="indexer.domain",
+                    ),
+                ),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("record_count", models.PositiveIntegerField()),
+                ("settings", models.JSONField()),
+                ("trials", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredOmission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "list",
+                    models.CharField(
+                        choices=[("any", "Any Keyphrase"), ("new", "New Concepts")], max_length=8
+                    ),
+                ),
+                ("score", models.FloatField()),
+                ("digest", models.CharField(max_length=24)),
+                ("reasons", models.JSONField(default=dict)),
+                ("dismissed", models.BooleanField(default=False)),
+                ("decided_by", models.CharField(blank=True, max_length=150)),
+                ("decided_at", models.DateTimeField(null=True)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="omissions",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "keyphrase",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="indexer.storedkeyphrase",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="omissions",
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="indexer.review",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "indexer_omission",
+                "indexes": [
+                    models.Index(
+                        fields=["domain", "list", "dismissed", "-score", "id"],
+                        name="indexer_omi_domain__5c73b3_idx",
+                    ),
+                    models.Index(
+                        fields=["domain", "list", "decided_at"],
+                        name="indexer_omi_domain__b756e8_idx",
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("record", "keyphrase", "list"), name="one_omission"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="TraineeReview",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("username", models.CharField(max_length=150)),
+                ("finished_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("draft_id", models.UUIDField(unique=True)),
+                ("seconds", models.FloatField(default=0)),
+                ("shown", models.JSONField(default=list)),
+                ("previous", models.JSONField(default=list)),
+                ("choices", models.JSONField(default=list)),
+                ("changes", models.JSONField(default=list)),
+                (
+                    "approval",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="approved",
+                        to="indexer.review",
+                    ),
+                ),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trainee_reviews",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trainee_reviews",
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="trainee_reviews",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("approval", None)),
+                        fields=("domain", "record"),
+                        name="one_waiting_review",
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("approval__isnull", False)),
+                        fields=("approval",),
+                        name="one_approved_review",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="SampledRecord",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="sampled",
+                        serialize=False,
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                ("digest", models.CharField(max_length=24)),
+                ("expected_f1", models.FloatField()),
+                ("keyphrases", models.JSONField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sampled_records",
+                        to="indexer.automaticrun",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Conflict",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("label", "Label"),
+                            ("deprecated", "Deprecated"),
+                            ("target", "Target"),
+                            ("successor", "Successor"),
+                            ("listed", "Listed"),
+                            ("split", "Split"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("detail", models.TextField(blank=True)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conflicts",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "keyphrase",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conflicts",
+                        to="indexer.storedkeyphrase",
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conflicts",
+                        to="indexer.decision",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DeliveredRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("identifier", models.CharField(max_length=500)),
+                (
+                    "delivery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="records",
+                        to="indexer.delivery",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["identifier"], name="indexer_del_identif_023d9e_idx")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="DeliveryPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("data", models.BinaryField()),
+                (
+                    "delivery",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="indexer.delivery",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredLabelVectors",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("keys", models.BinaryField()),
+                ("vectors", models.BinaryField()),
+                (
+                    "training",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="label_vectors",
+                        to="indexer.encodertraining",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RecordEdit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("before", models.JSONField(null=True)),
+                ("last_review", models.PositiveBigIntegerField(default=0)),
+                (
+                    "record",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="edits",
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                (
+                    "record_import",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="edits",
+                        to="indexer.recordimport",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("record", "record_import"), name="one_edit")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="SentBackRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sent_back",
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="sent_back",
+                        to="indexer.review",
+                    ),
+                ),
+                (
+                    "send_back",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="records",
+                        to="indexer.sendback",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("review", None)),
+                        fields=["domain", "record", "review"],
+                        name="sent_back_unreviewed",
+                    ),
+                    models.Index(
+                        condition=models.Q(("review__isnull", False)),
+                        fields=["review"],
+                        name="sent_back_reviewed",
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("send_back", "record"), name="one_sending")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredDescription",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("subject", models.TextField()),
+                ("statements", models.TextField()),
+                ("former_labels", models.JSONField(default=list)),
+                ("missing", models.BooleanField(default=False)),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="descriptions",
+                        to="indexer.domain",
+                    ),
+                ),
+                (
+                    "thesaurus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="descriptions",
+                        to="indexer.thesaurus",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("domain", "key"), name="one_description")
+                ],
+            },
+        ),
+        migrations.AddField(
+            model_name="domain",
+            name="auto_index",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="domain",
+            name="auto_min_f1",
+            field=models.FloatField(default=0.6),
+        ),
+        migrations.AddField(
+            model_name="domain",
+            name="auto_sample",
+            field=models.FloatField(default=0.05),
+        ),
+        migrations.AddField(
+            model_name="domain",
+            name="changed_at",
+            field=models.DateTimeField(editable=False, null=True),
         ),
         migrations.AddField(
             model_name="domain",
@@ -63,9 +910,84 @@ class Migration(migrations.Migration):
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
+            model_name="indexing",
+            name="probability",
+            field=models.FloatField(null=True),
+        ),
+        migrations.AddField(
+            model_name="indexing",
+            name="run",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="indexing",
+                to="indexer.automaticrun",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="indexing",
+            name="keyphrase",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="indexing",
+                to="indexer.storedkeyphrase",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="indexing",
+            index=models.Index(fields=["keyphrase", "run"], name="indexer_ind_keyphra_852c34_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="indexing",
+            index=models.Index(
+                condition=models.Q(("run__isnull", False)), fields=["run"], name="automatic_uses"
+            ),
+        ),
+        migrations.AddField(
             model_name="label",
             name="language",
             field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AlterField(
+            model_name="label",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("preferred", "Preferred"),
+                    ("synonym", "Synonym"),
+                    ("hidden", "Hidden"),
+                    ("former", "Former"),
+                    ("translation", "Translation"),
+                    ("foreign_synonym", "Foreign Synonym"),
+                ],
+                max_length=16,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="membership",
+            name="role",
+            field=models.CharField(
+                choices=[("trainee", "trainee"), ("indexer", "indexer"), ("manager", "manager")],
+                default="indexer",
+                max_length=16,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="relation",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("broader", "Broader"),
+                    ("narrower", "Narrower"),
+                    ("related", "Related"),
+                    ("replaced_by", "Replaced By"),
+                    ("replaces", "Replaces"),
+                ],
+                max_length=16,
+            ),
         ),
         migrations.AddField(
             model_name="review",
@@ -146,57 +1068,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="storedrecord",
-            name="identified_language",
-            field=models.TextField(blank=True, default=""),
-        ),
-        migrations.AddField(
-            model_name="storedrecord",
-            name="metadata",
-            field=models.JSONField(blank=True, default=dict),
-        ),
-        migrations.AddField(
-            model_name="storedsource",
-            name="read_as",
-            field=models.JSONField(default=dict),
-        ),
-        migrations.AlterField(
-            model_name="indexing",
-            name="keyphrase",
+            model_name="storedkeyphrase",
+            name="thesaurus",
             field=models.ForeignKey(
                 null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="indexing",
-                to="indexer.storedkeyphrase",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="label",
-            name="kind",
-            field=models.CharField(
-                choices=[
-                    ("preferred", "Preferred"),
-                    ("synonym", "Synonym"),
-                    ("hidden", "Hidden"),
-                    ("former", "Former"),
-                    ("translation", "Translation"),
-                    ("foreign_synonym", "Foreign Synonym"),
-                ],
-                max_length=16,
-            ),
-        ),
-        migrations.AlterField(
-            model_name="relation",
-            name="kind",
-            field=models.CharField(
-                choices=[
-                    ("broader", "Broader"),
-                    ("narrower", "Narrower"),
-                    ("related", "Related"),
-                    ("replaced_by", "Replaced By"),
-                    ("replaces", "Replaces"),
-                ],
-                max_length=16,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="indexer.thesaurus",
             ),
         ),
         migrations.AlterField(
@@ -224,6 +1102,25 @@ class Migration(migrations.Migration):
                 to="indexer.storedkeyphrase",
             ),
         ),
+        migrations.RemoveIndex(
+            model_name="storedrecord",
+            name="indexer_rec_domain__ad7031_idx",
+        ),
+        migrations.AddField(
+            model_name="storedrecord",
+            name="folded_source",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="storedrecord",
+            name="identified_language",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="storedrecord",
+            name="metadata",
+            field=models.JSONField(blank=True, default=dict),
+        ),
         migrations.AlterField(
             model_name="storedrecord",
             name="keyphrases",
@@ -234,323 +1131,47 @@ class Migration(migrations.Migration):
                 to="indexer.storedkeyphrase",
             ),
         ),
-        migrations.CreateModel(
-            name="Decision",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("addition", "Addition"),
-                            ("approval", "Approval"),
-                            ("rejection", "Rejection"),
-                            ("exclusion", "Exclusion"),
-                            ("deprecation", "Deprecation"),
-                            ("rename", "Rename"),
-                            ("synonym", "Synonym"),
-                            ("no_synonym", "No Synonym"),
-                            ("merge", "Merge"),
-                            ("no_merge", "No Merge"),
-                            ("type", "Type"),
-                            ("branch_type", "Branch Type"),
-                            ("collection_type", "Collection Type"),
-                            ("confirmation", "Confirmation"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("text", models.TextField(blank=True)),
-                ("label", models.TextField(blank=True)),
-                ("known", models.JSONField(default=list)),
-                ("username", models.CharField(blank=True, max_length=150)),
-                ("made_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
-                ("withdrawn_by", models.CharField(blank=True, max_length=150)),
-                ("withdrawn_at", models.DateTimeField(null=True)),
-                ("covered", models.ManyToManyField(related_name="+", to="indexer.storedkeyphrase")),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="decisions",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "keyphrase",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="decisions",
-                        to="indexer.storedkeyphrase",
-                    ),
-                ),
-                (
-                    "other",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="indexer.storedkeyphrase",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Conflict",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("label", "Label"),
-                            ("deprecated", "Deprecated"),
-                            ("target", "Target"),
-                            ("successor", "Successor"),
-                            ("listed", "Listed"),
-                            ("split", "Split"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("detail", models.TextField(blank=True)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="conflicts",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "keyphrase",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="conflicts",
-                        to="indexer.storedkeyphrase",
-                    ),
-                ),
-                (
-                    "decision",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="conflicts",
-                        to="indexer.decision",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="EncoderTraining",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("probe", models.BinaryField()),
-                ("weights", models.BinaryField(default=b"")),
-                ("stamp", models.UUIDField(null=True)),
-                (
-                    "domain",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="encoder_training",
-                        to="indexer.domain",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="RecordImport",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("username", models.CharField(blank=True, max_length=150)),
-                ("files", models.JSONField(default=list)),
-                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished", models.BooleanField(default=False)),
-                ("report", models.JSONField(null=True)),
-                ("stopped", models.BooleanField(default=False)),
-                ("undone_at", models.DateTimeField(null=True)),
-                ("undo_report", models.JSONField(null=True)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="imports",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "job",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="record_import",
-                        to="indexer.job",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="RecordEdit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("username", models.CharField(blank=True, max_length=150)),
-                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("before", models.JSONField(null=True)),
-                ("last_review", models.PositiveBigIntegerField(default=0)),
-                (
-                    "record",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="edits",
-                        to="indexer.storedrecord",
-                    ),
-                ),
-                (
-                    "record_import",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="edits",
-                        to="indexer.recordimport",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="StoredLabelVectors",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("keys", models.BinaryField()),
-                ("vectors", models.BinaryField()),
-                (
-                    "training",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="label_vectors",
-                        to="indexer.encodertraining",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Thesaurus",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(blank=True, max_length=200)),
-                ("named", models.BooleanField(default=False)),
-                ("hosts", models.JSONField(default=list)),
-                ("schemes", models.JSONField(default=list)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="thesauri",
-                        to="indexer.domain",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["name"],
-            },
-        ),
-        migrations.CreateModel(
-            name="StoredDescription",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("key", models.TextField()),
-                ("subject", models.TextField()),
-                ("statements", models.TextField()),
-                ("former_labels", models.JSONField(default=list)),
-                ("missing", models.BooleanField(default=False)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="descriptions",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "thesaurus",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="descriptions",
-                        to="indexer.thesaurus",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="storedkeyphrase",
-            name="thesaurus",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="indexer.thesaurus",
+        migrations.AlterField(
+            model_name="storedrecord",
+            name="status",
+            field=models.CharField(
+                choices=[
+                    ("pending", "pending"),
+                    ("indexed", "indexed"),
+                    ("automatic", "automatic"),
+                ],
+                default="pending",
+                max_length=16,
             ),
         ),
-        migrations.AddConstraint(
-            model_name="recordimport",
-            constraint=models.UniqueConstraint(fields=("domain", "number"), name="one_import"),
+        migrations.AddIndex(
+            model_name="storedrecord",
+            index=models.Index(
+                fields=["domain", "status", "expected_f1", "id"], name="records_by_doubt"
+            ),
         ),
-        migrations.AddConstraint(
-            model_name="recordedit",
-            constraint=models.UniqueConstraint(fields=("record", "record_import"), name="one_edit"),
+        migrations.AddIndex(
+            model_name="storedrecord",
+            index=models.Index(
+                fields=["domain", "created_at"], name="indexer_rec_domain__b9ae1a_idx"
+            ),
         ),
-        migrations.AddConstraint(
-            model_name="thesaurus",
-            constraint=models.UniqueConstraint(fields=("domain", "name"), name="one_thesaurus"),
+        migrations.AddIndex(
+            model_name="storedrecord",
+            index=models.Index(
+                fields=["domain", "language", "identified_language"],
+                name="indexer_rec_domain__c09247_idx",
+            ),
         ),
-        migrations.AddConstraint(
-            model_name="storeddescription",
-            constraint=models.UniqueConstraint(fields=("domain", "key"), name="one_description"),
+        migrations.AddIndex(
+            model_name="storedrecord",
+            index=models.Index(
+                fields=["domain", "folded_source"], name="indexer_rec_domain__fbafd4_idx"
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedsource",
+            name="read_as",
+            field=models.JSONField(default=dict),
         ),
     ]

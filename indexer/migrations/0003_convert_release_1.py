@@ -3,6 +3,7 @@
 from django.db import migrations
 
 from indexer.migrations.from_release_1.codings import fill_codings
+from indexer.migrations.from_release_1.deliveries import fold_sources, mark_reviewed_records
 from indexer.migrations.from_release_1.installation import make_vacuum_due, note_loaded_demos
 from indexer.migrations.from_release_1.keys import rekey_subdivided
 from indexer.migrations.from_release_1.records import fill_records
@@ -19,7 +20,9 @@ class Migration(migrations.Migration):
             note_loaded_demos,
             make_vacuum_due,
             fold_plain_texts,
+            mark_reviewed_records,
             fill_records,
+            fold_sources,  # From the metadata that `fill_records` finds.
             # Each of these reads what the one before has written.
             rekey_subdivided,
             into_layers,
