@@ -124,6 +124,7 @@ class Workload:
     def steps(self):
         yield from self.imports()
         yield from self.reviews()
+        yield from self.automatic_run()
         yield from self.teamwork()
         yield from self.pages()
         yield from self.curation()
@@ -177,6 +178,19 @@ class Workload:
         yield "skip a record"
         self.post(re.search(r"/d/[\w-]+/drafts/[0-9a-f-]+/", page)[0] + "choose/", label=word(3))
         yield "withdraw a choice"
+
+    def automatic_run(self):
+        from indexer.models import AutomaticRun
+
+        self.command("auto_index", "--min-f1", 0, "--sample", 0.2)
+        yield "index automatically"
+        run = AutomaticRun.objects.get(domain__slug=self.slug)
+        assert run.indexed > self.size // 4
+        assert run.sampled > self.size // 20
+        self.get("automatic/")
+        yield "show an automatic run and its sample"
+        self.command("undo_auto_index")
+        yield "take an automatic run back"
 
     def act_on(self, search, path, **form):
         shown = re.search(r'name="shown" value="(\w+)"', self.get(f"records/?{search}"))[1]
