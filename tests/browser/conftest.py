@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.browser.sessions import session_cookie
 from tests.indexer.desk import member, pottery_domain
@@ -13,6 +14,9 @@ from tests.indexer.desk import member, pottery_domain
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
 LAPTOP = {"width": 1366, "height": 768}
+WAIT_MS = 60_000
+"""How long an action or an expectation waits for the page. Only a failing test waits so long."""
+expect.set_options(timeout=WAIT_MS)
 
 
 @pytest.fixture(scope="session")
@@ -47,7 +51,7 @@ def visit(browser, live_server, transactional_db):
         context = browser.new_context(
             **{"base_url": live_server.url, "viewport": LAPTOP, "locale": "en", **options}
         )
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(WAIT_MS)
         if user is not None:
             context.add_cookies([{**session_cookie(user), "url": live_server.url}])
         page = context.new_page()

@@ -2,8 +2,6 @@
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=20_000)
-
 VERTICES = """() => {
   const { network } = document.getElementById("graph");
   return network.body.data.nodes.get().map(({ id, label, borderWidth, font }) => {

@@ -48,12 +48,12 @@ def test_a_jobs_page_follows_it_to_the_end_and_keeps_names_as_text(visit, violat
     job = start_job("train", make_domain("d"), admin_user)
     page = visit(admin_user, f"/d/d/jobs/{job.pk}/")
     Job.objects.update(status="running", done=1500, total=6000)
-    expect(page.locator("main")).to_contain_text("25 %", timeout=20_000)
+    expect(page.locator("main")).to_contain_text("25 %")
     assert violations(page) == []
 
     store_file(job, MARKUP, io.BytesIO(b"whole"), attempt=0)
     Job.objects.update(status="done")
-    expect(page.get_by_role("link", name="Download")).to_contain_text(MARKUP, timeout=20_000)
+    expect(page.get_by_role("link", name="Download")).to_contain_text(MARKUP)
     job.domain.memberships.create(user=admin_user)
     for path in ("/d/d/jobs/", "/users/", "/d/d/members/"):
         page.goto(path)

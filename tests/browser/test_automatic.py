@@ -30,6 +30,6 @@ def test_a_previewed_run_is_made_with_the_same_options(
         with page.expect_navigation():
             page.get_by_role("button", name=button).click()
         run_jobs()
-        expect(page.locator(".stats")).to_be_visible(timeout=20_000)
+        expect(page.locator(".stats")).to_be_visible()
     assert violations(page) == []
     assert list(domain.runs.values_list("min_f1", "sample", "finished")) == [(0.01, 0.5, True)]

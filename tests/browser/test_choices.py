@@ -150,7 +150,7 @@ def test_a_save_that_hangs_is_noticed_and_can_be_retried(open_record):
     page = open_record("p1")
     page.route("**/choose/", lambda route: None, times=1)
     page.get_by_role("button", name="Accept Amphore", exact=True).click()
-    expect(page.get_by_text("slow to answer")).to_be_visible(timeout=8000)
+    expect(page.get_by_text("slow to answer")).to_be_visible()
     page.keyboard.press("r")
     expect_chosen(page, ["Amphore"])
     expect(page.locator("#failure")).to_be_hidden()

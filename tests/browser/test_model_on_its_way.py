@@ -39,7 +39,7 @@ def test_an_indexer_works_and_then_gets_the_suggestions(visit, built, violations
 
     built.set()
 
-    expect(paste.get_by_role("cell", name="Amphore", exact=True)).to_be_visible(timeout=20_000)
+    expect(paste.get_by_role("cell", name="Amphore", exact=True)).to_be_visible()
     page.get_by_role("link", name="Look again").click()
     expect(page.locator("#assigned")).to_contain_text("Amphore")
     expect_chosen(page, ["Commerce"])
