@@ -14,9 +14,10 @@ from tests.indexer.db.workload import LARGE, SMALL, STATISTICS
 GROWTH = 1.4 * LARGE / SMALL
 # The two sizes may get different plans, one of which passes over a table once or twice more.
 PASSES = 5 * LARGE
-# Growth hides a plan that is bad at the small size alone. The dearest step needs about 550:
-# deleting the domain, which checks each row against every table that may refer to it.
-WORK_PER_RECORD = 900
+# Growth hides a plan that is bad at the small size alone. The dearest import needs about 320.
+WORK_PER_RECORD = 500
+# This needs about 560, since each row is checked against every table that may refer to it.
+DEARER = {"delete the domain": 750}
 
 
 @pytest.mark.parametrize("statistics", STATISTICS)
@@ -32,6 +33,7 @@ def test_work_grows_no_faster_than_the_domain(statistics, postgresql_url, tmp_pa
     excessive = {
         step: (small, large)
         for step, (small, large) in work.items()
-        if large > GROWTH * small + PASSES or max(small / SMALL, large / LARGE) > WORK_PER_RECORD
+        if large > GROWTH * small + PASSES
+        or max(small / SMALL, large / LARGE) > DEARER.get(step, WORK_PER_RECORD)
     }
     assert excessive == {}
