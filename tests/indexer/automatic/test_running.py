@@ -111,7 +111,7 @@ def test_a_record_in_someones_hand_is_left_alone(anne, domain, monkeypatch, how,
         if how == "assignment":
             domain.assignments.create(record=record, user=anne.user)
         elif how == "trainee":
-            domain.trainee_reviews.create(record=record, version=0, draft_id=f"{1:032}")
+            domain.trainee_reviews.create(record=record, draft_id=f"{1:032}")
         else:
             anne.open("p1")
         if how == "draft":

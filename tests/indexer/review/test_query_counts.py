@@ -8,7 +8,7 @@ QUERIES = {
     "home": 3,
     "queue": 15,
     "records": 13,
-    "search": 15,
+    "search": 16,
     "record": 20,
     "paste": 6,
     "review": 30,

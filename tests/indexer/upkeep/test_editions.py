@@ -75,6 +75,7 @@ def test_new_concepts_are_found_by_synonym_and_by_what_they_were_split_from(
     domain, edition, finish, anne, monkeypatch, per_source
 ):
     monkeypatch.setattr(finding, "PER_SOURCE", per_source)
+    monkeypatch.setattr("indexer.views.upkeep.lists.PAGE_SIZE", 100)
     report = finish("/d/d/upkeep/new/search/")
 
     assert ("Records judged: 16." in report) == (per_source == 2000)
