@@ -1,4 +1,3 @@
-import hashlib
 import shutil
 from argparse import ArgumentParser
 from datetime import datetime
@@ -11,11 +10,11 @@ from django.utils import timezone
 from indexer.management.base import output_file
 from indexer.management.receipts import wait_for_receipt
 from indexer.management.transfers import ExportCommand
-from indexer.models import Delivery, Domain, RecordStatus
+from indexer.models import Domain, RecordStatus
 from indexer.services.domains import find_domain
 from indexer.services.records.search import Search, find_records
 from indexer.services.records.times import parse_time
-from indexer.services.transfer.deliveries import DeliveryOrder, deliver, deliveries_of
+from indexer.services.transfer.deliveries import DeliveryOptions, deliver
 from indexer.services.transfer.exporting import ExportReport, export_records, extension_for
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS
@@ -47,8 +46,9 @@ class Command(ExportCommand):
         format = self.format_of(name, options["format"])
         since = None if options["since"] is None else self._moment(options["since"])
         if options["undelivered"]:
-            order = DeliveryOrder(format, extension_for(format, name), options["status"], since)
-            report = self._deliver(domain, order, name)
+            extension, status = extension_for(format, name), options["status"]
+            wanted = DeliveryOptions(format, extension, status, since, replaces=_path(name))
+            report = self._deliver(domain, wanted, name)
         else:
             pks = find_records(domain, Search(status=options["status"], changed_since=since))
             with output_file(name) as file, self.progress("Exporting") as progress:
@@ -62,26 +62,32 @@ class Command(ExportCommand):
         self.say(f"Changes since {moment.isoformat(' ', 'seconds')} ({moment.tzinfo}).")
         return moment
 
-    def _deliver(self, domain: Domain, order: DeliveryOrder, name: str) -> ExportReport:
-        exists = _is_file(name)
-        earlier = _delivery_in(domain, Path(name)) if exists else None
+    def _deliver(self, domain: Domain, options: DeliveryOptions, name: str) -> ExportReport:
+        existed = _is_file(name)
         with self.progress("Exporting") as progress:
             hand_over = partial(_hand_over, name)
-            delivery, report = deliver(domain, order, hand_over=hand_over, progress=progress)
-        if delivery:
+            report = deliver(domain, options, hand_over=hand_over, progress=progress)
+        if delivery := report.delivery:
             self.say_written(delivery.count, "record", name)
             self.say(f"That is delivery {delivery.number}.")
-            if earlier:
-                self.say(f"It replaces delivery {earlier.number}, which the Export page still has.")
-        elif exists:
+            if report.uncollected:
+                self.say(
+                    f"It repeats the records of delivery {report.uncollected.number}, whose file "
+                    "was still there. Move or delete each file once the catalogue has loaded it."
+                )
+        elif existed:
             self.say(f"There is nothing to deliver, so {name} stays as it was.")
         else:
             self.say("There is nothing to deliver.")
-        return report
+        return report.export
+
+
+def _path(name: str) -> Path | None:
+    return None if name in ("-", "/dev/stdout") else Path(name)
 
 
 def _is_file(name: str) -> bool:
-    return name not in ("-", "/dev/stdout") and Path(name).is_file()
+    return (path := _path(name)) is not None and path.is_file()
 
 
 def _hand_over(name: str, whole: IO[bytes], count: int) -> None:
@@ -94,12 +100,3 @@ def _hand_over(name: str, whole: IO[bytes], count: int) -> None:
             wait_for_receipt(file)
     except BrokenPipeError:
         raise KeycoError("the reader left before the end, so nothing is delivered") from None
-
-
-def _delivery_in(domain: Domain, path: Path) -> Delivery | None:
-    """Return the delivery that this file is."""
-    same_size = deliveries_of(domain).filter(size=path.stat().st_size, erased=False)
-    if not same_size.exists():
-        return None
-    with path.open("rb") as file:
-        return same_size.filter(sha256=hashlib.file_digest(file, "sha256").hexdigest()).first()

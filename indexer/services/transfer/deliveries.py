@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import IO
 
 from django.db import Error
@@ -27,27 +28,40 @@ from indexer.services.jobs.files import PART_BYTES
 from indexer.services.records.changed import Cursor
 from indexer.services.records.search import Search, find_records
 from indexer.services.transfer.exporting import ExportReport, export_records
+from keyco.errors import KeycoError
+from keyco.messages import Message
 from keyco.progress import Progress, silent
 
 
 @dataclass(frozen=True, slots=True)
-class DeliveryOrder:
+class DeliveryOptions:
     """What to deliver, and as what."""
 
     format: str
     extension: str
     status: str = ""
     since: datetime | None = None
+    replaces: Path | None = None
+    """The file whose place it takes, if there is one by the time its turn comes."""
+
+
+@dataclass(frozen=True, slots=True)
+class DeliveryReport:
+    export: ExportReport
+    delivery: Delivery | None
+    """None if there was nothing to deliver."""
+    uncollected: Delivery | None
+    """The earlier one whose file it replaces, and whose records it therefore repeats."""
 
 
 def deliver(
     domain: Domain,
-    order: DeliveryOrder,
+    options: DeliveryOptions,
     *,
     hand_over: Callable[[IO[bytes], int], object] = lambda file, count: None,
     job: Job | None = None,
     progress: Progress = silent,
-) -> tuple[Delivery | None, ExportReport]:
+) -> DeliveryReport:
     """Make the domain's next delivery, if a record is undelivered.
 
     `hand_over` is given the whole file, and how many records it holds, even if that is none. If it
@@ -56,22 +70,56 @@ def deliver(
     with delivering(domain), tempfile.TemporaryFile() as file:
         # Read before any record is, so that whatever the file may lack has a later time.
         seen = last_change(domain) or Cursor().changed_at
-        search = Search(status=order.status, changed_since=order.since, undelivered=True)
-        delivery, chosen = _begin(domain, order, find_records(domain, search))
+        search = Search(status=options.status, changed_since=options.since, undelivered=True)
+        pks = find_records(domain, search)
+        uncollected = _delivery_in(options.replaces, domain) if pks and options.replaces else None
+        if uncollected:
+            _mark_undelivered(uncollected)
+            pks = find_records(domain, search)
+        delivery, chosen = _begin(domain, options, pks)
         try:
-            pks, name = chosen.values(), order.extension
-            report = export_records(
-                domain, pks, file, order.format, filename=name, progress=progress
+            name = options.extension
+            export = export_records(
+                domain, chosen.values(), file, options.format, filename=name, progress=progress
             )
             _store(delivery, file)
             file.seek(0)
-            hand_over(file, len(report.written))
-            if report.written:
-                _record(delivery, chosen, set(report.written), seen, job)
+            hand_over(file, len(export.written))
+            if export.written:
+                _record(delivery, chosen, set(export.written), seen, job)
         finally:
             with suppress(Error, OSError):  # As after a kill, the next delivery then does it.
                 _drop_unrecorded(domain)
-    return delivery if report.written else None, report
+    return DeliveryReport(export, delivery if export.written else None, uncollected)
+
+
+def _delivery_in(path: Path, domain: Domain) -> Delivery | None:
+    """Return the domain's delivery that this file is. Refuse another domain's."""
+    if not path.is_file():
+        return None
+    same_size = Delivery.objects.filter(number__isnull=False, size=path.stat().st_size)
+    if not same_size.exists():
+        return None
+    with path.open("rb") as file:
+        same = same_size.filter(sha256=hashlib.file_digest(file, "sha256").hexdigest())
+    own = same.filter(domain=domain).last()
+    if not own and (other := same.first()):
+        raise KeycoError(
+            Message(
+                "{path} is a delivery of {slug}: give each domain its own file",
+                path=str(path),
+                slug=other.domain.slug,
+            )
+        )
+    return own
+
+
+def _mark_undelivered(delivery: Delivery) -> None:
+    """Do this before its file is replaced, so that no kill, filter or refusal loses a record."""
+    domain = delivery.domain
+    with locked(domain):
+        for batch in batches(find_records(domain, Search(delivery=delivery.number))):
+            ChangedRecord.objects.filter(record__in=among(batch)).update(undelivered=True)
 
 
 def _drop_unrecorded(domain: Domain) -> None:
@@ -79,14 +127,16 @@ def _drop_unrecorded(domain: Domain) -> None:
         domain.deliveries.filter(number=None).delete()
 
 
-def _begin(domain: Domain, order: DeliveryOrder, pks: list[int]) -> tuple[Delivery, dict[str, int]]:
+def _begin(
+    domain: Domain, options: DeliveryOptions, pks: list[int]
+) -> tuple[Delivery, dict[str, int]]:
     """List its records before they are read, so that deleting one erases this file too.
 
     Return their rows' ids as well, by identifier.
     """
     with locked(domain):
         _drop_unrecorded(domain)
-        delivery = domain.deliveries.create(format=order.format, extension=order.extension)
+        delivery = domain.deliveries.create(format=options.format, extension=options.extension)
         rows = ChangedRecord.objects.values_list("record__identifier", "record")
         chosen = dict(row for batch in batches(pks) for row in rows.filter(record__in=among(batch)))
         members = ((delivery.pk, identifier) for identifier in chosen)

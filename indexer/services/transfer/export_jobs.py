@@ -11,7 +11,7 @@ from indexer.services.db.locking import locked
 from indexer.services.jobs.files import inputs, job_output, read_file
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.records.search import Search, find_records
-from indexer.services.transfer.deliveries import DeliveryOrder, deliver
+from indexer.services.transfer.deliveries import DeliveryOptions, deliver
 from indexer.services.transfer.exporting import (
     ExportReport,
     export_records,
@@ -58,9 +58,8 @@ def run_export(job: Job, progress: Progress) -> object:
 def run_delivery(job: Job, progress: Progress) -> object:
     if Delivery.objects.filter(job=job).exists():  # Its worker died just after it was recorded.
         return _result(ExportReport())
-    order = DeliveryOrder(job.params["format"], _extension(job), job.params["status"])
-    _, report = deliver(job.domain, order, job=job, progress=progress)
-    return _result(report)
+    options = DeliveryOptions(job.params["format"], _extension(job), job.params["status"])
+    return _result(deliver(job.domain, options, job=job, progress=progress).export)
 
 
 def _extension(job: Job) -> str:

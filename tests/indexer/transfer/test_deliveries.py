@@ -176,6 +176,58 @@ def test_nothing_to_deliver_leaves_an_earlier_file(keyco, anne, tmp_path):
         assert "Vase" in (tmp_path / "o.csv").read_text()
 
 
+@pytest.fixture
+def outbox(keyco, tmp_path):
+    """Return a function that delivers to one file, and gives the ids that the file then holds."""
+
+    def deliver(*options):
+        path = tmp_path / "day.jsonl"
+        keyco("export_records", "d", "--undelivered", "--output", path, *options)
+        return {json.loads(line)["id"] for line in path.read_text().splitlines()}
+
+    return deliver
+
+
+def test_a_delivery_repeats_the_uncollected_one_that_it_replaces(outbox, anne, tmp_path):
+    anne.index("p", "Vase")
+    assert outbox() == {"p"}
+    anne.index("q", "Pot")
+    assert outbox() == {"p", "q"}
+    anne.index("c", "Four")
+    assert outbox() == outbox() == {"p", "q", "c"}
+    assert Delivery.objects.count() == 3
+    (tmp_path / "day.jsonl").unlink()
+    anne.index("q", "Four")
+    assert outbox() == {"q"}
+
+
+@pytest.mark.parametrize("mishap", ["kill", "filter", "deletion"])
+def test_no_mishap_loses_the_records_of_a_replaced_file(outbox, anne, domain, monkeypatch, mishap):
+    anne.index("p", "Vase")
+    anne.index("c", "Four")
+    outbox()
+    make_automatic(domain, "q", ["Vase"])
+    if mishap == "kill":
+        with monkeypatch.context() as killed:
+            killed.setattr(deliveries, "_record", lambda *_: 1 / 0)
+            with pytest.raises(ZeroDivisionError):
+                outbox()
+    elif mishap == "filter":
+        assert outbox("--status", "automatic") == {"q"}
+    else:
+        delete_record(domain.records.get(identifier="c"))
+    assert outbox() - {"c"} == {"p", "q"}
+
+
+def test_a_delivery_does_not_replace_another_domains(outbox, keyco, anne, tmp_path):
+    anne.index("p", "Vase")
+    outbox()
+    make_automatic(make_record(make_domain("other"), "x").domain, "x", ["Vase"])
+    run = keyco("export_records", "other", "--undelivered", "--output", tmp_path / "day.jsonl")
+    assert "is a delivery of d" in run.error
+    assert outbox() == {"p"}
+
+
 @pytest.mark.parametrize("format", [name for name, each in RECORD_FORMATS.items() if each.writable])
 def test_nothing_to_deliver_gives_a_new_file_without_records(keyco, tmp_path, format):
     run = keyco(
@@ -201,7 +253,7 @@ def test_a_change_during_a_delivery_is_in_the_next_even_if_the_clock_went_back(
     anne.index("p", "Vase")
     earlier = timezone.now() - timedelta(hours=1)
     monkeypatch.setattr(timezone, "now", lambda: earlier)
-    order = deliveries.DeliveryOrder("jsonl", ".jsonl")
+    order = deliveries.DeliveryOptions("jsonl", ".jsonl")
     record = domain.records.get(identifier="p")
     deliveries.deliver(domain, order, hand_over=lambda *_: replace_uses(record, []))
     assert delivered() == {"p": []}
@@ -256,7 +308,7 @@ def test_a_job_that_is_run_again_makes_no_second_delivery(anne, finish):
 
 def test_deleting_a_record_erases_the_files_that_hold_it(delivered, anne, as_manager, domain):
     namesake = make_record(make_domain("other"), "p", keyphrases=["Vase"])
-    deliveries.deliver(namesake.domain, deliveries.DeliveryOrder("csv", ".csv"))
+    deliveries.deliver(namesake.domain, deliveries.DeliveryOptions("csv", ".csv"))
     anne.index("p", "Vase")
     anne.index("q", "Vase")
     delivered()
@@ -275,7 +327,7 @@ def test_deleting_a_record_erases_the_files_that_hold_it(delivered, anne, as_man
 def test_a_record_that_is_deleted_during_a_delivery_is_not_kept_in_it(anne, domain):
     anne.index("p", "Vase")
     record = domain.records.get(identifier="p")
-    order = deliveries.DeliveryOrder("csv", ".csv")
+    order = deliveries.DeliveryOptions("csv", ".csv")
     deliveries.deliver(domain, order, progress=lambda *_: delete_record(record))
     assert Delivery.objects.get().erased
     assert not DeliveryPart.objects.exists()

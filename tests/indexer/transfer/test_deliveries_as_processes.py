@@ -81,4 +81,4 @@ def test_a_full_disk_delivers_nothing_and_a_backup_keeps_what_is_delivered(
     stocked.run("restore", tmp_path / "backup")
     assert "stays as it was" in stocked.run(*DELIVER, *output).stderr
     rename(stocked, "Jarre")
-    assert "It replaces delivery 1" in stocked.run(*DELIVER, *output).stderr
+    assert "records of delivery 1" in stocked.run(*DELIVER, *output).stderr
