@@ -52,7 +52,7 @@ class LaneResult:
     own_length: Path
     automatic: Path
     shown: list[str]
-    """The dry run's row for the bar: the share, precision, F1, and the F1 to count on."""
+    """The dry run's row for the bar: the share, precision, F1 to count on, and mean F1."""
 
 
 def measure(reference: Path, keyco: Installation, scratch: Path) -> LaneResult:
@@ -105,7 +105,7 @@ def report(
 ) -> Iterator[str]:
     """Print a corpus's rows, and yield what falls short."""
     passed = {line["id"] for line in read_lines(found.automatic)}
-    shown_share, _, shown_f1, counted_on = found.shown
+    shown_share, _, counted_on, shown_f1 = found.shown
     for language in ("", "de", "en") if corpus == TIB else ("",):
         options = ["--uris"] * (corpus == TIB) + ["--language", language] * bool(language)
         records = [each for each in found.records if language in ("", each["language"])]

@@ -14,14 +14,20 @@ def forecast_table(bars: Sequence[AtBar], records: int) -> str:
     rows = []
     for bar in bars:
         got = bar.reached
-        scores = (got.precision, got.f1, got.f1_lower_bound) if got else ()
+        scores = (got.precision, got.f1_lower_bound, got.f1) if got else ()
         rows.append([f"{bar.min_f1:g}", percent(bar.share), *([*map(percent, scores)] or "---")])
-    table = aligned(["--min-f1", "go through", "precision", "F1", "F1 to count on"], rows)
+    table = aligned(["--min-f1", "go through", "precision", "F1 to count on", "mean F1"], rows)
     return (
         f"Cross-validation on {records:,} indexed records, in percent:\n{table}\n"
-        "To count on: the lower end of F1's 95 % confidence interval. "
+        "To count on: the lower end of the mean's 95 % confidence interval. "
         f"A dash: fewer than {MIN_PASSING} records go through."
     )
+
+
+def forecast_line(f1: float | None) -> str:
+    if f1 is None:
+        return "No cross-validation vouches for this bar: choose one by auto_index --dry-run."
+    return f"Count on an F1 of {percent(f1)}."
 
 
 def run_lines(slug: str, report: RunReport) -> Iterator[str]:
@@ -30,8 +36,7 @@ def run_lines(slug: str, report: RunReport) -> Iterator[str]:
         f"{report.doubtful:,} under the bar, {report.in_hand:,} in someone's hand, "
         f"{report.sampled_before:,} of earlier samples."
     )
-    if report.forecast_f1 is not None:
-        yield f"At this bar, count on an F1 of {percent(report.forecast_f1)}."
+    yield forecast_line(report.forecast_f1)
     if report.number:
         yield f"To take this run back: keyco undo_auto_index {slug} {report.number}"
 

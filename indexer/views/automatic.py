@@ -10,9 +10,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from indexer.forms.automatic import RunForm
 from indexer.models import Domain, Role
-from indexer.services.automatic import forecasts, scheduling
+from indexer.services.automatic import after_imports, forecasts
 from indexer.services.automatic.undoing import records_of, runs_of
 from indexer.services.jobs.kinds import JOB_KINDS
+from indexer.services.jobs.scheduling import jobs_of, jobs_under_way, start_job_once
 from indexer.services.quality.charts.forecasts import forecast_chart
 from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
@@ -20,12 +21,15 @@ from keyco.errors import KeycoError
 from keyco.evaluation.forecast import MIN_PASSING, MIN_RECORDS
 
 PAGE_SIZE = 20
+_KINDS = ("forecast", "auto_index", "undo_auto_index")
 
 
 @domain_view(Role.MANAGER)
 @require_safe
 def lane(request: DomainRequest, domain: Domain) -> HttpResponse:
     initial = {"min_f1": domain.auto_min_f1, "sample": domain.auto_sample}
+    if not domain.auto_index and (last := jobs_of(domain).filter(kind="auto_index").first()):
+        initial = last.params
     return _page(request, domain, RunForm(initial=initial))
 
 
@@ -36,7 +40,7 @@ def _page(request: DomainRequest, domain: Domain, form: RunForm) -> HttpResponse
         "indexed": forecasts.indexed_count(domain),
         "needed": MIN_RECORDS,
         "min_passing": MIN_PASSING,
-        "jobs": [(job, JOB_KINDS[job.kind].title) for job in scheduling.jobs_under_way(domain)],
+        "jobs": [(job, JOB_KINDS[job.kind].title) for job in jobs_under_way(domain, *_KINDS)],
         "page": Paginator(runs_of(domain), PAGE_SIZE).get_page(request.GET.get("page")),
     }
     if latest := forecasts.latest_forecast(domain):
@@ -76,7 +80,7 @@ def switch_on(request: DomainRequest, domain: Domain) -> HttpResponse:
     if not (form := RunForm(request.POST)).is_valid():
         return _page(request, domain, form)
     try:
-        scheduling.set_after_imports(domain, on=True, **form.cleaned_data)
+        after_imports.switch_on(domain, **form.cleaned_data)
     except KeycoError as refusal:
         messages.error(request, translated(refusal))
     else:
@@ -87,9 +91,7 @@ def switch_on(request: DomainRequest, domain: Domain) -> HttpResponse:
 @domain_view(Role.MANAGER)
 @require_POST
 def switch_off(request: DomainRequest, domain: Domain) -> HttpResponse:
-    scheduling.set_after_imports(
-        domain, on=False, min_f1=domain.auto_min_f1, sample=domain.auto_sample
-    )
+    after_imports.switch_off(domain)
     messages.success(request, _("The settings are saved."))
     return redirect("automatic", domain.slug)
 
@@ -99,6 +101,8 @@ def switch_off(request: DomainRequest, domain: Domain) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def undo(request: DomainRequest, domain: Domain, number: int) -> HttpResponse:
     row = get_object_or_404(domain.runs, number=number)
+    if row.undone_at and not records_of(row).exists():  # As after Back.
+        return redirect("automatic", domain.slug)
     if request.method == "POST":
         return _started(request, domain, "undo_auto_index", {"number": number})
     context = {"domain": domain, "run": row, "records": records_of(row).count()}
@@ -108,5 +112,5 @@ def undo(request: DomainRequest, domain: Domain, number: int) -> HttpResponse:
 def _started(
     request: DomainRequest, domain: Domain, kind: str, params: dict[str, object]
 ) -> HttpResponse:
-    job = scheduling.start_lane_job(kind, domain, request.user, params)
+    job = start_job_once(kind, domain, request.user, params)
     return redirect("job", domain.slug, job.pk)

@@ -7,17 +7,19 @@ from django.views.decorators.http import require_POST, require_safe
 from indexer.models import Domain, Role
 from indexer.services.automatic.samples import sample_checks
 from indexer.services.jobs.files import outputs
+from indexer.services.jobs.scheduling import jobs_under_way
 from indexer.services.quality.acceptance import quality_of
 from indexer.services.quality.charts.evaluations import evaluation_charts
 from indexer.services.quality.charts.reviews import review_charts
-from indexer.services.quality.evaluating import job_under_way, latest_evaluation, start_once
+from indexer.services.quality.evaluating import latest_evaluation, start_once
 from indexer.views.site.access import DomainRequest, domain_view
 
 
 @domain_view(Role.TRAINEE)
 @require_safe
 def quality(request: DomainRequest, domain: Domain) -> HttpResponse:
-    context: dict[str, object] = {"domain": domain, "running": job_under_way("evaluate", domain)}
+    running = jobs_under_way(domain, "evaluate").first()
+    context: dict[str, object] = {"domain": domain, "running": running}
     context["samples"] = sample_checks(domain)
     if reviewed := quality_of(domain):
         context |= {"quality": reviewed, "review_charts": review_charts(reviewed)}

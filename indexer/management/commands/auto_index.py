@@ -1,13 +1,18 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from indexer.management.automatic import forecast_table, run_lines
+from indexer.management.automatic import forecast_line, forecast_table, run_lines
 from indexer.management.base import KeycoCommand
 from indexer.management.method_options import share
 from indexer.models import Domain
-from indexer.services.automatic.forecasts import bars_of, current_forecast, make_forecast
+from indexer.services.automatic import after_imports
+from indexer.services.automatic.forecasts import (
+    bars_of,
+    current_forecast,
+    f1_to_count_on,
+    make_forecast,
+)
 from indexer.services.automatic.running import auto_index
-from indexer.services.automatic.scheduling import set_after_imports
 from indexer.services.domains import find_domain
 
 
@@ -40,12 +45,19 @@ class Command(KeycoCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        domain, dry_run = find_domain(options["domain"]), options["dry_run"]
+        domain = find_domain(options["domain"])
         min_f1, sample = options["min_f1"], options["sample"]
-        if switch := options["after_imports"]:
-            set_after_imports(domain, on=switch == "on", min_f1=min_f1, sample=sample)
-            self.say(f"Automatic indexing after every import is {switch}.")
-            return
+        if options["after_imports"] == "on":
+            after_imports.switch_on(domain, min_f1=min_f1, sample=sample)
+            self.stdout.write(f"After every import: --min-f1 {min_f1:g} --sample {sample:g}.")
+            self.stdout.write(forecast_line(f1_to_count_on(domain, min_f1)))
+        elif options["after_imports"] == "off":
+            after_imports.switch_off(domain)
+            self.stdout.write("No run follows an import.")
+        else:
+            self._run(domain, min_f1, sample, dry_run=options["dry_run"])
+
+    def _run(self, domain: Domain, min_f1: float, sample: float, *, dry_run: bool) -> None:
         if dry_run:
             self._show_forecast(domain, min_f1)
         with self.progress("Indexing automatically") as progress:
@@ -55,8 +67,6 @@ class Command(KeycoCommand):
         self.stdout.write("\n".join(run_lines(domain.slug, report)))
         if dry_run:
             self.say("This was a dry run: no record was changed.")
-        elif report.forecast_f1 is None:
-            self.say("No cross-validation vouches for this bar: --dry-run shows what is known.")
 
     def _show_forecast(self, domain: Domain, min_f1: float) -> None:
         if not (forecast := current_forecast(domain)):

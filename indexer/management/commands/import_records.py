@@ -3,7 +3,7 @@ from typing import Any
 
 from indexer.management.imports import ImportCommand
 from indexer.management.transfers import add_read_options, read_options
-from indexer.services.automatic.scheduling import options_after_import
+from indexer.services.automatic.after_imports import options_after_import
 from indexer.services.transfer.importing import import_records
 
 

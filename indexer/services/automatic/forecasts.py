@@ -1,5 +1,8 @@
 """A domain's cross-validation of the lane. It takes several trainings, so it is kept."""
 
+from collections.abc import Sequence
+from statistics import fmean
+
 from django.utils import timezone
 
 from indexer.models import Domain, Job, RecordStatus, StoredForecast
@@ -46,12 +49,25 @@ def current_forecast(domain: Domain) -> StoredForecast | None:
 
 def bars_of(forecast: StoredForecast, *further: float) -> list[AtBar]:
     """Return what it says of the usual bars and of these, up to the first that nothing clears."""
-    bars = [bar_of(forecast, min_f1) for min_f1 in sorted({*BARS, *further})]
+    bars = [_bar_of(forecast, min_f1) for min_f1 in sorted({*BARS, *further})]
     last = next((bar.min_f1 for bar in bars if not bar.share), 1)
     return [bar for bar in bars if bar.min_f1 <= last or bar.min_f1 in further]
 
 
-def bar_of(forecast: StoredForecast, min_f1: float) -> AtBar:
+def f1_to_count_on(domain: Domain, min_f1: float, expected: Sequence[float] = ()) -> float | None:
+    """Return the lower bound of F1 at this bar, if the forecast is current and can tell.
+
+    `expected` is the expected F1 of each record that goes through. By as much as they promise less
+    than the forecast's records did, the bound is lowered: a higher bar may have taken the best.
+    """
+    forecast = current_forecast(domain)
+    if not (forecast and (reached := _bar_of(forecast, min_f1).reached)):
+        return None
+    shortfall = max(reached.expected_f1 - fmean(expected), 0) if expected else 0
+    return max(reached.f1_lower_bound - shortfall, 0)
+
+
+def _bar_of(forecast: StoredForecast, min_f1: float) -> AtBar:
     return at_bar([Trial(*fields) for fields in forecast.trials], min_f1)
 
 

@@ -17,7 +17,7 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
-from indexer.services.automatic.forecasts import bar_of, current_forecast, indexed_count
+from indexer.services.automatic.forecasts import f1_to_count_on, indexed_count
 from indexer.services.automatic.writing import lock_free_records, set_automatic_uses
 from indexer.services.db.bulk import among, batches
 from indexer.services.db.locking import ShortTransactions
@@ -72,26 +72,25 @@ def auto_index(
     """Index the pending records that promise at least `min_f1`, but for a `sample` of them."""
     check_size(indexed_count(domain))
     report, transactions = RunReport(), ShortTransactions(domain)
-    forecast = current_forecast(domain)
-    if forecast and (reached := bar_of(forecast, min_f1).reached):
-        report.forecast_f1 = reached.f1_lower_bound
     run = (job and domain.runs.filter(job=job).first()) or AutomaticRun(
         domain=domain,
         job=job,
         username=job.user.get_username() if job and job.user else "",
         min_f1=min_f1,
         sample=sample,
-        forecast_f1=report.forecast_f1,
     )
+    expected: list[float] = []
     for passing in _passing(run, report, progress):
+        expected += (each.expected_f1 for each in passing)
         if dry_run:
             report.sampled += sum(each.drawn for each in passing)
             report.indexed += sum(not each.drawn for each in passing)
         elif passing:
             with transactions.begin():
                 report.in_hand += len(passing) - _write(run, passing)
+    report.forecast_f1 = f1_to_count_on(domain, min_f1, expected)
     if run.pk:
-        domain.runs.filter(pk=run.pk).update(finished=True)
+        domain.runs.filter(pk=run.pk).update(finished=True, forecast_f1=report.forecast_f1)
         run.refresh_from_db()
         report.number, report.indexed, report.sampled = run.number, run.indexed, run.sampled
     return report

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from indexer.models import Domain, Job
+from indexer.services.db.locking import locked
 from indexer.services.jobs.files import deleted_on_failure, inputs, store_file
 from indexer.services.jobs.kinds import JOB_KINDS
 from keyco.errors import KeycoError
@@ -40,6 +41,21 @@ def start_job(
             store_file(job, name, file)
     _release(job)
     return job
+
+
+def start_job_once(
+    kind: str, domain: Domain, user: User | None, params: Mapping[str, object]
+) -> Job:
+    """Queue a job, unless the same one is under way, as after a double click. Return either."""
+    with locked(domain):
+        same = (job for job in jobs_under_way(domain, kind) if job.params == params)
+        return next(same, None) or start_job(kind, domain, user, params)
+
+
+def jobs_under_way(domain: Domain, *kinds: str) -> QuerySet[Job]:
+    """Return those that wait or run, and are not being cancelled, oldest first."""
+    jobs = domain.jobs.filter(kind__in=kinds, status__in=Job.UNFINISHED, cancel_requested=False)
+    return jobs.order_by("pk")
 
 
 def start_job_from(earlier: Job, user: User | None, params: Mapping[str, object]) -> Job:

@@ -10,7 +10,7 @@ from django.utils import translation
 
 from indexer.models import Domain, Job
 from indexer.services.jobs.files import job_output
-from indexer.services.jobs.scheduling import start_job
+from indexer.services.jobs.scheduling import jobs_under_way, start_job
 from indexer.services.quality.charts.evaluations import evaluation_charts
 from indexer.services.suggestions.live_models import load_model
 from indexer.services.suggestions.training_data import indexed_records
@@ -72,11 +72,7 @@ def tune_domain(domain: Domain, *, limit: int = 10, progress: Progress = silent)
 def start_once(kind: str, domain: Domain, user: User) -> Job:
     """Start an evaluation or a tuning, unless one is under way: a second would find the same."""
     language = {"language": translation.get_language()}
-    return job_under_way(kind, domain) or start_job(kind, domain, user, language)
-
-
-def job_under_way(kind: str, domain: Domain) -> Job | None:
-    return domain.jobs.filter(kind=kind, status__in=Job.UNFINISHED, cancel_requested=False).first()
+    return jobs_under_way(domain, kind).first() or start_job(kind, domain, user, language)
 
 
 def latest_evaluation(domain: Domain) -> tuple[Job, Evaluation] | None:

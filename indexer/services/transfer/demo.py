@@ -1,10 +1,14 @@
 """The demonstration domains of `fixtures/`."""
 
+from dataclasses import asdict
+from uuid import uuid4
+
 from django.conf import settings
 
 from indexer.models import Domain, LoadedDemo
 from indexer.services.automatic.forecasts import indexed_count
 from indexer.services.jobs.scheduling import start_job
+from indexer.services.review.choices import Choice
 from indexer.services.transfer.importing import import_records, import_vocabulary
 from keyco.evaluation.forecast import MIN_RECORDS
 from keyco.formats import ReadOptions
@@ -19,6 +23,10 @@ _DEMOS = (
         "Information science (demo)",
     ),
 )
+# For each folder, a pending record and what a trainee chose for it. The last label has a typo.
+_TRAINEE_REVIEWS = {
+    "information-science": ("info-072", ["Academic libraries", "Privacy", "lerning analytics"]),
+}
 
 
 def load_demo() -> None:
@@ -35,5 +43,20 @@ def load_demo() -> None:
             start_job("annotate", domain := domains.get())
             if indexed_count(domain) >= MIN_RECORDS:
                 start_job("forecast", domain)
+            if folder in _TRAINEE_REVIEWS:
+                _add_trainee_review(domain, *_TRAINEE_REVIEWS[folder])
             domains.update(name=name)
         LoadedDemo.objects.get_or_create(slug=slug)
+
+
+def _add_trainee_review(domain: Domain, identifier: str, labels: list[str]) -> None:
+    """Have a review await approval. Its author has no account, so the site still has none."""
+    ids = dict(domain.keyphrases.filter(label__in=labels).values_list("label", "pk"))
+    domain.trainee_reviews.get_or_create(
+        record=domain.records.get(identifier=identifier),
+        defaults={
+            "username": "trainee",
+            "draft_id": uuid4(),
+            "choices": [asdict(Choice(label, ids.get(label))) for label in labels],
+        },
+    )

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from django.contrib.auth.models import User
 
 from indexer.models import Delivery, Domain, Job
-from indexer.services.db.locking import locked
 from indexer.services.jobs.files import inputs, job_output, read_file
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.records.search import Search, find_records
@@ -28,14 +27,6 @@ def start_search_export(
     """Export these very records, whatever their search finds by the time the job runs."""
     ids = {"records.json": io.BytesIO(json.dumps(records).encode())}
     return start_job("export", domain, user, {"what": "search", **params}, ids)
-
-
-def start_delivery(domain: Domain, user: User, params: Mapping[str, object]) -> Job:
-    """The same request again, as from a double click, gives the job that is under way."""
-    with locked(domain):
-        unfinished = domain.jobs.filter(kind="deliver", status__in=Job.UNFINISHED)
-        same = unfinished.filter(params=params, cancel_requested=False).first()
-        return same or start_job("deliver", domain, user, params)
 
 
 def run_export(job: Job, progress: Progress) -> object:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from indexer.models import Job
-from indexer.services.automatic.scheduling import options_after_import, start_lane_job
+from indexer.services.automatic.after_imports import options_after_import
 from indexer.services.jobs.files import input_paths
+from indexer.services.jobs.scheduling import start_job_once
 from indexer.services.transfer.importing import import_records, import_vocabulary, undo_import
 from indexer.services.transfer.importing.history import find_import
 from indexer.services.transfer.importing.reports import Report
@@ -59,7 +60,7 @@ def run_import_records(job: Job, progress: Progress) -> object:
             lambda: _first_records(paths, options, params.get("id_prefix", "")),
         )
     if not params["dry_run"] and (lane := options_after_import(job.domain.slug)):
-        start_lane_job("auto_index", job.domain, job.user, lane)
+        start_job_once("auto_index", job.domain, job.user, lane)
     return result
 
 

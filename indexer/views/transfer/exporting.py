@@ -16,10 +16,10 @@ from indexer.forms.transfer import (
     VocabularyExportForm,
 )
 from indexer.models import Domain, Role
-from indexer.services.jobs.scheduling import start_job
+from indexer.services.jobs.scheduling import start_job, start_job_once
 from indexer.services.records.changed import undelivered
 from indexer.services.transfer.deliveries import deliveries_of, read_delivery
-from indexer.services.transfer.export_jobs import start_delivery, start_search_export
+from indexer.services.transfer.export_jobs import start_search_export
 from indexer.views.site.access import DomainRequest, domain_view
 from indexer.views.site.searches import search_action
 
@@ -101,7 +101,7 @@ def _start(request: DomainRequest, domain: Domain, what: str) -> HttpResponse:
     if not form.is_valid():
         return _page(request, domain, {what: form})
     if what == "delivery":
-        job = start_delivery(domain, request.user, form.cleaned_data)
+        job = start_job_once("deliver", domain, request.user, form.cleaned_data)
     else:
         job = start_job("export", domain, request.user, {"what": what, **form.cleaned_data})
     return redirect("job", domain.slug, job.pk)

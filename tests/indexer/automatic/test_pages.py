@@ -2,7 +2,7 @@ import io
 
 from django.urls import reverse
 
-from indexer.models import Job
+from indexer.models import Job, StoredForecast
 from indexer.services.jobs.scheduling import start_job
 
 OPTIONS = {"min_f1": "0.01", "sample": "0"}
@@ -33,6 +33,25 @@ def test_a_manager_sees_the_chart_then_previews_runs_and_takes_back(
     assert "Chosen by automatic run 1" in as_manager.get(url("record", automatic[0].pk)).text
     assert "pending again: 6" in finish(url("undo_auto_index", 1))
     assert "taken back" in as_manager.get(url("automatic")).text
+    assert as_manager.get(url("undo_auto_index", 1)).url == url("automatic")
+
+
+def test_the_page_shows_only_the_f1_to_count_on(as_manager, finish, large_enough):
+    finish(url("forecast"))
+    # F1 has a mean of 0.6 and a standard error of 0.1.
+    StoredForecast.objects.update(trials=[[0.9, 0.8, 0.5], [0.9, 0.8, 0.7]])
+    page = as_manager.get(url("automatic"))
+    assert "<strong>40.4</strong>" in page.text
+    assert "60.0" not in page.text
+    assert "F1" not in [line.name for line in page.context["chart"].lines]
+
+
+def test_the_form_keeps_the_bar_that_was_last_tried(as_manager, finish, large_enough):
+    finish(url("forecast"))
+    finish(url("preview_run"), min_f1="0.85", sample="0")
+    assert 'name="min_f1" value="0.85"' in as_manager.get(url("automatic")).text
+    as_manager.post(url("after_imports_on"), {"min_f1": "0.9", "sample": "0"})
+    assert 'name="min_f1" value="0.9"' in as_manager.get(url("automatic")).text
 
 
 def test_the_chart_says_when_the_domain_has_changed(as_manager, finish, anne, large_enough):

@@ -1,10 +1,12 @@
 import json
+from statistics import fmean
 
 import pytest
 from django.utils import timezone
 
-from indexer.models import Claim, Indexing, Job, SampledRecord
+from indexer.models import Claim, Indexing, Job, SampledRecord, StoredForecast
 from indexer.services.automatic import running, undoing
+from indexer.services.automatic.forecasts import f1_to_count_on, make_forecast
 from indexer.services.automatic.running import auto_index, is_drawn
 from indexer.services.automatic.samples import sample_checks
 from indexer.services.records.contents import content_of
@@ -193,6 +195,24 @@ def test_a_run_follows_an_import_only_once_that_is_switched_on(keyco, dump, doma
     assert not automatic(domain)
     assert not keyco("import_records", "pottery", new).error
     assert automatic(domain) == ALL | {"a", "b"}
+
+
+def test_runs_after_imports_name_their_bar_and_say_if_no_forecast_vouches(keyco, domain):
+    said = keyco("auto_index", "pottery", "--after-imports", "on", "--min-f1", 0.3).out
+    assert "--min-f1 0.3 --sample 0.05.\nNo cross-validation vouches" in said
+    keyco("auto_index", "pottery", "--after-imports", "off")
+    domain.refresh_from_db()
+    assert (domain.auto_index, domain.auto_min_f1) == (False, 0.3)
+
+
+def test_records_that_promise_less_than_the_forecasts_lower_the_f1_to_count_on(domain):
+    make_forecast(domain)
+    StoredForecast.objects.update(trials=[[0.9, 1, 0.8], [1, 1, 0.8]])
+    assert f1_to_count_on(domain, 0.5) == f1_to_count_on(domain, 0.5, [1]) == pytest.approx(0.8)
+    assert f1_to_count_on(domain, 0.5, [0.6, 0.7]) == pytest.approx(0.5)
+    report = run(domain, sample=1)
+    promised = fmean(SampledRecord.objects.values_list("expected_f1", flat=True))
+    assert report.forecast_f1 == domain.runs.get().forecast_f1 == pytest.approx(promised - 0.15)
 
 
 def test_about_the_share_asked_for_is_drawn():

@@ -2,6 +2,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from django.contrib.auth.models import User
 
 import keyco
 from indexer.models import Domain, KeyphraseStatus, RecordStatus
@@ -9,6 +10,7 @@ from indexer.services.automatic.running import auto_index
 from indexer.services.domains import delete_domain
 from indexer.services.records.writing import set_indexing
 from indexer.services.review import reasons
+from indexer.services.review.trainees import hand_out_approval, starting_choices
 from indexer.services.transfer import demo
 from indexer.services.vocabulary.choosing import resolve
 from indexer.services.vocabulary.keyphrases import vocabulary_of
@@ -43,6 +45,12 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
     report = auto_index(domain, min_f1=0.7, sample=0.2)
     assert min(report.indexed, report.sampled, report.doubtful) > 1
     assert report.forecast_f1
+
+    assert not User.objects.exists()
+    approver = User.objects.create_superuser("boss")
+    record = domain.records.get(pk=hand_out_approval(domain, approver, skipped_too=False))
+    choices = starting_choices(record, approver)
+    assert [bool(choice.keyphrase) for choice in choices] == [True, True, False]
 
     revisions = list(Domain.objects.values_list("revision"))
     demo.load_demo()

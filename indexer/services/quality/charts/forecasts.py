@@ -18,11 +18,6 @@ def forecast_chart(bars: Sequence[AtBar]) -> Chart:
         [
             Series(_("Records that go through"), [(bar.min_f1, bar.share) for bar in bars]),
             Series(_("Precision"), [(bar, each.precision) for bar, each in reached]),
-            Series("F1", [(bar, each.f1) for bar, each in reached]),
-            Series(
-                _("F1 to count on"),
-                [(bar, each.f1_lower_bound) for bar, each in reached],
-                guide=True,
-            ),
+            Series(_("F1 to count on"), [(bar, each.f1_lower_bound) for bar, each in reached]),
         ],
     )
