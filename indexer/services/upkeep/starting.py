@@ -7,8 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from indexer.models import Domain, Job, OmissionList
-from indexer.services.db.locking import locked
-from indexer.services.jobs.scheduling import start_job
+from indexer.services.jobs.scheduling import start_job_once
 from indexer.services.upkeep.editions import suggestible_among
 from keyco.errors import KeycoError
 
@@ -21,18 +20,10 @@ def searches(domain: Domain, which: OmissionList) -> QuerySet[Job]:
 
 
 def search_for_omissions(domain: Domain, user: User) -> Job:
-    return _started(domain, OmissionList.ANY_KEYPHRASE, user, {})
+    return start_job_once(_KINDS[OmissionList.ANY_KEYPHRASE], domain, user, {})
 
 
 def search_for_concepts(domain: Domain, user: User, concepts: Iterable[int]) -> Job:
     if not (ids := sorted(suggestible_among(domain, concepts))):
         raise KeycoError(_("There is no approved keyphrase to find records for."))
-    return _started(domain, OmissionList.NEW_CONCEPTS, user, {"concepts": ids})
-
-
-def _started(domain: Domain, which: OmissionList, user: User, params: dict[str, list[int]]) -> Job:
-    """Start it, unless the same search is under way."""
-    with locked(domain):
-        jobs = searches(domain, which).filter(status__in=Job.UNFINISHED, cancel_requested=False)
-        same = next((job for job in jobs if job.params == params), None)
-        return same or start_job(_KINDS[which], domain, user, params)
+    return start_job_once(_KINDS[OmissionList.NEW_CONCEPTS], domain, user, {"concepts": ids})
