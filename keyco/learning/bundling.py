@@ -26,10 +26,11 @@ def fit_bundled_ranker(corpora: Sequence[Sequence[Record]], progress: Progress =
     The commonest one is taken for that of the keyphrases.
     """
     examples: list[Examples] = []
+    done = 0
     for corpus in corpora:
         for some in corpus_examples(corpus):
             examples.append(some.halved())
-            progress(len(examples), None)
+            progress(done := done + len(set(some.inputs.cooccurrence.records.tolist())), None)
     return fit_ranker(examples)
 
 

@@ -12,9 +12,8 @@ from keyco.learning.ranker.network import Ranker
 from keyco.learning.ranker.passes import RankerInput, first_pass
 from keyco.progress import Progress, silent
 
-FROM_SCRATCH = Schedule(epochs=14, rate=2e-3, penalty=0.1)
-FINE_TUNING = Schedule(epochs=3, rate=5e-4, penalty=0.1)
-LONG_FINE_TUNING = Schedule(epochs=7, rate=1e-3, penalty=0.03)
+FROM_SCRATCH = Schedule(epochs=10, rate=2e-3, penalty=0.03, runs=2)
+FINE_TUNING = Schedule(epochs=5, rate=1e-3, penalty=0.07)
 ON_ITS_OWN = Schedule(epochs=7, rate=2e-3, penalty=0.025, runs=2)
 MANY_RECORDS = 2_000
 """From this many on, the second network does better on its own, and skips easy negatives."""
@@ -45,7 +44,7 @@ def fit_ranker(
     The `further` examples serve the second network only, so just their top items are kept.
     """
     many, random = records >= MANY_RECORDS, np.random.default_rng(0)
-    schedule = FROM_SCRATCH if not start else LONG_FINE_TUNING if many else FINE_TUNING
+    schedule = FINE_TUNING if start else FROM_SCRATCH
 
     def sampled(features: Floats, targets: Flags, rates: Floats) -> WeightedRows:
         """Keep each negative at its rate, with the weight 1 / rate."""
@@ -63,9 +62,8 @@ def fit_ranker(
         rates = np.maximum(probabilities.take(top) * 15, 0.2 if many else 1)
         return sampled(features, examples.targets.take(top), rates)
 
-    first = fit_network(
-        map(first_rows, examples), start.first if start else None, schedule, progress
-    )
+    rows, once = map(first_rows, examples), schedule._replace(runs=1)
+    first = fit_network(rows, start.first if start else None, once, progress)
     rows = map(second_rows, chain(examples, further))
     if many:
         return Ranker(first, fit_network(rows, None, ON_ITS_OWN, progress))
