@@ -7,9 +7,9 @@ import pytest
 from django.contrib.auth.models import User
 
 from indexer.models import StoredRecord
-from indexer.services.review.choices import Choice
+from indexer.services.review.choices import Choice, StaleDraftError
 from indexer.services.review.drafts import choose, open_draft
-from indexer.services.review.finishing import StaleDraftError, finish
+from indexer.services.review.finishing import finish
 from indexer.services.transfer.importing import import_vocabulary
 from indexer.services.transfer.importing import vocabulary as vocabulary_import
 from indexer.services.vocabulary import browsing, curating
