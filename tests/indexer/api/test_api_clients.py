@@ -57,7 +57,7 @@ def test_annif_client_lists_suggests_and_learns(live_server, token):
 def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(live_server, token):
     schema = schemathesis.openapi.from_url(f"{live_server.url}/v1/openapi.json")
     operations = [found.ok() for found in schema.get_all_operations()]
-    assert len(operations) == 8
+    assert len(operations) == 9
     statuses = set()
     for operation in operations:
         takes_a_body = operation.method.upper() == "POST"
