@@ -70,6 +70,7 @@ class Department:
         self.client = Client(headers={"Authorization": f"Bearer {create_token(self.indexer)}"})
         self.imported = self.indexing()
         self.collecting, self.polling, self.cursor = dict(self.imported), dict(self.imported), ""
+        self.replaying, self.replayed = dict(self.imported), 0
         self.done, self.numbers = Counter(), count()
 
     def indexing(self):
@@ -162,16 +163,16 @@ class Department:
         return answer["more"]
 
     def check(self):
-        """Let each catalogue catch up. The third loads every recorded delivery from the start."""
+        """Let each catalogue catch up. The third loads each recorded delivery in turn."""
         assert self.deliver()
         while self.poll():
             pass
-        replaying = dict(self.imported)
-        for delivery in deliveries_of(self.domain).reverse():
-            load(replaying, b"".join(read_delivery(delivery)))
+        for delivery in deliveries_of(self.domain).filter(number__gt=self.replayed).reverse():
+            load(self.replaying, b"".join(read_delivery(delivery)))
+            self.replayed = delivery.number
         expected = self.indexing()
         assert self.collecting == expected
-        assert replaying == expected
+        assert self.replaying == expected
         assert self.polling == expected
 
 
@@ -206,6 +207,8 @@ def test_catalogues_end_with_exactly_keycos_indexing(department, seed):
                     people.poll()
                 case _:
                     people.check()
+    # The earliest deliveries must still be whole.
+    people.replaying, people.replayed = dict(people.imported), 0
     people.check()
     assert people.done.keys() == set(people.CHANGES)
 
