@@ -10,6 +10,7 @@ from keyco.arrays import Ints, best, expand_ranges
 from keyco.errors import KeycoError
 from keyco.explanations.companions import similar_keyphrases
 from keyco.explanations.graph import ExplanationGraph
+from keyco.keyphrases import Keyphrase
 from keyco.learning.index.metadata import values_of
 from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
@@ -70,14 +71,26 @@ def explain(
         _reasons(query, shortlist, graph, similarity, each) for each in [*keyphrases, *phrases]
     ]
     reasons = [_as_own_keyphrase(query, each) for each in reasons]
+    of_vocabulary = [each for each in reasons if each.suggestion.keyphrase]
+    if method == "learned":
+        # A phrase that has just become the record's own keyphrase takes its place among the others.
+        of_vocabulary.sort(key=lambda each: -each.suggestion.score)
     return Explanation(
-        assigned=tuple(each for each in reasons if each.suggestion.keyphrase),
+        assigned=tuple(of_vocabulary),
         extracted=tuple(each for each in reasons if not each.suggestion.keyphrase),
         vertices=graph.vertices,
         edges=graph.edges,
         expected_f1=f1,
         cutoff=cutoff,
     )
+
+
+def similar_records(
+    model: DomainModel, record: Record, keyphrases: Iterable[Keyphrase]
+) -> list[tuple[Neighbour, ...]]:
+    """Return, for each keyphrase, the most similar records that have it. Nothing is ranked."""
+    shortlist = Shortlist(Query(model, record))
+    return [_neighbours(shortlist, model.vocabulary.find([each.handle])) for each in keyphrases]
 
 
 def _self_contained(

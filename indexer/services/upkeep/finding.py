@@ -1,5 +1,6 @@
 """The jobs that make the lists. They read the records in batches, and keep only the best lines."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from heapq import nsmallest
 
@@ -20,7 +21,7 @@ from indexer.services.upkeep.candidates import PER_SOURCE, candidates
 from indexer.services.upkeep.declined import declined
 from indexer.services.upkeep.editions import deprecated_in_use, successor_ids, suggestible_among
 from indexer.services.upkeep.lines import undecided
-from keyco.explanations.reasons import explain
+from keyco.explanations.reasons import similar_records
 from keyco.keyphrases import handle_of
 from keyco.learning.model import DomainModel
 from keyco.omissions.conditional import OmissionFinder
@@ -105,6 +106,7 @@ def _best(
 
 
 def _rows(domain: Domain, model: DomainModel, found: Found) -> list[StoredOmission]:
+    neighbours = _neighbours(model, found)
     return [
         StoredOmission(
             domain=domain,
@@ -115,18 +117,26 @@ def _rows(domain: Domain, model: DomainModel, found: Found) -> list[StoredOmissi
             reasons={
                 "spans": each.spans,
                 "companion": each.companion and (each.companion.keyphrase.id, *each.companion[1:]),
-                "neighbours": [] if each.spans else _neighbours(model, each),
+                "neighbours": neighbours.get((pk, each.keyphrase.id), []),
             },
         )
         for pk, each in found
     ]
 
 
-def _neighbours(model: DomainModel, omission: Omission) -> list[str]:
-    """Return the most similar records that have the keyphrase."""
-    explained = explain(model, omission.record, assigned=20, extracted=0).assigned
-    own = (each for each in explained if each.suggestion.keyphrase == omission.keyphrase)
-    return [neighbour.record_id for each in own for neighbour in each.neighbours]
+def _neighbours(model: DomainModel, found: Found) -> dict[tuple[int, int | None], list[str]]:
+    """Map a record and a keyphrase that its text does not name to similar records that have it."""
+    records, unnamed = {pk: each.record for pk, each in found}, defaultdict(list)
+    for pk, each in found:
+        if not each.spans:
+            unnamed[pk].append(each.keyphrase)
+    return {
+        (pk, keyphrase.id): [each.record_id for each in similar]
+        for pk, lacked in unnamed.items()
+        for keyphrase, similar in zip(
+            lacked, similar_records(model, records[pk], lacked), strict=True
+        )
+    }
 
 
 def _store(

@@ -116,3 +116,10 @@ def test_taking_out_leaves_reviews_and_other_reasons(anne, domain):
     assert take_out(SendBack.objects.latest("id")) == 3
     assert queued(anne) == [*NEW, "i1"]
     assert Review.objects.standing().count() == 1
+
+
+def test_a_keyphrase_that_only_this_record_has_is_listed_by_its_probability(anne, domain):
+    make_record(domain, "x", "Le pressoir", "Le pressoir est un grand pressoir.", ["Pressoir"])
+    rows = anne.open("x", more="").context["assigned"]
+    assert rows[0].item.reasons.suggestion.label == "Pressoir"
+    assert len(rows) > 1
