@@ -20,6 +20,7 @@ from indexer.services.review.claims import rival
 from indexer.services.review.completion import complete
 from indexer.services.review.reasons import key_of
 from indexer.services.suggestions import suggesting
+from indexer.services.upkeep.editions import successor_ids
 from indexer.views.site.access import DomainRequest
 from keyco.errors import KeycoError
 
@@ -44,11 +45,14 @@ def tray_context(draft: Draft) -> dict[str, object]:
     chosen = accepted(choices)
     ambiguous = next((choice for choice in chosen if choice.ambiguous), None)
     companions = [] if ambiguous else _companions(draft, choices)
-    rows = StoredKeyphrase.objects.in_bulk([*companions, *(each.keyphrase for each in chosen)])
+    ids = [*companions, *(each.keyphrase for each in chosen)]
+    rows = StoredKeyphrase.objects.select_related("successor").in_bulk(ids)
+    with_rows = [(choice, rows.get(choice.keyphrase)) for choice in chosen]
     return {
         "draft": draft,
         "choices": choices,
-        "chosen": [(choice, rows.get(choice.keyphrase)) for choice in chosen],
+        "chosen": with_rows,
+        "successors": _successors(with_rows),
         "companions": [rows[pk] for pk in companions],
         "ambiguous": ambiguous,
         "completion": ambiguous and complete(draft.record.domain, ambiguous.label, draft.record),
@@ -67,6 +71,15 @@ def check_seen(request: DomainRequest, draft: Draft, changed: Set[str] = frozens
     saved = [list(choice.keys) for choice in accepted(choices_of(draft))]
     if [*filter(changed.isdisjoint, on_page)] != [*filter(changed.isdisjoint, saved)]:
         raise KeycoError(_("Your choices were changed in another tab. Check them here."))
+
+
+def _successors(
+    chosen: list[tuple[Choice, StoredKeyphrase | None]],
+) -> list[tuple[Choice, StoredKeyphrase]]:
+    """Pair each chosen keyphrase that is deprecated with each that may take its place."""
+    pairs = [(choice, pk) for choice, row in chosen if row for pk in successor_ids(row)]
+    rows = StoredKeyphrase.objects.in_bulk([pk for _choice, pk in pairs])
+    return [(choice, rows[pk]) for choice, pk in pairs if rows[pk].is_suggested]
 
 
 def _companions(draft: Draft, choices: list[Choice]) -> list[int]:

@@ -64,6 +64,21 @@ def test_a_split_concepts_records_are_queued_once_and_stay_indexed(
     )
 
 
+def test_the_review_page_marks_a_deprecated_choice_and_swaps_it_for_a_successor(
+    domain, edition, anne
+):
+    page = anne.open("pyre")
+    offers = {str(row): (choice, row) for choice, row in page.context["successors"]}
+    assert set(offers) == {"Inhumation", "Crémation"}
+    assert "<em>deprecated</em>" in page.text
+
+    choice, row = offers["Crémation"]
+    assert f'data-keyphrase="{row.pk}" data-replaces="{choice.key}"' in page.text
+    assert not anne.choose("Crémation", keyphrase=row.pk, replaces=choice.key).context["successors"]
+    anne.finish()
+    assert labels(domain, "pyre") == ["Crémation"]
+
+
 def test_the_records_of_a_current_keyphrase_are_not_queued_as_deprecated(domain, as_manager):
     page = as_manager.post(f"/d/d/vocabulary/{keyphrase(domain, 'Vin').pk}/queue/", follow=True)
     assert "Nothing was queued" in page.text
