@@ -5,11 +5,18 @@ from collections.abc import Collection
 from django.contrib.auth.models import User
 from django.core.validators import slug_re
 from django.db import IntegrityError, transaction
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, RecordStatus, StoredRecord, StoredSuggestions
+from indexer.models import (
+    Domain,
+    RecordStatus,
+    Role,
+    StoredRecord,
+    StoredSuggestions,
+    TraineeReview,
+)
 from indexer.services.accounts.access import domains_of
 from indexer.services.db.bulk import batches
 from indexer.services.db.cache_files import remove_stale_cache_files
@@ -96,14 +103,19 @@ def remove_leftovers() -> None:
 
 
 def overview(user: User) -> QuerySet[Domain]:
-    """Return the user's domains, each with its queue's length and its records with keyphrases."""
+    """Return the user's domains, with their counts. A trainee's `waiting` reviews are their own."""
+    waiting = TraineeReview.objects.waiting()
+    if not user.is_superuser:
+        approver_in = user.memberships.exclude(role=Role.TRAINEE).values("domain")
+        waiting = waiting.filter(Q(user=user) | Q(domain__in=approver_in))
     return domains_of(user).annotate(
         queued=queue_length_of_each(),
-        indexed=_count(RecordStatus.INDEXED),
-        automatic=_count(RecordStatus.AUTOMATIC),
+        waiting=_count(waiting),
+        indexed=_count(StoredRecord.objects.filter(status=RecordStatus.INDEXED)),
+        automatic=_count(StoredRecord.objects.filter(status=RecordStatus.AUTOMATIC)),
     )
 
 
-def _count(status: str) -> Coalesce:
-    records = StoredRecord.objects.filter(domain=OuterRef("pk"), status=status).values("domain")
-    return Coalesce(Subquery(records.annotate(count=Count("*")).values("count")), 0)
+def _count(rows: QuerySet[StoredRecord] | QuerySet[TraineeReview]) -> Coalesce:
+    own = rows.filter(domain=OuterRef("pk")).values("domain")
+    return Coalesce(Subquery(own.annotate(count=Count("*")).values("count")), 0)

@@ -3,10 +3,9 @@
 from django import template
 from django.contrib.auth.models import User
 
-from indexer.models import Domain, StoredRecord, TraineeReview
+from indexer.models import Domain, TraineeReview
 from indexer.services.accounts.access import members_of
 from indexer.services.review.choices import Choice, accepted, choices_of
-from indexer.services.review.notices import Notices, notices_of
 from indexer.translation import translated_result
 
 register = template.Library()
@@ -21,11 +20,6 @@ def reason_text(stored: object) -> str:
 @register.filter
 def accepted_choices(review: TraineeReview) -> list[Choice]:
     return accepted(choices_of(review))
-
-
-@register.simple_tag
-def record_notices(record: StoredRecord) -> Notices:
-    return notices_of(record)
 
 
 @register.simple_tag

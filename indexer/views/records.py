@@ -14,6 +14,8 @@ from indexer.forms.transfer import SearchExportForm
 from indexer.models import Domain, RecordEdit, Review, Role, StoredRecord
 from indexer.services.records.editing import correct_record, delete_record
 from indexer.services.records.search import with_keyphrases
+from indexer.services.review.notices import notices_of
+from indexer.services.review.trainees import may_open
 from indexer.services.review.undoing import can_undo, may_undo
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
@@ -46,8 +48,11 @@ def record(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     if latest:
         latest.record = row
     undoable = latest and may_undo(latest, request.user, request.role) and can_undo(latest)
+    notices = notices_of(row)
     context = {
         "record": row,
+        "notices": notices,
+        "may_open": not notices.waiting or may_open(notices.waiting, request.user, request.role),
         "history": _history(row),
         "undoable": latest if undoable else None,
         "draft": row.drafts.filter(user=request.user, edited=True).first(),

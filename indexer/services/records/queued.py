@@ -37,6 +37,11 @@ def awaits_approval() -> Q:
     return Q(Exists(TraineeReview.objects.waiting().filter(_of_record())))
 
 
+def open_for_review() -> Q:
+    """Select the records that are in the queue or await approval."""
+    return needs_review() | awaits_approval()
+
+
 def waiting_review(record: StoredRecord) -> TraineeReview | None:
     return record.trainee_reviews.filter(domain=record.domain_id, approval=None).first()
 
@@ -57,10 +62,9 @@ def in_hand() -> Q:
 
 
 def is_open(record: StoredRecord) -> bool:
-    """Say whether it is in the queue or awaits approval."""
     if record.status == RecordStatus.PENDING:
         return True
-    return StoredRecord.objects.filter(needs_review() | awaits_approval(), pk=record.pk).exists()
+    return StoredRecord.objects.filter(open_for_review(), pk=record.pk).exists()
 
 
 def queue_length_of_each() -> Combinable:
@@ -94,5 +98,5 @@ def settle_queue(records: Collection[int]) -> None:
     own = StoredRecord.objects.filter(pk=OuterRef("record"))
     pending = own.filter(status=RecordStatus.PENDING)
     SentBackRecord.objects.unreviewed().filter(Exists(pending), record__in=records).delete()
-    still_open = own.filter(needs_review() | awaits_approval())
+    still_open = own.filter(open_for_review())
     Assignment.objects.filter(~Exists(still_open), record__in=records).delete()

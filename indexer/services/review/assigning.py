@@ -44,8 +44,8 @@ def assign(
     if sending_back:
         outside = StoredRecord.objects.exclude(needs_review()).exclude(awaits_approval())
         old = [pk for batch in batches(ids) for pk in _of_domain(domain, outside, batch)]
-        reason = Message("Assigned to {name}", name=user.get_username())
-        sent_back = send_back(domain, old, username, reason)
+        # The reason names nobody: it outlasts a release, or an assignment to someone else.
+        sent_back = send_back(domain, old, username, Message("For a new review"))
     referred = Assignment.objects.live().filter(record=OuterRef("pk"), referred=True)
     queued = StoredRecord.objects.filter(needs_review(), ~awaits_approval(), ~Exists(referred))
     transactions = ShortTransactions(domain)
@@ -100,8 +100,7 @@ def refer(draft: Draft, colleague: User, note: str) -> None:
             if waiting.user_id == colleague.pk:
                 trainees.take_back(waiting, colleague)
         if not is_open(record):
-            reason = Message("Referred to {name}", name=colleague.get_username())
-            send_back(domain, [record.pk], username, reason)
+            send_back(domain, [record.pk], username, Message("For a second opinion"))
         Claim.objects.filter(record=record).delete()
         Skip.objects.filter(record=record, user=colleague).delete()
         Assignment.objects.filter(record=record).delete()

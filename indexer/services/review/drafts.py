@@ -5,11 +5,11 @@ from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists
+from django.db.models import Exists, Q
 from django.utils import timezone
 
-from indexer.models import Assignment, Draft, StoredRecord, TraineeReview
-from indexer.services.records.queued import awaits_approval, needs_review
+from indexer.models import Assignment, Draft, Role, StoredRecord, TraineeReview
+from indexer.services.records.queued import open_for_review
 from indexer.services.review.choices import (
     Choice,
     acceptable,
@@ -129,11 +129,12 @@ def _save(draft: Draft) -> bool:
 
 
 def _may_claim(record: StoredRecord, user: User) -> bool:
-    """A look at a record must keep it neither from its assignee nor from one's own approver."""
-    own = {"domain": record.domain_id, "record": record.pk}
+    """A look at a record must keep it neither from its assignee nor from its approvers."""
+    waiting = TraineeReview.objects.waiting().filter(domain=record.domain_id, record=record.pk)
+    as_trainee = user.memberships.filter(role=Role.TRAINEE, user__is_superuser=False)
     rows = StoredRecord.objects.filter(
-        needs_review() | awaits_approval(),
+        open_for_review(),
         ~Exists(Assignment.objects.live().filter(record=record.pk).exclude(user=user)),
-        ~Exists(TraineeReview.objects.waiting().filter(**own, user=user)),
+        ~Exists(waiting.filter(Q(user=user) | Q(domain__in=as_trainee.values("domain")))),
     )
     return rows.filter(pk=record.pk).exists()

@@ -13,6 +13,7 @@ from indexer.services.accounts.access import role_in
 from indexer.services.db.locking import locked
 from indexer.services.records.queued import sent_back_rows, waiting_review
 from indexer.services.records.writing import set_indexing
+from indexer.services.review.approving import record_approval
 from indexer.services.review.choices import (
     as_history,
     check_current,
@@ -23,7 +24,7 @@ from indexer.services.review.choices import (
     final_choices,
     verdicts,
 )
-from indexer.services.review.trainees import needs_approval, record_approval
+from indexer.services.review.trainees import needs_approval
 from indexer.services.suggestions.training import train_if_grown
 from indexer.services.vocabulary.choosing import check_choosable, resolve
 from indexer.services.vocabulary.indexing import as_reviewed, uses_of

@@ -11,7 +11,7 @@ from indexer.services.review.trainees import is_outdated
 
 @dataclass(frozen=True, slots=True)
 class Notices:
-    sendings: list[SendBack]
+    send_backs: list[SendBack]
     assignment: Assignment | None
     referrers_choices: list[Choice]
     """What the colleague who referred it has chosen so far."""

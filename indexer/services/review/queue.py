@@ -63,11 +63,11 @@ def listing(domain: Domain, user: User, order: Order, places: Sequence[int]) -> 
     ids = _ids_at(domain, order, places)
     own = OuterRef("pk")
     records = StoredRecord.objects.defer("folded").prefetch_related("stored_suggestions")
-    sendings = SentBackRecord.objects.unreviewed().filter(domain=domain, record=own).order_by("pk")
+    sent_back = SentBackRecord.objects.unreviewed().filter(domain=domain, record=own).order_by("pk")
     found = records.annotate(
         holder=Subquery(live_claims().filter(record=own).values("user__username")),
         assignee=Subquery(Assignment.objects.live().filter(record=own).values("user__username")),
-        reason=Subquery(sendings.values("send_back__reason")[:1]),
+        reason=Subquery(sent_back.values("send_back__reason")[:1]),
         drafted=Exists(Draft.objects.filter(record=own, user=user, edited=True)),
         skipped=Exists(Skip.objects.filter(record=own, user=user)),
     ).in_bulk(ids)

@@ -15,8 +15,7 @@ from indexer.models import (
 from indexer.services.db.bulk import among, batches, insert_rows
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.records.queued import (
-    awaits_approval,
-    needs_review,
+    open_for_review,
     sent_back_rows,
     settle_queue,
 )
@@ -30,23 +29,23 @@ def send_back(domain: Domain, records: Iterable[int], username: str, reason: str
     reason may be a `Message`, which each indexer then reads in their own language.
     """
     transactions, stored_reason = ShortTransactions(domain), to_json(reason)
-    sending, count = SendBack(domain=domain, username=username, reason=stored_reason), 0
+    row, count = SendBack(domain=domain, username=username, reason=stored_reason), 0
     for batch in batches(sorted(set(records))):
         with transactions.begin():
-            if not (new := _lacking(domain, batch, stored_reason)):
+            if not (new := _not_yet_sent(domain, batch, stored_reason)):
                 continue
-            sending.save()
-            rows = [(sending.pk, domain.pk, pk) for pk in new]
+            row.save()
+            rows = [(row.pk, domain.pk, pk) for pk in new]
             insert_rows(SentBackRecord, ["send_back_id", "domain_id", "record_id"], rows)
             count += len(new)
     return count
 
 
-def _lacking(domain: Domain, records: list[int], reason: object) -> list[int]:
+def _not_yet_sent(domain: Domain, records: list[int], reason: object) -> list[int]:
     """Return the domain's records among them that have keyphrases, and not yet this reason."""
     alike = {pk for pk, each in domain.send_backs.values_list("pk", "reason") if each == reason}
     sent = SentBackRecord.objects.unreviewed().filter(domain=domain, record__in=among(records))
-    there = {pk for pk, sending in sent.values_list("record", "send_back") if sending in alike}
+    there = {pk for pk, each in sent.values_list("record", "send_back") if each in alike}
     rows = StoredRecord.objects.filter(pk__in=among(records)).values_list("pk", "domain", "status")
     return [
         pk
@@ -55,22 +54,20 @@ def _lacking(domain: Domain, records: list[int], reason: object) -> list[int]:
     ]
 
 
-def take_out(sending: SendBack) -> int:
-    """Withdraw a sending from the records that are still unreviewed, and return their number.
+def take_out(row: SendBack) -> int:
+    """Withdraw a `SendBack` from the records that are still unreviewed, and return their number.
 
     One that was also sent back for another reason stays in the queue for that.
     """
-    transactions = ShortTransactions(sending.domain)
-    unreviewed = sending.records.filter(domain=sending.domain, review=None)
+    transactions = ShortTransactions(row.domain)
+    unreviewed = row.records.filter(domain=row.domain, review=None)
     records = list(unreviewed.values_list("record", flat=True))
     for batch in batches(records):
         with transactions.begin():
             unreviewed.filter(record__in=among(batch)).delete()
             settle_queue(batch)
-    still_open = StoredRecord.objects.filter(
-        needs_review() | awaits_approval(), pk=OuterRef("record")
-    )
-    Claim.objects.filter(~Exists(still_open), record__domain=sending.domain).delete()
+    still_open = StoredRecord.objects.filter(open_for_review(), pk=OuterRef("record"))
+    Claim.objects.filter(~Exists(still_open), record__domain=row.domain).delete()
     return len(records)
 
 
@@ -79,11 +76,11 @@ def open_send_backs(domain: Domain) -> list[tuple[SendBack, int]]:
     unreviewed = SentBackRecord.objects.unreviewed().filter(domain=domain)
     counts = dict(unreviewed.values_list("send_back").annotate(count=Count("*")))
     latest_first = domain.send_backs.order_by("-id")
-    return [(sending, counts[sending.pk]) for sending in latest_first if sending.pk in counts]
+    return [(each, counts[each.pk]) for each in latest_first if each.pk in counts]
 
 
 def reasons_for(record: StoredRecord) -> list[SendBack]:
-    """Return the sendings that keep a record in the queue, oldest first."""
+    """Return those that keep a record in the queue, oldest first."""
     if record.status == RecordStatus.PENDING:
         return []
     rows = sent_back_rows(record).select_related("send_back").order_by("pk")

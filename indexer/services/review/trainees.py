@@ -1,11 +1,10 @@
 """Trainees' reviews, which wait for approval and until then change no record and no keyphrase."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from indexer.models import (
@@ -14,7 +13,6 @@ from indexer.models import (
     Domain,
     Draft,
     RecordStatus,
-    Review,
     Role,
     Skip,
     StoredRecord,
@@ -27,7 +25,6 @@ from indexer.services.records.queued import sent_back_rows, settle_queue, waitin
 from indexer.services.review.choices import (
     Choice,
     acceptable,
-    accepted,
     check_current,
     check_room,
     choices_of,
@@ -38,7 +35,6 @@ from indexer.services.review.choices import (
     refreshed,
     with_choice,
 )
-from indexer.services.review.claims import claim, live_claims
 from indexer.services.vocabulary.names import redirected
 from keyco.errors import KeycoError
 
@@ -166,51 +162,7 @@ def take_back(review: TraineeReview, author: User) -> None:
         )
 
 
-def record_approval(waiting: TraineeReview, review: Review) -> None:
-    """Tie a trainee's review to its approver's, and note how they differ. A merge is no change."""
-    own = accepted(refreshed(review.record.domain, choices_of(waiting)))
-    final = [Choice(each["label"], each["keyphrase"]) for each in review.chosen]
-    waiting.approval, waiting.changes = review, _changes(own, final)
-    waiting.save(update_fields=["approval", "changes"])
-
-
-def _changes(before: Sequence[Choice], after: Sequence[Choice]) -> list[tuple[str, str]]:
-    old, new = ({choice.key for choice in side} for side in (before, after))
-    return [
-        *((each.label, "kept" if each.key in old else "added") for each in after),
-        *((each.label, "removed") for each in before if each.key not in new),
-    ]
-
-
-def withdraw_approval(review: Review) -> None:
-    """Let what a review approved wait again, as that review is undone."""
-    if not review.approved.exists():
-        return
-    if other := waiting_review(review.record):
-        raise KeycoError(awaiting_message(other))
-    review.approved.update(approval=None, changes=[])
-    Assignment.objects.filter(record=review.record).delete()
-    raise_versions([review.record_id])
-    review.record.refresh_from_db(fields=["version"])
-
-
 def trainee_reviews(domain: Domain, user: User, role: Role) -> QuerySet[TraineeReview]:
     """Return those that the user may see. A trainee sees only their own."""
     reviews = domain.trainee_reviews.all()
     return reviews.filter(user=user) if role == Role.TRAINEE else reviews
-
-
-def hand_out_approval(domain: Domain, user: User, *, skipped_too: bool) -> int | None:
-    """Claim the record that has waited longest for an approval by this user, and return its id."""
-    own = OuterRef("record")
-    waiting = TraineeReview.objects.waiting().filter(domain=domain).exclude(user=user)
-    free = waiting.filter(
-        ~Exists(live_claims().filter(record=own).exclude(user=user)),
-        ~Exists(Assignment.objects.live().filter(record=own).exclude(user=user)),
-    ).annotate(skipped=Exists(Skip.objects.filter(record=own, user=user)))
-    candidates = free if skipped_too else free.filter(skipped=False)
-    # A lost race hides that record from the next try.
-    while record := candidates.order_by("skipped", "id").values_list("record", flat=True).first():
-        if claim(record, user):
-            return record
-    return None

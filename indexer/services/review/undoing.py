@@ -11,9 +11,9 @@ from indexer.models import Draft, Review, Role
 from indexer.services.db.locking import locked
 from indexer.services.records.queued import settle_queue
 from indexer.services.records.writing import replace_uses
+from indexer.services.review.approving import withdraw_approval
 from indexer.services.review.choices import Choice, as_history, current_choices
 from indexer.services.review.drafts import set_choices
-from indexer.services.review.trainees import withdraw_approval
 from indexer.services.vocabulary.deriving.uses import Use
 from indexer.services.vocabulary.indexing import restorable, shown, uses_of
 from keyco.errors import KeycoError

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from indexer.models import (
     Domain,
+    Draft,
     Indexing,
     Label,
     RecordStatus,
@@ -19,7 +20,7 @@ from indexer.models import (
     StoredRecord,
 )
 from indexer.services.db.bulk import among
-from indexer.services.records.queued import in_hand, needs_review
+from indexer.services.records.queued import open_for_review
 from indexer.services.upkeep.declined import declined
 from indexer.services.upkeep.editions import successor_ids, suggestible_among
 from indexer.services.vocabulary.relations import relatives
@@ -99,8 +100,7 @@ def _lines(domain: Domain, rows: Sequence[StoredOmission]) -> Iterator[OmissionL
     named = _with_synonyms([*(row.keyphrase for row in rows), *chain(*carried.values())])
     refused, allowed = declined(records), suggestible_among(domain, keyphrases)
     links, neighbours = relatives(keyphrases), _neighbours(domain, rows)
-    taken = StoredRecord.objects.filter(needs_review() | in_hand(), pk__in=among(records))
-    busy = set(taken.values_list("pk", flat=True))
+    busy = _busy(records)
     for row in rows:
         record, own, pk = row.record, carried[row.record_id], row.keyphrase_id
         record.domain = domain
@@ -125,6 +125,13 @@ def _lines(domain: Domain, rows: Sequence[StoredOmission]) -> Iterator[OmissionL
             [each for each in own if each.pk in links[pk].related],
             [neighbours[each] for each in row.reasons["neighbours"] if each in neighbours],
         )
+
+
+def _busy(records: Collection[int]) -> set[int]:
+    """A draft of an earlier version, as a referral leaves behind, has nothing more to lose."""
+    drafts = Draft.objects.filter(record=OuterRef("pk"), version=OuterRef("version"), edited=True)
+    busy = StoredRecord.objects.filter(open_for_review() | Exists(drafts))
+    return set(busy.filter(pk__in=among(records)).values_list("pk", flat=True))
 
 
 def _carried(records: Collection[int]) -> defaultdict[int, list[StoredKeyphrase]]:

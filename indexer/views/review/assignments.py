@@ -1,48 +1,23 @@
-"""Referring a record, and a manager's pages for assigning records and sending them back."""
-
-from uuid import UUID
+"""Assigning records and sending them back, and the pages that list those."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.formats import number_format
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from indexer.forms.review import AssignmentForm, ReferralForm, SendBackForm, first_error
+from indexer.forms.review import AssignmentForm, SendBackForm, first_error
 from indexer.models import Domain, Role
 from indexer.services.accounts.access import members_of
 from indexer.services.review import assigning, sending_back
-from indexer.services.review.choices import StaleDraftError
 from indexer.translation import translated
 from indexer.views.review.queue import PAGE_LENGTH
-from indexer.views.review.redirects import draft_is_gone, go, go_to_next
-from indexer.views.review.tray import own_draft, tray
+from indexer.views.review.redirects import go
 from indexer.views.site.access import DomainRequest, domain_view
 from indexer.views.site.searches import search_action
 from keyco.errors import KeycoError
-
-
-@domain_view(Role.TRAINEE)
-@require_POST
-def refer(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
-    if (draft := own_draft(request, draft_id)) is None:
-        return draft_is_gone(request)
-    form = ReferralForm(request.POST, members_of(domain).exclude(pk=request.user.pk))
-    if not form.is_valid():
-        return tray(request, draft, first_error(form))
-    colleague = form.cleaned_data["member"]
-    try:
-        assigning.refer(draft, colleague, form.cleaned_data["note"])
-    except StaleDraftError:
-        return go(request, "stale_draft", draft_id)
-    except KeycoError as refusal:
-        return tray(request, draft, translated(refusal))
-    text = _("%(id)s is referred to %(name)s.")
-    messages.success(request, text % {"id": draft.record.identifier, "name": colleague})
-    return go_to_next(request)
 
 
 @domain_view(Role.MANAGER)
@@ -107,10 +82,10 @@ def _number(count: int) -> dict[str, str]:
 @domain_view(Role.MANAGER)
 @require_safe
 def assignments(request: DomainRequest, domain: Domain) -> HttpResponse:
-    sendings = Paginator(sending_back.open_send_backs(domain), PAGE_LENGTH)
+    send_backs = Paginator(sending_back.open_send_backs(domain), PAGE_LENGTH)
     context = {
         "assignees": assigning.assignees(domain),
-        "page": sendings.get_page(request.GET.get("page")),
+        "page": send_backs.get_page(request.GET.get("page")),
     }
     return render(request, "review/assignments.html", context)
 

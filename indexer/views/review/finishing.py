@@ -1,4 +1,4 @@
-"""Leaving a record: finishing, skipping, or undoing the last review."""
+"""Leaving a record: finishing, skipping, referring, or undoing the last review."""
 
 from uuid import UUID
 
@@ -9,9 +9,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from indexer.forms.review import ReferralForm, first_error
 from indexer.models import Domain, RecordStatus, Review, Role, StoredRecord, TraineeReview
+from indexer.services.accounts.access import members_of
 from indexer.services.records.queued import is_open, waiting_review
-from indexer.services.review import finishing, queue, trainees, undoing
+from indexer.services.review import assigning, finishing, queue, trainees, undoing
 from indexer.services.review.choices import StaleDraftError
 from indexer.services.review.sending_back import reasons_for
 from indexer.translation import translated
@@ -69,10 +71,32 @@ def skip(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     record = get_object_or_404(domain.records, pk=pk)
     if is_open(record):
         queue.skip(record, request.user)
+    return go_to_next_approval(request) if _is_approving(request, record) else go_to_next(request)
+
+
+@domain_view(Role.TRAINEE)
+@require_POST
+def refer(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpResponse:
+    if (draft := own_draft(request, draft_id)) is None:
+        return draft_is_gone(request)
+    form = ReferralForm(request.POST, members_of(domain).exclude(pk=request.user.pk))
+    if not form.is_valid():
+        return tray(request, draft, first_error(form))
+    colleague, approving = form.cleaned_data["member"], _is_approving(request, draft.record)
+    try:
+        assigning.refer(draft, colleague, form.cleaned_data["note"])
+    except StaleDraftError:
+        return go(request, "stale_draft", draft_id)
+    except KeycoError as refusal:
+        return tray(request, draft, translated(refusal))
+    text = _("%(id)s is referred to %(name)s.")
+    messages.success(request, text % {"id": draft.record.identifier, "name": colleague})
+    return go_to_next_approval(request) if approving else go_to_next(request)
+
+
+def _is_approving(request: DomainRequest, record: StoredRecord) -> bool:
     waiting = waiting_review(record)
-    if waiting and trainees.may_approve(waiting, request.user, request.role):
-        return go_to_next_approval(request)
-    return go_to_next(request)
+    return bool(waiting and trainees.may_approve(waiting, request.user, request.role))
 
 
 @domain_view(Role.INDEXER)

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from indexer.services.records.queued import queue_length
+from indexer.services.review.approving import hand_out_approval
 from indexer.services.review.queue import Order, hand_out
-from indexer.services.review.trainees import hand_out_approval
 from indexer.views.site.access import DomainRequest
 
 

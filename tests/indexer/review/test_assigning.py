@@ -178,3 +178,24 @@ def test_an_import_that_indexes_a_record_ends_its_assignment(
     act(maud, "send_back", {"text": "new"}, reason="Check")
     keyco("undo_import", "pottery")
     assert (labels(domain, "new"), queue_length(domain)) == ([], 7)
+
+
+def test_an_approver_who_hands_a_review_back_goes_on_approving(tom, anne):
+    tom.index("p3", "Four")
+    tom.index("p4", "Amphore")
+    assert shown_record(refer(anne, "p3", tom)) == "p4"
+
+
+def test_a_referred_review_is_approved_before_older_ones(tom, anne, bruno):
+    for identifier in "p2", "p3", "p4":
+        tom.index(identifier, "Amphore")
+    refer(anne, "p4", bruno)
+    assert shown_record(bruno.post("start_approving")) == "p4"
+
+
+def test_a_record_does_not_name_its_former_assignee(maud, anne, bruno):
+    assign(maud, anne, {"text": "i1"})
+    assign(maud, bruno, {"text": "i1"})
+    page = bruno.post("start")
+    assert "Sent back by maud" in page.text
+    assert "anne" not in page.text.partition('id="referral"')[0]

@@ -247,3 +247,27 @@ def test_undoing_an_import_keeps_a_record_that_awaits_approval(tom, domain, keyc
     tom.index("a", "Amphore")
     keyco("undo_import", "pottery")
     assert [each.identifier for each in domain.records.filter(identifier__in="ab")] == ["a"]
+
+
+def test_the_home_page_counts_the_waiting_reviews_that_one_may_see(tom, anne, domain):
+    tina = Desk(domain, "tina", Role.TRAINEE)
+    assert "awaiting approval" not in anne.client.get("/").text
+    tom.index("p1", "Amphore")
+    tina.index("p4", "Amphore")
+    assert "2 awaiting approval" in anne.client.get("/").text
+    assert "1 awaiting approval" in tom.client.get("/").text
+
+
+def test_a_records_page_offers_a_waiting_review_only_to_those_who_can_open_it(tom, anne, domain):
+    tina, [pk] = Desk(domain, "tina", Role.TRAINEE), pks(domain, "p1")
+    tom.index("p1", "Amphore")
+    assert "Open the review" in anne.get("record", pk).text
+    assert tina.url("review", pk) not in tina.get("record", pk).text
+
+
+def test_another_trainees_open_tab_does_not_keep_a_review_from_its_approver(tom, anne, domain):
+    tina = Desk(domain, "tina", Role.TRAINEE)
+    tina.open("p1")
+    tom.index("p1", "Amphore")
+    tina.choose("Vin")
+    assert shown_record(anne.post("start_approving")) == "p1"

@@ -185,6 +185,25 @@ def test_a_record_that_waits_for_a_whole_review_is_not_finished_from_the_list(
     assert not Review.objects.exists()
 
 
+def test_the_draft_that_a_referral_leaves_behind_does_not_hold_a_line_up(domain, line, anne, bruno):
+    anne.open("x")
+    anne.choose("Four")
+    anne.post("refer", anne.draft.pk, member=bruno.user.pk)
+    bruno.index("x", "Gaule")
+
+    press(bruno, "add", line)
+    assert labels(domain, "x") == ["Vin", "Gaule", "Amphore"]
+    assert Draft.objects.filter(user=anne.user, record=line.record_id, edited=True).exists()
+
+
+def test_the_list_does_not_ask_for_a_search_while_the_first_is_under_way(domain, anne):
+    domain.jobs.create(kind="find_omissions")
+    page = anne.get("upkeep").text
+    assert "A search is under way." in page
+    assert "until a manager" not in page
+    assert "these lines" not in page
+
+
 def test_a_proposal_is_never_listed(domain, search, anne):
     for town in "Apt", "Gap", "Die":
         make_record(domain, town, f"Un pressoir à {town}")
