@@ -44,7 +44,7 @@ def suggest(
 def suggest_batch(
     request: TokenRequest,
     project_id: str,
-    batch: Body[schemas.Batch],
+    batch: Body[schemas.DocumentBatch],
     selection: Query[schemas.Selection],
 ) -> HttpResponse:
     """Suggest keyphrases for up to 32 documents."""

@@ -80,7 +80,7 @@ class Document(Schema):
     metadata: GivenMetadata = Field({}, description=_METADATA)
 
 
-class Batch(Schema):
+class DocumentBatch(Schema):
     documents: list[Document] = Field(max_length=MAX_BATCH)
 
 
