@@ -33,9 +33,10 @@ def sources_of(pks: Iterable[int]) -> dict[int, Source]:
 
 def insert_contents(domain: Domain, records: Iterable[tuple[Record, str]]) -> dict[str, int]:
     """Store new records, each with its status. Return their rows' ids, by identifier."""
-    rows = [(record.id, domain.pk, status, *_columns(record)) for record, status in records]
+    new = list(records)
+    rows = [(record.id, domain.pk, status, *_columns(record)) for record, status in new]
     insert_rows(StoredRecord, ["identifier", "domain_id", "status", *_COLUMNS], rows)
-    added = domain.records.filter(identifier__in=among(row[0] for row in rows))
+    added = domain.records.filter(identifier__in=among(record.id for record, _ in new))
     return dict(added.values_list("identifier", "pk"))
 
 

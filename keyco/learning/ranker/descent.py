@@ -69,8 +69,8 @@ def _descend(
     network, adam, history = _viewing(parameters, start), _Adam(len(parameters), schedule.rate), []
     for _ in range(schedule.epochs):
         for some in np.array_split(random.permutation(count), -(-count // _BATCH)):
-            inputs, targets, weights = (each.take(some, 0) for each in rows)
-            gradient = _gradient(network, inputs.astype(np.float32), targets, weights)
+            inputs = rows.features.take(some, 0).astype(np.float32)
+            gradient = _gradient(network, inputs, rows.targets.take(some), rows.weights.take(some))
             gradient[:-1] += schedule.penalty * parameters[:-1]
             adam.step(parameters, gradient / _BATCH)
         history.append(parameters.copy())

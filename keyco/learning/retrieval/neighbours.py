@@ -97,7 +97,7 @@ def _joined(found: Sequence[_Found]) -> tuple[Ints, _Found]:
     return records, type(found[0])(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _scaled(model: DomainModel, usual: int, factors: tuple[int, ...]) -> int:
+def _scaled(model: DomainModel, usual: int, factors: tuple[float, ...]) -> int:
     """Go by the domain's size at its last training, so that no review changes the budget."""
     return int(usual * np.interp(model.idf_table.records, _SIZES, factors))
 
