@@ -10,7 +10,8 @@ from indexer.services.automatic.running import auto_index
 from indexer.services.domains import delete_domain
 from indexer.services.records.writing import set_indexing
 from indexer.services.review import reasons
-from indexer.services.review.trainees import hand_out_approval, starting_choices
+from indexer.services.review.approving import hand_out_approval
+from indexer.services.review.trainees import starting_choices
 from indexer.services.transfer import demo
 from indexer.services.vocabulary.choosing import resolve
 from indexer.services.vocabulary.keyphrases import vocabulary_of
