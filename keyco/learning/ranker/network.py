@@ -10,7 +10,6 @@ from keyco.tables import ArrayState
 BUNDLED = Path(__file__).with_name("bundled.npz")
 _REACH = 8
 """How many standard deviations a feature may be from its mean."""
-_BLOCK = 64
 
 
 class Network(ArrayState):
@@ -32,19 +31,17 @@ class Network(ArrayState):
     def __call__(self, features: Floats) -> Floats:
         """Map features of shape (features, items) to probabilities of shape (items,).
 
-        How a matrix product rounds depends on its shape. So items go through in blocks of one
-        size, and get the same in any batch.
+        How a matrix product rounds depends on an item's place in it. Worked out in 64 bits and
+        then cut to 32, an item gets the same in any batch.
         """
-        (width, count), reach = features.shape, _REACH * self.scale
-        blocks = np.empty((width, count + -count % _BLOCK), np.float32)
-        blocks[:, count:] = 0
+        reach = _REACH * self.scale
         # Clipping keeps a book, or a domain far larger than any seen, within known ground.
-        features.clip((self.mean - reach)[:, None], (self.mean + reach)[:, None], blocks[:, :count])
-        weights = self.hidden / self.scale[:, None]
-        units = blocks.reshape(width, -1, _BLOCK).transpose(1, 2, 0) @ weights
+        clipped = features.clip((self.mean - reach)[:, None], (self.mean + reach)[:, None])
+        weights = self.hidden.astype(float) / self.scale[:, None]
+        units = clipped.T.astype(float) @ weights
         units += self.hidden_bias - self.mean @ weights
-        logits = np.maximum(units, 0, out=units) @ self.output + self.output_bias
-        return logistic(logits.ravel()[:count])
+        logits = np.maximum(units, 0, out=units) @ self.output.astype(float) + self.output_bias
+        return logistic(logits.ravel().astype(np.float32))
 
 
 def logistic(logits: Floats) -> Floats:

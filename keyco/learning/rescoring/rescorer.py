@@ -16,8 +16,8 @@ from keyco.learning.embeddings import (
 )
 from keyco.learning.examples import held_out_batches, targets_of
 from keyco.learning.model import DomainModel
-from keyco.learning.ranker.descent import WeightedRows, fit_network
-from keyco.learning.ranker.fitting import FINE_TUNING, FROM_SCRATCH
+from keyco.learning.ranker.descent import Schedule, WeightedRows, fit_network
+from keyco.learning.ranker.fitting import FINE_TUNING
 from keyco.learning.ranker.network import Network
 from keyco.learning.rescoring.features import Scored, as_matrix, rescoring_columns, scored
 from keyco.learning.rescoring.storage import bundled_rescorer
@@ -27,6 +27,7 @@ from keyco.records import Record
 from keyco.text.encoder import Encoder
 
 MAX_EXAMPLES = 1_500
+_FROM_SCRATCH = Schedule(epochs=14, rate=2e-3, penalty=0.1)
 
 
 def rescored(batch: Batch) -> Scored:
@@ -97,4 +98,4 @@ def rescoring_examples(
 
 
 def fit_rescorer(examples: Sequence[WeightedRows], start: Network | None = None) -> Network:
-    return fit_network(examples, start, FINE_TUNING if start else FROM_SCRATCH)
+    return fit_network(examples, start, FINE_TUNING if start else _FROM_SCRATCH)

@@ -289,13 +289,17 @@ class Workload:
         yield "poll for changes"
         self.get("records/", dated="changed", since="2020-01-01")
         yield "find records by their latest change"
-        self.command("export_records", "--undelivered", "--output", self.folder / "1.jsonl")
+        self.command(
+            "export_records", "--undelivered", "--output", self.folder / f"{self.slug}-1.jsonl"
+        )
         yield "deliver"
         self.get("records/", delivery="1")
         yield "find a delivery's records"
         self.learn([40, 41])
         yield None
-        self.command("export_records", "--undelivered", "--output", self.folder / "2.jsonl")
+        self.command(
+            "export_records", "--undelivered", "--output", self.folder / f"{self.slug}-2.jsonl"
+        )
         yield "deliver a few records"
         self.command("export_vocabulary", "--output", self.folder / "export.ttl")
         yield "export the vocabulary"

@@ -80,7 +80,8 @@ def test_a_review_on_one_server_changes_the_next_suggestion_on_the_other(machine
     assert "Commerce maritime" not in before.text
 
     draft = draft_path(here.open_next_record("fouilles"))
-    here.post(f"{draft}choose/", label="Commerce maritime", verdict="accepted")
+    for label in "Amphore", "Commerce maritime":
+        here.post(f"{draft}choose/", label=label, verdict="accepted")
     assert here.post(f"{draft}finish/").status == 302
     assert "Commerce maritime" in there.post("/d/fouilles/paste/preview/", **text).text
 

@@ -43,7 +43,7 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
         assigned = reasons.explain(domain, second.as_value(), "learned").assigned
         assert phrase in [each.suggestion.label for each in assigned]
 
-    report = auto_index(domain, min_f1=0.7, sample=0.2)
+    report = auto_index(domain, min_f1=0.75, sample=0.2)
     assert min(report.indexed, report.sampled, report.doubtful) > 1
     assert report.forecast_f1
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from keyco import DomainModel, Keyphrase, Record, explain, read_vocabulary, suggest, train
@@ -117,6 +118,14 @@ def test_a_record_gets_the_same_in_a_batch_as_alone(trained, method):
     records = [*PENDING, Record("empty"), *RECORDS[:9], *others, Record("empty")]
     together = suggest_all(trained, records, method=method)
     assert list(together) == [suggest(trained, record, method=method) for record in records]
+
+
+def test_a_network_gives_an_item_the_same_bits_wherever_it_stands(trained):
+    network = trained.ranker.second
+    noise = np.random.default_rng(0).normal(size=(300, len(network.mean)))
+    features = (network.mean + network.scale * noise).astype(np.float32).T
+    alone = [network(features[:, [item]]).item() for item in range(300)]
+    assert network(features).tolist() == alone
 
 
 def test_suggesting_changes_nothing(trained):
