@@ -23,7 +23,7 @@ def expand_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 
     Starts [5, 2] and lengths [2, 3] give [0, 0, 1, 1, 1] and [5, 6, 2, 3, 4].
     """
-    segments = np.arange(len(starts)).repeat(lengths)
+    segments = segment_ids(lengths)
     return segments, np.arange(len(segments)) + (starts - offsets(lengths)).take(segments)
 
 
@@ -163,8 +163,8 @@ def relative(scores: Floats, segments: Ints | None = None) -> Floats:
     """Return each score's share of the best one, or of the best in its segment."""
     if segments is None:
         segments = np.zeros(len(scores), np.intp)
-    highest = maxima(segments, scores, segments.max(initial=0) + 1)
-    shares: Floats = scores / np.maximum(highest, 1e-12).take(segments)
+    largest = maxima(segments, scores, segments.max(initial=0) + 1)
+    shares: Floats = scores / np.maximum(largest, 1e-12).take(segments)
     return shares
 
 
@@ -175,6 +175,13 @@ def ranked(segments: Ints, scores: Floats) -> tuple[Ints, Ints]:
     """
     order = stable_order(segments << 31 | 0x7FFFFFFF - scores.astype(np.float32).view(np.int32))
     return order, places_within(segments.take(order))
+
+
+def highest(scores: Floats, count: int) -> Ints:
+    """Return the positions of the `count` highest, and of any that tie with the last."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    return np.flatnonzero(scores >= np.partition(scores, -count)[-count])
 
 
 def best_of_each(segments: Ints, scores: Floats, count: int, tiebreak: Ints) -> Ints:
@@ -191,7 +198,5 @@ def best(scores: Floats, count: int, tiebreak: Ints) -> Ints:
     Ties go by `tiebreak`, never by position, which depends on the order of learning.
     """
     chosen = (scores > 0).nonzero()[0]
-    if len(chosen) > count:
-        values = scores.take(chosen)
-        chosen = chosen[values >= np.partition(values, -count)[-count]]
+    chosen = chosen.take(highest(scores.take(chosen), count))
     return chosen.take(np.lexsort((tiebreak[chosen], -scores.take(chosen)))[:count])

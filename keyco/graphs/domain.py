@@ -49,7 +49,8 @@ class DomainGraph(ArrayState):
         # In order, so that one keyphrase's pairs are looked up in one stretch of the table.
         places = keyphrases.argsort(axis=1)
         ordered = np.take_along_axis(keyphrases, places, 1).ravel()
-        used = ((ordered >= 0) & (np.append(self.uses.values, 0).take(ordered) > 0)).nonzero()[0]
+        used = (ordered >= 0).nonzero()[0]
+        used = used[self.uses.values.take(ordered.take(used)) > 0]
         sets, places, ordered = used // max(size, 1), places.take(used), ordered.take(used)
         one, other = pairs_within(sets)
         weights = np.zeros((count, size, size), np.float32)

@@ -1,13 +1,10 @@
 """Weighted edges: listed one by one, or given by the cliques that they form."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from keyco.arrays import Floats, Ints, sums
-
-if TYPE_CHECKING:
-    pass
 
 
 class Edges(NamedTuple):

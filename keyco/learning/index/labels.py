@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyco.arrays import Entries, Flags, Floats, Ints, Numbering, expand_ranges, offsets, sums
+from keyco.arrays import (
+    Entries,
+    Flags,
+    Floats,
+    Ints,
+    Numbering,
+    expand_ranges,
+    offsets,
+    segment_ids,
+    sums,
+)
 from keyco.keyphrases import Keyphrase
 from keyco.learning.index.idf import IdfTable, stem_keys
 from keyco.learning.index.variants import translations_of, variants_of
@@ -197,7 +207,7 @@ class LabelIndex(ArrayState):
 
     def _index_words(self, words: Entries, lengths: Ints, first_label: int) -> None:
         """Let each word's stem and prefix find its label, with their share of the label's idf."""
-        segments = np.arange(len(lengths)).repeat(lengths)
+        segments = segment_ids(lengths)
         idf = self._idf_table.idf(words["df"])
         shares = idf / sums(segments, idf, len(lengths))[segments]
         entries = np.empty(2 * len(words), _SHARE)
@@ -211,7 +221,7 @@ def label_terms(labels: Sequence[str], language: str) -> tuple[Entries, Ints, In
     """Return all the labels' content words, how many each label has, and its stop words."""
     tokens = [[*tokenize(plain(label), language), BREAK] for label in labels]
     terms = lexicon(language).terms(chain.from_iterable(tokens))
-    of_token = np.arange(len(labels)).repeat(np.array([len(each) for each in tokens], np.intp))
+    of_token = segment_ids(np.array([len(each) for each in tokens], np.intp))
     segments = of_token[terms["opens"].cumsum(dtype=np.intp) - 1]
     terms, kept = without_stop_words(terms)
     content = terms["stem"] > 0
@@ -221,7 +231,7 @@ def label_terms(labels: Sequence[str], language: str) -> tuple[Entries, Ints, In
 
 def _note_capitals_and_numerals(labels: Entries, words: Entries, lengths: Ints) -> None:
     """In a label of several words that are all in capitals, none is taken for an acronym."""
-    segments, count = np.arange(len(labels)).repeat(lengths), len(labels)
+    segments, count = segment_ids(lengths), len(labels)
     upper, long = words["case"] == LetterCase.UPPER, words["letters"] > MAX_ACRONYM_LETTERS
     has_small_letters = sums(segments, ~upper & ~words["numeral"], count) > 0
     words["acronym"] &= (has_small_letters | (lengths == 1)).take(segments)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keyco.arrays import Ints, distinct, find, grouped, keyed, sums
+from keyco.arrays import Ints, distinct, find, grouped, keyed, segment_ids, sums
 from keyco.learning.batch import Batch
 from keyco.learning.index.labels import Coverage
 from keyco.text.analysis import Analysis
@@ -16,7 +16,7 @@ def compound_parts(analysis: Analysis) -> Ints:
     bounds = analysis.starts.searchsorted(analysis.text_starts).tolist()
     words = (set(analysis.tokens[bounds[at] : bounds[at + 1]]) for at in range(len(analysis)))
     parts = list(map(lexicon(analysis.language).parts, words))
-    texts = np.arange(len(parts)).repeat([len(each) for each in parts])
+    texts = segment_ids(np.array([len(each) for each in parts]))
     return distinct(keyed(texts, np.concatenate(parts)))
 
 
@@ -43,8 +43,7 @@ def covered_labels(batch: Batch, parts: Ints) -> Coverage:
     abbreviated = forms.has_acronym.nonzero()[0]
     segments, terms = index.terms_of(covered.labels.take(abbreviated))
     labels = abbreviated.take(segments)
-    written = find(np.sort(stems[analysis.acronyms]), keyed(covered.texts[labels], terms["stem"]))[
-        1
-    ]
+    acronyms = np.sort(stems[analysis.acronyms])
+    written = find(acronyms, keyed(covered.texts[labels], terms["stem"]))[1]
     kept[labels[terms["acronym"] & ~written]] = False
     return covered.where(kept)

@@ -12,6 +12,7 @@ from keyco.arrays import (
     Numbering,
     best,
     firsts,
+    highest,
     places_within,
     ranked,
     segment_ids,
@@ -125,20 +126,13 @@ def _search(records: RecordIndex, keys: Ints, weights: Floats) -> tuple[Voters, 
     places, df = found[rows], np.bincount(ngrams, minlength=len(keys))
     products = sums(places, (weights / WEIGHT_UNIT).take(ngrams) * postings["weight"], 0)
     associations = sums(places, (weights * weights / (df + 2)).take(ngrams), 0)
-    chosen = _highest(products.astype(np.float32), VOTERS)
+    chosen = highest(products.astype(np.float32), VOTERS)
     rare = (df <= RARE).take(ngrams).nonzero()[0]
     ngrams = ngrams.take(rare)
     return (
         Voters(found.keys.take(chosen), products.take(chosen), associations.take(chosen)),
         RarePostings(ngrams, rows.take(rare), weights.take(ngrams), df.take(ngrams)),
     )
-
-
-def _highest(scores: Floats, count: int) -> Ints:
-    """Return the positions of the `count` highest, and of any that tie with the last."""
-    if len(scores) <= count:
-        return np.arange(len(scores))
-    return np.flatnonzero(scores >= np.partition(scores, -count)[-count])
 
 
 def _nearest(
