@@ -12,8 +12,8 @@ from benchmarks.corpora import CORPORA, add_corpora_option
 from benchmarks.markdown import header, row
 from keyco.formats import read_records
 from keyco.learning.training import train
-from keyco.methods import suggest_all
-from keyco.omissions.conditional import SUGGESTIONS, OmissionFinder
+from keyco.omissions.conditional import OmissionFinder
+from keyco.omissions.leaving_out import assigned_without_themselves
 from keyco.records import Record
 
 DAMAGED = 50
@@ -39,11 +39,11 @@ def measure(name: str, seed: int) -> None:
     model.closed = True
     found = OmissionFinder(model, records).find(records)
     listed = [(-each.score, each.record.id, each.keyphrase.key) for each in found]
-    rankings = suggest_all(model, records, limit=SUGGESTIONS)
+    assigned = assigned_without_themselves(model, records, 0)
     ranker_alone = [
         (-each.score, record.id, each.keyphrase.key)
-        for record, ranking in zip(records, rankings, strict=True)
-        for each in ranking.suggestions
+        for record, suggestions in zip(records, assigned, strict=True)
+        for each in suggestions
         if each.keyphrase and each.keyphrase.key not in {own.key for own in record.keyphrases}
     ]
     in_use = {each.key for record in records for each in record.keyphrases}

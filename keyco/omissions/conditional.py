@@ -6,9 +6,8 @@ pseudo-likelihood: each keyphrase that a record has is in turn hidden, and predi
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,8 @@ from scipy.special import expit, logit
 from keyco.arrays import Flags, Floats, Ints
 from keyco.keyphrases import fold
 from keyco.learning.model import DomainModel
-from keyco.methods import suggest_all
 from keyco.omissions.findings import Companion, Omission, has_already
+from keyco.omissions.leaving_out import assigned_without_themselves
 from keyco.records import Record
 from keyco.suggestions import Suggestion
 
@@ -36,8 +35,7 @@ USUAL_WEIGHTS = {
 }
 """The mean of the weights' Gaussian prior, so the weights of a domain with few records."""
 
-SUGGESTIONS = 40
-LOWEST_RANKER_PROBABILITY = 0.02
+_LOWEST_RANKER_PROBABILITY = 0.02
 _PRIOR_PRECISION = 2.0
 _TELLING_SHARE, _TELLING_RECORDS = 0.25, 2
 _WORD = re.compile(r"\w+")
@@ -57,12 +55,12 @@ class _Described(NamedTuple):
 class OmissionFinder:
     """Judges the records that a model has learned. Its weights are fitted on `sample`."""
 
-    def __init__(self, model: DomainModel, sample: Iterable[Record] = ()) -> None:
+    def __init__(self, model: DomainModel, sample: Sequence[Record] = ()) -> None:
         self._model = model
         self._words, self._ancestors = cache(self._find_words), cache(self._find_ancestors)
         self.weights = _fitted(list(self._described(sample)))
 
-    def find(self, records: Iterable[Record], lowest: float = 0.0) -> Iterator[Omission]:
+    def find(self, records: Sequence[Record], lowest: float = 0.0) -> Iterator[Omission]:
         """Yield, record by record, what each lacks with at least the `lowest` probability."""
         for each in self._described(records):
             probabilities = expit(each.features @ self.weights)
@@ -78,14 +76,12 @@ class OmissionFinder:
                         self._companion(each.carried, each.shared[at]),
                     )
 
-    def _described(self, records: Iterable[Record]) -> Iterator[_Described]:
-        model, (asked, answered) = self._model, tee(records)
-        rankings = suggest_all(model, asked, limit=SUGGESTIONS, threshold=LOWEST_RANKER_PROBABILITY)
-        for record, ranking in zip(answered, rankings, strict=True):
-            rows = model.records.rows_of([record.id])
-            assigned = [each for each in ranking.suggestions if each.keyphrase]
-            if len(rows) and assigned:
-                yield self._describe(record, model.records.keyphrases[rows[0]], assigned)
+    def _described(self, records: Sequence[Record]) -> Iterator[_Described]:
+        index = self._model.records
+        assigned = assigned_without_themselves(self._model, records, _LOWEST_RANKER_PROBABILITY)
+        for at, row in zip(*index.find(record.id for record in records), strict=True):
+            if assigned[at]:
+                yield self._describe(records[at], index.keyphrases[row], assigned[at])
 
     def _describe(
         self, record: Record, carried: Ints, suggestions: Sequence[Suggestion]

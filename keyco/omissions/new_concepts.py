@@ -10,12 +10,11 @@ from dataclasses import replace
 
 from keyco.keyphrases import Keyphrase
 from keyco.learning.model import DomainModel
-from keyco.methods import suggest_all
 from keyco.omissions.findings import Omission, has_already
+from keyco.omissions.leaving_out import assigned_without_themselves
 from keyco.records import Record
-from keyco.suggestions import Ranking, Suggestion
+from keyco.suggestions import Suggestion
 
-_SUGGESTIONS = 40
 _LOWEST_PROBABILITY = 0.01
 # What the odds are multiplied by, if the record carries such a keyphrase.
 _REPLACED, _SPLIT, _BROADER, _RELATED = 1000.0, 30.0, 5.0, 2.0
@@ -43,12 +42,12 @@ class NewConceptFinder:
         With p the two models' probabilities, the odds are those of 1 - Π(1 - p), and at least 1 %.
         The most telling of the record's own keyphrases multiplies them.
         """
-        rankings = (
-            suggest_all(model, records, limit=_SUGGESTIONS, threshold=_LOWEST_PROBABILITY)
+        assigned = (
+            assigned_without_themselves(model, records, _LOWEST_PROBABILITY)
             for model in (self._by_labels, self._model)
         )
-        for record, *ranked in zip(records, *rankings, strict=True):
-            found = [_by_handle(ranking, self._concepts) for ranking in ranked]
+        for record, *of_each_model in zip(records, *assigned, strict=True):
+            found = [_by_handle(each, self._concepts) for each in of_each_model]
             tied = [self._factors.get(each.handle, {}) for each in record.keyphrases]
             for handle in sorted(set[str]().union(*found, *tied)):
                 suggestions = [each[handle] for each in found if handle in each]
@@ -81,8 +80,8 @@ def _factors(
     return factors
 
 
-def _by_handle(ranking: Ranking, wanted: Collection[str]) -> dict[str, Suggestion]:
-    assigned = ((each.keyphrase.handle, each) for each in ranking.suggestions if each.keyphrase)
+def _by_handle(suggestions: Iterable[Suggestion], wanted: Collection[str]) -> dict[str, Suggestion]:
+    assigned = ((each.keyphrase.handle, each) for each in suggestions if each.keyphrase)
     return {handle: each for handle, each in assigned if handle in wanted}
 
 

@@ -46,7 +46,7 @@ def run_find_omissions(job: Job, progress: Progress) -> dict[str, int]:
     domain = job.domain
     model, records = _model(domain), _indexed(domain)
     sample = records[:: len(records) // _SAMPLE + 1]
-    finder = OmissionFinder(model, (each for _, batch in _read(domain, sample) for each in batch))
+    finder = OmissionFinder(model, [each for _, batch in _read(domain, sample) for each in batch])
     found = _best(domain, records, finder.find, LOWEST_PROBABILITY, progress)
     _store(domain, OmissionList.ANY_KEYPHRASE, _rows(domain, model, found))
     return {"records": len(records), "lines": len(found), "full": len(found) == MAX_LINES}
