@@ -14,7 +14,7 @@ from indexer.services.suggestions import suggesting
 from indexer.services.vocabulary.languages import has_labels_in
 from keyco.text.languages import stated_language
 
-ERRORS = documented(400, 404, 413)
+ERRORS = documented(400, 404, 413, 503)
 
 router = Router(tags=["Indexing"])
 

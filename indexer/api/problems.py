@@ -39,7 +39,7 @@ def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> Htt
             first = error.errors[0]
             return problem(400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
         case ModelNotReady():
-            response = problem(503, "This server is still building the project's model.")
+            response = problem(503, "The project's model is still being built. Repeat the call.")
             response["Retry-After"] = "5"
             return response
         case TraineeError():

@@ -37,7 +37,7 @@ def domain_model(
 
     Its encoder serves for the `embedded` records alone, which are encoded before it is locked.
     A server that has no model for the `asked` records' languages raises `ModelNotReady`: at once,
-    or if it is to `wait`, only when too many others do.
+    or if it is to `wait`, when that takes too long or too many others do.
     """
     semantics = embedded_ahead(domain, embedded, download=download) if embedded else None
     languages = {record_language(record, domain.language) for record in asked}

@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Iterator, Set
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
 from django.db import connection
 
@@ -22,7 +22,9 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 30
 """After a replacement that failed."""
 LOADING_SECONDS = 0.5
-"""How long a request gives the cache to bring the records of an import that has just ended."""
+"""How long a page gives the cache to bring the records of an import that has just ended."""
+PATIENCE_SECONDS = 20
+"""The longest that a request waits. Annif's clients don't repeat a call, and many give up at 30."""
 
 # Half of a server's threads. The others stay free for the pages.
 _places_to_wait = threading.Semaphore(4)
@@ -62,19 +64,18 @@ class Slot:
 
         If there is none, wait for a cache that is being read, but for a rebuild only if told to.
         """
+        deadline = time.monotonic() + PATIENCE_SECONDS
         self.languages |= languages
         self.refresh(domain)
         if self._loading and Lag.IMPORT in self.lag:
-            self.lock.wait(LOADING_SECONDS)
+            self.lock.wait(PATIENCE_SECONDS if wait else LOADING_SECONDS)
             self.refresh(domain)
         while (model := self._usable(domain, languages)) is None:
-            if self._loading:
-                self.lock.wait()
-            elif wait and self.replacing:
-                with _place_to_wait():
-                    self.lock.wait()
-            else:
+            worth_waiting = self._loading or (wait and self.replacing)
+            if not worth_waiting or time.monotonic() >= deadline:
                 raise ModelNotReady
+            with nullcontext() if self._loading else _place_to_wait():
+                self.lock.wait(deadline - time.monotonic())
             self.refresh(domain)
         return model
 

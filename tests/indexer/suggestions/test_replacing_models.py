@@ -2,9 +2,11 @@
 
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -16,6 +18,7 @@ from indexer.services.records.writing import add_record
 from indexer.services.suggestions import (
     catching_up,
     live_models,
+    model_cache,
     model_loading,
     model_slots,
     suggesting,
@@ -185,19 +188,37 @@ def test_without_a_model_an_indexer_can_work_and_a_program_waits(domain, rebuild
     assert "Amphore" in listed(anne.open("p2"), "assigned")
 
 
-def test_programs_that_would_take_the_pages_threads_are_told_to_come_back(
-    domain, elsewhere, client, monkeypatch
+@pytest.mark.parametrize(
+    "limit", [("_places_to_wait", threading.Semaphore(0)), ("PATIENCE_SECONDS", 0.2)]
+)
+def test_a_program_that_would_wait_long_or_take_the_pages_threads_is_told_to_come_back(
+    domain, rebuilds, elsewhere, client, monkeypatch, limit
 ):
-    monkeypatch.setattr(model_slots, "_places_to_wait", threading.Semaphore(0))
+    monkeypatch.setattr(model_slots, *limit)
     live_models._slots.clear()
     elsewhere()
     token = create_token(Desk(domain, "anne").user)
-    reply = client.post(
+    call = partial(
+        client.post,
         "/v1/projects/pottery/suggest",
         {"text": "Une amphore"},
         headers={"Authorization": f"Bearer {token}"},
     )
+    reply = call()
     assert (reply.status_code, reply.headers["Retry-After"]) == (503, "5")
+    rebuilds.end()
+    assert "Amphore" in call().text
+
+
+def test_a_program_that_imports_and_then_asks_gets_what_it_imported(domain, tmp_path, monkeypatch):
+    def read_slowly(*arguments):
+        time.sleep(0.2)
+        return model_cache.read_cache(*arguments)
+
+    monkeypatch.setattr(model_slots, "read_cache", read_slowly)
+    monkeypatch.setattr(model_slots, "LOADING_SECONDS", 0)
+    import_records("pottery", [write_records(tmp_path / "more.jsonl", 60, indexed=True)])
+    assert served(domain) == exact(domain)
 
 
 def test_a_first_import_is_never_answered_for_by_the_empty_model(rebuilds, elsewhere, tmp_path):
