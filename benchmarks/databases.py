@@ -7,6 +7,7 @@ PostgreSQL's CPU time is the command's plus the server's, so the server must be 
 
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -15,7 +16,7 @@ import psycopg
 from benchmarks.corpora import CORPORA
 from benchmarks.installation import Installation
 from benchmarks.markdown import header, row
-from benchmarks.trials import cost_of
+from benchmarks.trials import Cost, cost_of
 
 LINGUISTICS, INSPEC, TIB = (
     CORPORA[name].train for name in ("linguistics", "inspec-uncontr", "tib-de")
@@ -35,6 +36,18 @@ def cpu_seconds(server: psutil.Process) -> float:
     return float(sum(t.user + t.system + t.children_user + t.children_system for t in times))
 
 
+def cost_with_server(keyco: Installation, *arguments: str | Path) -> Cost:
+    """Run a command. On PostgreSQL, the server's CPU time meanwhile counts too."""
+    if not (url := keyco.settings.get("DATABASE_URL")):
+        return cost_of(keyco, *arguments)
+    with psycopg.connect(url) as connection:
+        server = psutil.Process(psutil.Process(connection.info.backend_pid).ppid())
+        idle, before = set(server.children()), cpu_seconds(server)
+        cost = cost_of(keyco, *arguments)
+        psutil.wait_procs(set(server.children()) - idle, timeout=10)
+        return replace(cost, cpu=cost.cpu + cpu_seconds(server) - before)
+
+
 def measure(folder: Path, url: str) -> None:
     sqlite = Installation(folder / "sqlite")
     postgresql = Installation(folder / "postgresql", {"DATABASE_URL": url})
@@ -42,18 +55,13 @@ def measure(folder: Path, url: str) -> None:
     postgresql.run(*FIRST_IMPORT)
     with psycopg.connect(url) as connection:
         connection.execute("ANALYZE")
-        server = psutil.Process(psutil.Process(connection.info.backend_pid).ppid())
 
     header(
         "Import", "SQLite, CPU s", "PostgreSQL", "Ratio", "SQLite, wall s", "PostgreSQL", "Ratio"
     )
     for name, command in IMPORTS.items():
-        on_sqlite = cost_of(sqlite, *command)
-        idle, before = set(server.children()), cpu_seconds(server)
-        on_postgresql = cost_of(postgresql, *command)
-        psutil.wait_procs(set(server.children()) - idle, timeout=10)
-        cpu = on_postgresql.cpu + cpu_seconds(server) - before
-        row(name, *compared(on_sqlite.cpu, cpu), *compared(on_sqlite.wall, on_postgresql.wall))
+        one, other = (cost_with_server(keyco, *command) for keyco in (sqlite, postgresql))
+        row(name, *compared(one.cpu, other.cpu), *compared(one.wall, other.wall))
 
 
 def compared(sqlite: float, postgresql: float) -> tuple[str, str, str]:
