@@ -1,5 +1,6 @@
 """The library's messages, in the language of whoever looks at the page."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from string import Formatter
 from typing import Any
@@ -25,6 +26,6 @@ def translated(message: str | Exception) -> str:
     return str(translated_result(to_json(str(message))))
 
 
-def translated_result(result: object) -> Any:
-    """Translate each message in what a job stored."""
-    return rendered(result, _Translator())
+def translated_result(result: object, most: int = sys.maxsize) -> Any:
+    """Translate each message in what a job stored: of a list, in its first `most` items."""
+    return rendered(result, _Translator(), most)

@@ -1,5 +1,6 @@
 """What keyco says to its users, in a form that can be translated later."""
 
+import sys
 from collections.abc import Callable
 from string import Formatter
 from typing import Any, Self
@@ -72,13 +73,16 @@ def to_json(data: object) -> Any:
     return data
 
 
-def rendered(data: object, formatter: Formatter) -> Any:
-    """Return the result of `to_json` with each message as the text that the formatter makes."""
+def rendered(data: object, formatter: Formatter, most: int = sys.maxsize) -> Any:
+    """Return the result of `to_json` with each message as the text that the formatter makes.
+
+    Past its first `most` items, a list stays as it is.
+    """
     if isinstance(data, list):
-        return [rendered(each, formatter) for each in data]
+        return [rendered(each, formatter, most) for each in data[:most]] + data[most:]
     if not isinstance(data, dict):
         return data
     if isinstance(message := data.get(JSON_KEY), list):
         template, values = message
         return formatter.vformat(template, (), _shown(rendered(values, formatter)))
-    return {key: rendered(value, formatter) for key, value in data.items()}
+    return {key: rendered(value, formatter, most) for key, value in data.items()}

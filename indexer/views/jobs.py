@@ -13,6 +13,7 @@ from indexer.services.jobs.kinds import JOB_KINDS
 from indexer.services.jobs.scheduling import cancel_job, jobs_of
 from indexer.translation import translated_result
 from indexer.views.site.access import DomainRequest, domain_view
+from indexer.views.site.reports import lines_shown
 
 PAGE_SIZE = 50
 
@@ -28,12 +29,13 @@ def jobs(request: DomainRequest, domain: Domain) -> HttpResponse:
 def job(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     job = _find(domain, pk)
     # The worker knows no reader's language.
-    job.result = translated_result(job.result)
+    job.result = translated_result(job.result, shown := lines_shown(request))
     context = {
         "domain": domain,
         "job": job,
         "title": JOB_KINDS[job.kind].title,
         "error": job.error and gettext(job.result or job.error),
+        "lines_shown": shown,
         "outputs": files.outputs(job),
         "result_templates": [f"jobs/results/{job.kind}.html", "jobs/results/plain.html"],
     }

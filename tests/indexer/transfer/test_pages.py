@@ -36,6 +36,21 @@ def test_an_import_is_previewed_mapped_and_confirmed(finish):
     assert ">notices.csv, line 3: " in page
 
 
+def test_a_long_list_of_refusals_is_shown_in_part_and_whole_on_request(
+    finish, as_manager, monkeypatch
+):
+    monkeypatch.setattr("indexer.views.site.reports.FIRST_LINES", 2)
+    table = upload("notices.csv", "id,title,keywords\n1,Les vases,Vase\n2,,A\n3,,B\n4,,C\n")
+    finish(url("upload_records"), uploads=table)
+    finish(latest("confirm_import"), id="id", title="title", keyphrases="keywords")
+
+    for address in latest("job"), url("import_report", 1):
+        part, whole = (text(as_manager.get(address + query)) for query in ("", "?all"))
+        assert (part.count("notices.csv, line"), whole.count("notices.csv, line")) == (2, 3)
+        assert "the first 2 of 3 lines" in part
+        assert "Show all lines" not in whole
+
+
 def test_options_that_were_not_previewed_are_previewed_before_anything_is_imported(finish):
     table = upload("notices.csv", "id,title,keywords,Cote\n1,Les vases,Vase,B-12\n")
     finish(url("upload_records"), uploads=table)
