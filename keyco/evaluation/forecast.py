@@ -8,8 +8,10 @@ the model that answers for them has counted none of them.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
+
+import numpy as np
 
 from keyco.errors import KeycoError
 from keyco.evaluation.held_out import FOLDS, HeldOut, sample
@@ -117,6 +119,6 @@ def at_bar(trials: Sequence[Trial], min_f1: float) -> AtBar:
 
 def reached_by(trials: Sequence[Trial]) -> Reached:
     expected, precision, f1 = zip(*trials, strict=True)
-    margin = 1.96 * stdev(f1) / math.sqrt(len(f1)) if len(f1) > 1 else 1
+    margin = 1.96 * float(np.std(f1, ddof=1)) / math.sqrt(len(f1)) if len(f1) > 1 else 1
     lower_bound = max(fmean(f1) - margin, 0)
     return Reached(len(trials), fmean(expected), fmean(precision), fmean(f1), lower_bound)

@@ -49,7 +49,8 @@ def current_forecast(domain: Domain) -> StoredForecast | None:
 
 def bars_of(forecast: StoredForecast, *further: float) -> list[AtBar]:
     """Return what it says of the usual bars and of these, up to the first that nothing clears."""
-    bars = [_bar_of(forecast, min_f1) for min_f1 in sorted({*BARS, *further})]
+    trials = _trials(forecast)
+    bars = [at_bar(trials, min_f1) for min_f1 in sorted({*BARS, *further})]
     last = next((bar.min_f1 for bar in bars if not bar.share), 1)
     return [bar for bar in bars if bar.min_f1 <= last or bar.min_f1 in further]
 
@@ -61,14 +62,14 @@ def f1_to_count_on(domain: Domain, min_f1: float, expected: Sequence[float] = ()
     than the forecast's records did, the bound is lowered: a higher bar may have taken the best.
     """
     forecast = current_forecast(domain)
-    if not (forecast and (reached := _bar_of(forecast, min_f1).reached)):
+    if not (forecast and (reached := at_bar(_trials(forecast), min_f1).reached)):
         return None
     shortfall = max(reached.expected_f1 - fmean(expected), 0) if expected else 0
     return max(reached.f1_lower_bound - shortfall, 0)
 
 
-def _bar_of(forecast: StoredForecast, min_f1: float) -> AtBar:
-    return at_bar([Trial(*fields) for fields in forecast.trials], min_f1)
+def _trials(forecast: StoredForecast) -> list[Trial]:
+    return [Trial(*fields) for fields in forecast.trials]
 
 
 def _settings(domain: Domain) -> list[object]:
