@@ -19,7 +19,7 @@ from indexer.models import (
 )
 from indexer.services.automatic.forecasts import f1_to_count_on, indexed_count
 from indexer.services.automatic.writing import lock_free_records, set_automatic_uses
-from indexer.services.db.bulk import among, batches
+from indexer.services.db.bulk import among, batches, reported_batches
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.records.queued import in_hand
 from indexer.services.suggestions.live_models import load_model
@@ -123,7 +123,7 @@ def _passing(run: AutomaticRun, report: RunReport, progress: Progress) -> Iterat
     if not pks:
         return
     model = load_model(domain, with_encoder=True)
-    for done, batch in enumerate(batches(pks, _BATCH)):
+    for batch in reported_batches(pks, _BATCH, progress):
         found = StoredRecord.objects.filter(pk__in=among(batch)).order_by("pk")
         rows = list(found.only("version", "digest", *StoredRecord.VALUE_FIELDS))
         rankings = automatic_lists(model, (row.as_value() for row in rows))
@@ -143,7 +143,6 @@ def _passing(run: AutomaticRun, report: RunReport, progress: Progress) -> Iterat
         ]
         report.doubtful += len(rows) - len(passing)
         yield passing
-        progress(done * _BATCH + len(batch), len(pks))
 
 
 def _write(run: AutomaticRun, passing: Sequence[_Passing]) -> int:
@@ -158,7 +157,7 @@ def _write(run: AutomaticRun, passing: Sequence[_Passing]) -> int:
     ]
     if not valid:
         return 0
-    _store(run)
+    _begin_or_continue(run)
     drawn = SampledRecord.objects.bulk_create(
         SampledRecord(
             record=each.record,
@@ -203,7 +202,7 @@ def _approved(domain: Domain, ids: Collection[int]) -> dict[int, StoredKeyphrase
     }
 
 
-def _store(run: AutomaticRun) -> None:
+def _begin_or_continue(run: AutomaticRun) -> None:
     """Number the run at its first write, so that one which finds nothing leaves no trace."""
     runs = run.domain.runs
     if not run.pk:

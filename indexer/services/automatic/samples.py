@@ -1,7 +1,9 @@
 """What the runs promised for their samples, beside what the indexers chose."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+
+from django.db.models import F, QuerySet
 
 from indexer.models import AutomaticRun, Domain, Indexing, RecordStatus, SampledRecord
 from indexer.services.db.bulk import among, batches
@@ -25,30 +27,29 @@ def sample_checks(domain: Domain) -> list[SampleCheck]:
     if not runs:
         return []
     samples = SampledRecord.objects.filter(run__in=runs)
-    rows = samples.values_list(
-        "run", "record", "expected_f1", "keyphrases", "digest", "record__digest", "record__status"
-    )
-    drawn: defaultdict[int, int] = defaultdict(int)
-    indexed = {}
-    for run, record, expected_f1, keyphrases, digest, digest_now, status in rows:
-        drawn[run] += 1
-        if status == RecordStatus.INDEXED and digest == digest_now:
-            indexed[record] = run, expected_f1, keyphrases
-    heads = redirected({pk for *_, keyphrases in indexed.values() for pk in keyphrases})
+    drawn, trials = Counter(samples.values_list("run", flat=True)), _trials(samples)
+    checks = [_check(drawn[run.pk], trials[run.pk], run) for run in runs if drawn[run.pk]]
+    every = [trial for of_run in trials.values() for trial in of_run]
+    return [_check(drawn.total(), every), *checks] if checks else []
+
+
+def _trials(samples: QuerySet[SampledRecord]) -> defaultdict[int, list[Trial]]:
+    """Score, by run, the lists of those that have since been indexed with the same text."""
+    indexed = samples.filter(record__status=RecordStatus.INDEXED, record__digest=F("digest"))
+    rows = list(indexed.values_list("run", "record", "expected_f1", "keyphrases"))
+    heads = redirected({pk for *_, keyphrases in rows for pk in keyphrases})
     chosen = defaultdict(set)
-    for batch in batches(indexed):
+    for batch in batches(record for _, record, *_ in rows):
         uses = Indexing.objects.filter(record__in=among(batch))
         for record, keyphrase in uses.values_list("record", "keyphrase"):
             chosen[record].add(keyphrase)
     trials = defaultdict(list)
-    for record, (run, expected_f1, keyphrases) in indexed.items():
+    for run, record, expected_f1, keyphrases in rows:
         listed = {heads[pk] for pk in keyphrases}
         right = len(listed & chosen[record])
         f1 = 2 * right / (len(listed) + len(chosen[record]))
         trials[run].append(Trial(expected_f1, right / len(listed), f1))
-    checks = [_check(drawn[run.pk], trials[run.pk], run) for run in runs if drawn[run.pk]]
-    every = [trial for of_run in trials.values() for trial in of_run]
-    return [_check(sum(drawn.values()), every), *checks] if checks else []
+    return trials
 
 
 def _check(drawn: int, trials: list[Trial], run: AutomaticRun | None = None) -> SampleCheck:

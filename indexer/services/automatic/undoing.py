@@ -16,7 +16,7 @@ from indexer.models import (
     StoredRecord,
 )
 from indexer.services.automatic.writing import lock_free_records, set_automatic_uses
-from indexer.services.db.bulk import among, batches
+from indexer.services.db.bulk import among, reported_batches
 from indexer.services.db.locking import ShortTransactions
 from keyco.errors import KeycoError
 from keyco.messages import Message
@@ -66,8 +66,7 @@ def undo_run(run: AutomaticRun, progress: Progress = silent) -> RunUndoReport:
     with transactions.begin():
         AutomaticRun.objects.filter(pk=run.pk, undone_at=None).update(undone_at=timezone.now())
         run.sampled_records.filter(record__status=RecordStatus.PENDING).delete()
-    pks = sorted(records_of(run))
-    for done, batch in enumerate(batches(pks, _BATCH)):
+    for batch in reported_batches(sorted(records_of(run)), _BATCH, progress):
         with transactions.begin():
             uses = Indexing.with_duplicates.filter(record__in=among(batch))
             own = {pk for pk, made_by in uses.values_list("record", "run") if made_by == run.pk}
@@ -75,7 +74,6 @@ def undo_run(run: AutomaticRun, progress: Progress = silent) -> RunUndoReport:
             set_automatic_uses(run.domain, dict.fromkeys(free, ()))
         report.pending += len(free)
         report.in_hand += len(own - free)
-        progress(done * _BATCH + len(batch), len(pks))
     return report
 
 
@@ -85,15 +83,15 @@ def run_undo_run(job: Job, progress: Progress) -> object:
 
 def withdraw_later_indexing(domain: Domain, edits: Iterable[RecordEdit]) -> None:
     """Before these edits are undone, take away the automatic indexing that rests on them."""
-    before = {edit.record_id: edit for edit in edits if edit.before}
-    uses = Indexing.with_duplicates.filter(record__in=among(before))
-    runs = dict(each for each in uses.values_list("record", "run__started_at") if each[1])
-    outdated = [
-        row.pk
-        for row in StoredRecord.objects.filter(pk__in=among(runs))
-        if "indexing" in before[row.pk].before
-        or (runs[row.pk] > before[row.pk].made_at and _had_other_text(row, before[row.pk]))
-    ]
+    edit_of = {edit.record_id: edit for edit in edits if edit.before}
+    uses = Indexing.with_duplicates.filter(record__in=among(edit_of))
+    indexed_at = {pk: when for pk, when in uses.values_list("record", "run__started_at") if when}
+    outdated = []
+    for row in StoredRecord.objects.filter(pk__in=among(indexed_at)):
+        edit = edit_of[row.pk]
+        from_its_text = indexed_at[row.pk] > edit.made_at and _had_other_text(row, edit)
+        if from_its_text or "indexing" in edit.before:
+            outdated.append(row.pk)
     set_automatic_uses(domain, dict.fromkeys(outdated, ()))
 
 

@@ -9,6 +9,8 @@ from django.db import connection, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.expressions import RawSQL
 
+from keyco.progress import Progress
+
 T = TypeVar("T")
 
 
@@ -17,6 +19,13 @@ def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def reported_batches(items: Sequence[T], size: int, progress: Progress) -> Iterator[list[T]]:
+    """Yield `batches`, and report each as done when the caller comes back for the next."""
+    for number, batch in enumerate(batches(items, size)):
+        yield batch
+        progress(number * size + len(batch), len(items))
 
 
 class _Among(RawSQL):

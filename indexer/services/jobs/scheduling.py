@@ -39,7 +39,7 @@ def start_job(
     with deleted_on_failure(job):
         for name, file in (files or {}).items():
             store_file(job, name, file)
-    _release(job)
+    _queue(job)
     return job
 
 
@@ -74,7 +74,7 @@ def start_job_from(earlier: Job, user: User | None, params: Mapping[str, object]
 
 def latest_on_upload(job: Job) -> Job:
     """Return the last job that was run on the same files, which is the one that has them."""
-    return jobs_of(job.domain).filter(params__upload=_upload(job)).first() or job
+    return jobs_of(job.domain).defer("result").filter(params__upload=_upload(job)).first() or job
 
 
 def _upload(job: Job) -> int:
@@ -82,7 +82,8 @@ def _upload(job: Job) -> int:
     return int(job.params.get("upload", job.pk))
 
 
-def _release(job: Job) -> None:
+def _queue(job: Job) -> None:
+    # huey is loaded only by a process that starts a job.
     from indexer.services.jobs.dispatch import send
 
     if job.status == Job.Status.PREPARING:

@@ -50,8 +50,9 @@ def catch_up(
 ) -> Lag:
     """Apply the changes that the model has not seen, and return what it lacks of them.
 
-    Keeping pace with a large import would make every indexer wait. So its batches can be skipped:
-    they arrive all together, in the model that it trains when it ends.
+    Keeping pace with a large import would make every indexer wait. So while it is `importing`,
+    its batches are skipped: they arrive all together, in the model that it trains when it ends.
+    A `hurry` skips them too, and whatever else a request has no time for.
     """
     entries = log_from(domain, checkpoint.revision)
     if checkpoint.model.language != domain.language or not _continues(checkpoint, entries):
@@ -101,21 +102,21 @@ def _apply_quickly(domain: Domain, model: DomainModel, changes: Collection[Chang
 
     Of the keyphrases that must wait, those that are no longer to be offered are withheld.
     """
-    named = {identifier for change in changes for identifier in change.records}
+    all_records = {identifier for change in changes for identifier in change.records}
+    all_keyphrases = {pk for change in changes for pk in change.keyphrases}
     records = {each for c in changes if len(c.records) <= FEW_RECORDS for each in c.records}
-    changed = {pk for change in changes for pk in change.keyphrases}
     keyphrases = {pk for c in changes if len(c.keyphrases) <= FEW_KEYPHRASES for pk in c.keyphrases}
     model.remove(records)
     known = dict(_numbers(model, keyphrases))
-    if named != records or model.uses[list(known.values())].sum() > FEW_USES:
-        # New ones cost nothing, and reviews need them.
+    if records != all_records or model.uses[list(known.values())].sum() > FEW_USES:
+        # Only the new ones stay: they have no uses to count again, and reviews need them.
         keyphrases -= {pk for pk, number in known.items() if model.vocabulary[number].label}
     model.put_keyphrases(keyphrases_of(domain, keyphrases))
-    _withhold(model, changed - keyphrases)
-    found = list(indexed_records(domain, records))
-    readable = [_readable(model, record) for record in found]
+    _withhold(model, all_keyphrases - keyphrases)
+    stored = list(indexed_records(domain, records))
+    readable = [_readable(model, record) for record in stored]
     model.add(readable)
-    return named == records and changed == keyphrases and found == readable
+    return records == all_records and keyphrases == all_keyphrases and readable == stored
 
 
 def _withhold(model: DomainModel, ids: Set[int]) -> None:

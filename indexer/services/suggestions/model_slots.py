@@ -45,7 +45,9 @@ class Slot:
         self.languages: set[str] = set()
         """Those that texts have come in, or are about to."""
         self.replacing = False
+        """Whether a thread is at work on a better model."""
         self._loading = False
+        """Whether that thread is still at its quick first step, reading the cache."""
         self._failed_at = -math.inf
 
     def up_to_date(self, domain: Domain) -> DomainModel:
@@ -87,20 +89,20 @@ class Slot:
             self.replacing = self._loading = True
             threading.Thread(target=self._replace, args=[domain.pk], daemon=True).start()
 
-    def _catch_up(self, domain: Domain, **how: bool) -> None:
+    def _catch_up(self, domain: Domain, *, importing: bool = False, hurry: bool = False) -> None:
         # If catching up fails halfway, the model is not used again.
         checkpoint, self.checkpoint = self.checkpoint, None
         if checkpoint:
-            self.lag |= catch_up(domain, checkpoint, **how)
+            self.lag |= catch_up(domain, checkpoint, importing=importing, hurry=hurry)
             self.checkpoint = None if Lag.LOG in self.lag else checkpoint
 
     def _usable(self, domain: Domain, languages: Set[str]) -> DomainModel | None:
         model = self.checkpoint.model if self.checkpoint else None
         if model is None or not can_read(model, languages):
             return None
-        # One from before a domain's first records would pass for one that finds nothing.
-        empty = Lag.IMPORT in self.lag and not len(model) and not domain.importing
-        return None if empty else model
+        # Its empty answers would pass for those of the domain that has just been imported.
+        lacks_first_import = Lag.IMPORT in self.lag and not len(model) and not domain.importing
+        return None if lacks_first_import else model
 
     def _needs_replacing(self, domain: Domain) -> bool:
         if self.checkpoint is None or not can_read(self.checkpoint.model, self.languages):
@@ -131,7 +133,8 @@ class Slot:
         elif (held is None or held.training != training) and (
             cached := read_cache(domain, training)
         ):
-            # A newer training is not worth a language, but an import's records are.
+            # The cache may lack labels for a language that is in use, whose texts would then wait.
+            # That is worth it for an import's records, but not for a newer training.
             indexed = held.model.vocabulary.languages & self.languages if held else set()
             if Lag.IMPORT in self.lag or can_read(cached.model, indexed):
                 self._take_up(domain, cached)

@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -16,7 +16,8 @@ from indexer.services.jobs.scheduling import start_job_once
 from indexer.services.transfer.importing import import_records, import_vocabulary, undo_import
 from indexer.services.transfer.importing.history import find_import
 from indexer.services.transfer.importing.reports import Report
-from indexer.services.transfer.importing.transactions import importing
+from indexer.services.transfer.importing.stages import OneBar
+from indexer.services.transfer.importing.transactions import complete_training
 from indexer.services.transfer.importing.undoing import can_undo_import
 from keyco.errors import KeycoError
 from keyco.formats import Doubt, Entry, ReadOptions, read
@@ -28,7 +29,6 @@ from keyco.progress import Progress
 _SHOWN = 5
 # Refusals may come before the first records.
 _LOOKED_AT = 200
-_STEPS = 1000
 
 
 def run_import_records(job: Job, progress: Progress) -> object:
@@ -55,9 +55,9 @@ def run_import_records(job: Job, progress: Progress) -> object:
                 id_prefix=params.get("id_prefix", ""),
                 job=job,
                 dry_run=params["dry_run"],
-                stages=_OneBar(progress, 2 if params["dry_run"] else 3),
+                stages=OneBar(progress, 2 if params["dry_run"] else 3),
             ),
-            lambda: _first_records(paths, options, params.get("id_prefix", "")),
+            preview=lambda: _first_records(paths, options, params.get("id_prefix", "")),
         )
     if not params["dry_run"] and (lane := options_after_import(job.domain.slug)):
         start_job_once("auto_index", job.domain, job.user, lane)
@@ -67,10 +67,9 @@ def run_import_records(job: Job, progress: Progress) -> object:
 def run_undo_import(job: Job, progress: Progress) -> object:
     number = job.params["number"]
     if can_undo_import(find_import(job.domain, number)):
-        undo_import(job.domain, number, _OneBar(progress, 2))
+        undo_import(job.domain, number, OneBar(progress, 2))
     else:  # An earlier attempt got as far as the training, or another job came first.
-        with importing(job.domain, _OneBar(progress, 1)):
-            pass
+        complete_training(job.domain, OneBar(progress, 1))
     return {"report": find_import(job.domain, number).undo_report}
 
 
@@ -88,14 +87,13 @@ def run_import_vocabulary(job: Job, progress: Progress) -> object:
                 thesaurus=params.get("thesaurus", ""),
                 complete=params.get("complete", False),
                 dry_run=params["dry_run"],
-                stages=_OneBar(progress, 1 if params["dry_run"] else 3),
+                stages=OneBar(progress, 1 if params["dry_run"] else 3),
             ),
-            dict,
         )
 
 
 def _result(
-    job: Job, paths: Sequence[Path], run: Callable[[], Report], preview: Callable[[], object]
+    job: Job, paths: Sequence[Path], run: Callable[[], Report], preview: Callable[[], object] = dict
 ) -> object:
     """Run an import. A preview outlives an error, since it is where the options are put right."""
     folder = os.path.commonpath([path.parent for path in paths]) + os.sep
@@ -140,21 +138,3 @@ def _first_records(paths: Sequence[Path], options: ReadOptions, id_prefix: str) 
         "columns": list(dict.fromkeys(name for table in tables for name in table.found if name)),
         "mapping": tables[0].mapping if tables else {},
     }
-
-
-class _OneBar:
-    """Shows an import's stages as equal parts of a job's single progress bar."""
-
-    def __init__(self, progress: Progress, stages: int) -> None:
-        self._progress = progress
-        self._stages = stages
-        self._finished = 0
-
-    @contextmanager
-    def __call__(self, title: str, *, unit: str) -> Iterator[Progress]:
-        def report(done: int, total: int | None) -> None:
-            share = self._finished + min(1, done / total if total else 0)
-            self._progress(round(_STEPS * share / self._stages), _STEPS)
-
-        yield report
-        self._finished += 1

@@ -13,7 +13,7 @@ from indexer.models import (
     StoredOmission,
     StoredRecord,
 )
-from indexer.services.db.bulk import among, batches
+from indexer.services.db.bulk import among, batches, reported_batches
 from indexer.services.db.locking import locked
 from indexer.services.suggestions.live_models import load_model
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
@@ -27,7 +27,7 @@ from keyco.learning.model import DomainModel
 from keyco.omissions.conditional import OmissionFinder
 from keyco.omissions.findings import Omission
 from keyco.omissions.new_concepts import NewConceptFinder
-from keyco.progress import Progress
+from keyco.progress import Progress, silent
 from keyco.records import Record
 
 MAX_LINES = 1000
@@ -82,9 +82,11 @@ def _indexed(domain: Domain) -> list[int]:
     return sorted(domain.records.filter(status=RecordStatus.INDEXED).values_list("pk", flat=True))
 
 
-def _read(domain: Domain, records: Iterable[int]) -> Iterator[tuple[dict[str, int], list[Record]]]:
+def _read(
+    domain: Domain, records: Sequence[int], progress: Progress = silent
+) -> Iterator[tuple[dict[str, int], list[Record]]]:
     """Yield them in batches, each with its rows' ids by identifier."""
-    for batch in batches(records, _BATCH):
+    for batch in reported_batches(records, _BATCH, progress):
         ids = dict(StoredRecord.objects.filter(pk__in=batch).values_list("identifier", "pk"))
         yield ids, list(indexed_records(domain, ids))
 
@@ -94,14 +96,12 @@ def _best(
 ) -> Found:
     """Return the best lines that nobody has declined. Of two as good, the older record's wins."""
     best: Found = []
-    for number, (ids, batch) in enumerate(_read(domain, records)):
-        progress(number * _BATCH, len(records))
+    for ids, batch in _read(domain, records, progress):
         bar = best[-1][1].score if len(best) == MAX_LINES else lowest
         found = [(ids[each.record.id], each) for each in judge(batch, bar)]
         refused = declined({pk for pk, _ in found})
         best += [(pk, each) for pk, each in found if each.keyphrase.id not in refused[pk]]
         best = nsmallest(MAX_LINES, best, key=lambda line: -line[1].score)
-    progress(len(records), len(records))
     return best
 
 
@@ -153,14 +153,13 @@ def _store(
         records = StoredRecord.objects.filter(pk__in=among({row.record_id for row in rows}))
         remaining = set(records.values_list("pk", flat=True))
         new = {(row.record_id, row.keyphrase_id): row for row in rows if row.record_id in remaining}
-        old = undecided(domain.omissions.filter(list=which)).values_list(
-            "pk", "record", "keyphrase"
-        )
-        for batch in batches(
+        old = undecided(domain.omissions.filter(list=which))
+        gone = [
             pk
-            for pk, record, keyphrase in list(old)
+            for pk, record, keyphrase in old.values_list("pk", "record", "keyphrase")
             if (record, keyphrase) not in new and (keyphrases is None or keyphrase in keyphrases)
-        ):
+        ]
+        for batch in batches(gone):
             StoredOmission.objects.filter(pk__in=among(batch)).delete()
         for row in new.values():
             row.list = which

@@ -72,6 +72,12 @@ def importing(domain: Domain, stages: Stages) -> Iterator[ImportTransactions]:
                 Domain.objects.filter(pk=domain.pk).update(importing_until=None)
 
 
+def complete_training(domain: Domain, stages: Stages) -> None:
+    """Train if an import or an undo was broken off after its last write."""
+    with importing(domain, stages):
+        pass
+
+
 def leave_trained(transactions: ImportTransactions, stages: Stages) -> int | None:
     """Train if this import changed the domain, or an earlier one that was broken off did.
 
