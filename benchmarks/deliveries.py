@@ -1,101 +1,89 @@
-"""The CPU time of deliveries, of the Records page's filters and of the API's changes.
+"""Time deliveries of a `benchmarks.large_domain`, through the command, the page and the API.
 
-Usage: python -m benchmarks.deliveries HOME DOMAIN
-
-HOME is a data folder that holds the domain. It is copied, never changed.
+Usage: python -m benchmarks.deliveries [--records 50000] [--home DIR]
 """
 
-import argparse
-import logging
-import os
-import shutil
-import statistics
+import resource
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import django
 from django.core.management import call_command
-from django.test import Client
 
-from benchmarks.installation import SETTINGS
+from benchmarks.large_domain import SITE, Manager, large_domain, milliseconds, vacuum
 from benchmarks.markdown import header, row
-from indexer.cli import prepare_process
 
-SEARCHES = (
-    *("", "source=springer", "language=en", "imported=1", "since=2020-01-01"),
-    *("dated=changed&since=2020-01-01", "delivery=none", "language=en&imported=1&source=s"),
-)
+if TYPE_CHECKING:
+    from indexer.models import Domain
 
-
-def timed(name: str, work: Callable[[], object], repeats: int = 1) -> None:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(1000 * (time.process_time() - start))
-    row(name, f"{statistics.median(times):,.0f}")
+CHANGES = "/v1/projects/large/changes"
 
 
-def measure(slug: str, folder: Path) -> None:
-    from django.contrib.auth.models import User
+def report(name: str, time: float) -> None:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    row(name, f"{time:,.0f}", f"{peak:,.0f}")
 
-    from indexer.services.accounts.tokens import create_token
+
+def timed(name: str, work: Callable[[], object]) -> None:
+    report(name, milliseconds(work))
+    vacuum()
+
+
+def measure(domain: "Domain", output: Path) -> None:
     from indexer.services.db.changed_records import mark_changed
     from indexer.services.db.locking import locked
-    from indexer.services.db.schema import ensure_schema
-    from indexer.services.domains import find_domain
+    from indexer.services.transfer.deliveries import deliveries_of
+    from indexer.services.transfer.export_jobs import run_delivery
+    from keyco.progress import silent
 
-    ensure_schema()
-    domain, user = find_domain(slug), User.objects.create_superuser("timer")
-    client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {create_token(user)}"})
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-    pks = list(domain.records.values_list("pk", flat=True))
+    manager, pks = Manager(), list(domain.records.order_by("pk").values_list("pk", flat=True))
 
-    def page(path: str) -> None:
-        def get() -> None:
-            if (status := client.get(path).status_code) != 200:
-                raise RuntimeError(f"{path} answered {status}")
+    def pages(*paths: str) -> None:
+        for path in paths:
+            report(f"`{path}`", manager.time_page(path))
 
-        timed(f"`{path}`", get, repeats=7)
+    def latest() -> int | None:
+        return deliveries_of(domain)[0].number
 
     def mark(records: list[int]) -> None:
         with locked(domain):
             mark_changed(domain, records)
 
-    output = "--output", folder / "out.jsonl"
-    export = partial(call_command, "export_records", slug, *output, verbosity=0)
-    header(f"{len(pks):,} records", "CPU ms")
-    timed("marking all as changed", partial(mark, pks))
-    for search in SEARCHES:
-        page(f"/d/{slug}/records/?{search}")
-    page(f"/d/{slug}/export/")
-    for limit in (100, 1000):
-        page(f"/v1/projects/{slug}/changes?limit={limit}")
-    timed("an export of all", export)
-    timed("a delivery of all", partial(export, "--undelivered"))
-    page(f"/d/{slug}/records/?delivery=1")
-    mark(pks[:: len(pks) // 100][:100])
-    timed("a delivery of 100", partial(export, "--undelivered"))
-    timed("a delivery of none", partial(export, "--undelivered"))
+    def by_command() -> None:
+        call_command("export_records", "large", "--undelivered", "--output", output, verbosity=0)
+        output.unlink()
 
+    def by_page() -> None:
+        manager.client.post(f"{SITE}export/deliver/", {"format": "jsonl"})
+        job = domain.jobs.get(kind="deliver")
+        run_delivery(job, silent)
+        for _part in manager.request("GET", f"{SITE}export/deliveries/{latest()}/"):
+            pass
+        job.delete()
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("home", type=Path)
-    parser.add_argument("domain")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for name in SETTINGS:
-            os.environ.pop(name, None)
-        os.environ["KEYCO_HOME"] = str(shutil.copytree(options.home, Path(folder, "home")))
-        prepare_process()
-        django.setup()
-        logging.disable(logging.INFO)
-        measure(options.domain, Path(folder))
+    def by_api() -> None:
+        answer = {"cursor": "", "more": True}
+        while answer["more"]:
+            path = f"{CHANGES}?limit=1000&cursor={answer['cursor']}"
+            answer = manager.request("GET", path).json()
+
+    header(f"{len(pks):,} records", "CPU ms", "Peak MB so far")
+    timed("Marking all as changed", partial(mark, pks))
+    pages(f"{SITE}records/?delivery=none", f"{SITE}records/?dated=changed&since=2020-01-01")
+    pages(f"{SITE}export/", f"{CHANGES}?limit=100", f"{CHANGES}?limit=1000")
+    timed("All changes, by the API", by_api)
+    timed("A delivery of all, by the command", by_command)
+    pages(f"{SITE}records/?delivery={latest()}")
+    mark(pks[: len(pks) // 10])
+    timed("A delivery of the oldest tenth, by the page, with its download", by_page)
+    pages(f"{SITE}records/?delivery={latest()}")
+    mark(pks[:: len(pks) // 100])
+    timed("A delivery of 100, by the command", by_command)
+    timed("A delivery of none", by_command)
 
 
 if __name__ == "__main__":
-    main()
+    with large_domain(__doc__) as large, tempfile.TemporaryDirectory() as folder:
+        measure(large, Path(folder, "delivery.jsonl"))

@@ -1,56 +1,38 @@
-"""Time the search of Records by words, without the trigram index and with it.
+"""Time the Records page of a `benchmarks.large_domain`: searches by words, and the filters.
 
-Usage: python -m benchmarks.search [--records 500000]
-       python -m tests.servers python -m benchmarks.search --records 50000
-
-The second runs on PostgreSQL. The records are those of `benchmarks.scale`, written straight into
-their table. Times are CPU time, with the database server's. A page's is the mean of three.
+Usage: python -m benchmarks.search [--records 50000] [--home DIR]
 """
 
-import argparse
-import logging
-import os
-import tempfile
-import time
-from itertools import islice
-from typing import Any
+import random
+import statistics
+from functools import partial
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
-import django
-import psutil
+from django.db import connection
 
+from benchmarks.corpora import read_lines
+from benchmarks.large_domain import SITE, Manager, large_domain, milliseconds, vacuum
 from benchmarks.markdown import header, row
-from benchmarks.scale import recombined
-from indexer.cli import limit_threads
+from benchmarks.scale import TIB
 
-SEARCHES = [
-    *("zygomorph", "made-12345", "Quantenmechanik", "Statistik", '"künstliche Intelligenz"'),
-    *("Bibliothek digital", "Sprache", "Entwicklung", "und", "KI", ""),
+if TYPE_CHECKING:
+    from indexer.models import Domain
+
+WORDS = [
+    *("zygomorph", "made-12345", "Quantenmechanik", '"künstliche Intelligenz"', "Statistik"),
+    *("Entwicklung", "und", "KI", "3D", "qx", "ø", ""),
 ]
-
-
-def fill(count: int) -> None:
-    from django.db import transaction
-
-    from indexer.models import StoredRecord
-    from indexer.services.db.bulk import batches, insert_rows
-    from indexer.services.domains import create_domain
-    from keyco.keyphrases import fold
-
-    domain = create_domain("d", "de")
-    fields = ["domain_id", "language", "identifier", "title", "abstract", "folded", "status"]
-
-    def values(record: Any) -> tuple[object, ...]:
-        text = record["title"], record["abstract"]
-        return domain.pk, "de", record["id"], *text, fold("\n".join(text)), "indexed"
-
-    for batch in batches(islice(recombined(), count)):
-        with transaction.atomic():
-            insert_rows(StoredRecord, fields, map(values, batch))
+FILTERS = [
+    *("status=indexed", "status=pending", "language=en", "source=123", "source=none"),
+    *("imported=1", "indexer=indexer3", "keyphrase=Deutschland", "keyphrase=Statistik"),
+    *("since=2020-01-01", "until=2020-01-01", "language=en&imported=1&source=1"),
+    *("text=Statistik&keyphrase=Deutschland", "text=und&imported=1", "page=100", "all=1"),
+]
+SAMPLE = 100
 
 
 def megabytes() -> float:
-    from django.db import connection
-
     sizes = {
         "sqlite": "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
         "postgresql": "SELECT pg_database_size(current_database())",
@@ -60,71 +42,46 @@ def megabytes() -> float:
         return float(cursor.fetchone()[0] / 2**20)
 
 
-def cpu_seconds() -> float:
-    from django.db import connection
-
-    if connection.vendor == "sqlite":
-        return time.process_time()
-    server = psutil.Process(connection.connection.info.backend_pid).cpu_times()
-    return float(time.process_time() + server.user + server.system)
+def searching(words: str) -> str:
+    return f"{SITE}records/?{urlencode({'text': words})}"
 
 
-def time_pages() -> list[float]:
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    client = Client(headers={"host": "127.0.0.1"})
-    admin, _ = User.objects.get_or_create(username="admin", is_superuser=True)
-    client.force_login(admin, backend="django.contrib.auth.backends.ModelBackend")
-
-    def get(text: str) -> None:
-        if (status := client.get("/d/d/records/", {"text": text}).status_code) != 200:
-            raise RuntimeError(f"the search for {text} answered {status}")
-
-    def milliseconds(text: str) -> float:
-        get(text)
-        started = cpu_seconds()
-        for _ in range(3):
-            get(text)
-        return 1000 * (cpu_seconds() - started) / 3
-
-    return list(map(milliseconds, SEARCHES))
-
-
-def run(count: int) -> None:
+def measure(domain: "Domain") -> None:
     from indexer.services.db.trigrams import update_index
-    from indexer.services.domains import find_domain
     from indexer.services.records.search import Search, find_records
 
-    fill(count)
-    size, scanning = megabytes(), time_pages()
-    started = cpu_seconds()
-    update_index()
-    print(f"The index takes {cpu_seconds() - started:.0f} s.")
-    print(f"The database grows from {size:,.0f} to {megabytes():,.0f} MB.")
-    header("Search", "Records found", "Reading the texts, ms", "With the index, ms")
-    for text, before, after in zip(SEARCHES, scanning, time_pages(), strict=True):
-        found = len(find_records(find_domain("d"), Search(text)))
-        row(text or "no words", f"{found:,}", f"{before:,.0f}", f"{after:,.0f}")
+    size, seconds = megabytes(), milliseconds(update_index) / 1000
+    print(f"The index takes {seconds:.0f} s. From {size:,.0f} MB to {megabytes():,.0f}.")
+    vacuum()
+    manager = Manager()
+    header("Words", "Records found", "The search, ms", "The whole page, ms")
+    for words in WORDS:
+        found, page = find_records(domain, Search(words)), manager.time_page(searching(words))
+        row(words or "None", f"{len(found):,}", f"{time_search(domain, words):.0f}", f"{page:.0f}")
+
+    chance = random.Random(0)
+    records = chance.sample(list(read_lines(TIB.train)), SAMPLE)
+    labels = [chance.choice(record["keyphrases"]) for record in records]
+    header(f"{SAMPLE} records' labels as words", "Median, ms", "95th percentile", "Slowest")
+    for name, times in {
+        "The search": list(map(partial(time_search, domain), labels)),
+        "The whole page": [manager.time_page(searching(label), repeats=1) for label in labels],
+    }.items():
+        cuts = statistics.quantiles(times, n=20, method="inclusive")
+        row(name, *(f"{each:.0f}" for each in (cuts[9], cuts[18], max(times))))
+
+    header("Filter", "The whole page, ms")
+    for query in FILTERS:
+        row(f"`{query}`", f"{manager.time_page(f'{SITE}records/?{query}'):.0f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=500_000)
-    count = parser.parse_args().records
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("DATABASE_URL", None)
-        if url := os.environ.get("KEYCO_TEST_DATABASE_URL"):
-            os.environ["DATABASE_URL"] = url
-        os.environ.update(KEYCO_HOME=folder, DJANGO_SETTINGS_MODULE="indexer.settings")
-        limit_threads()
-        django.setup()
-        logging.disable(logging.INFO)
-        from indexer.services.db.schema import ensure_schema
+def time_search(domain: "Domain", words: str) -> float:
+    from indexer.services.records.search import Search, find_records
+    from indexer.views.records import COUNTED
 
-        ensure_schema()
-        run(count)
+    return milliseconds(partial(find_records, domain, Search(words), COUNTED + 1))
 
 
 if __name__ == "__main__":
-    main()
+    with large_domain(__doc__) as large:
+        measure(large)

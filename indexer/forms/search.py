@@ -89,9 +89,9 @@ class SearchForm(forms.Form):
     def uses_other_fields(self) -> bool:
         return any(field.value() for field in self.other_fields())
 
-    def record_ids(self) -> list[int]:
+    def record_ids(self, limit: int | None = None) -> list[int]:
         """Return the ids of the records that it finds, newest first. An invalid form finds none."""
-        return find_records(self._domain, self._search()) if self.is_valid() else []
+        return find_records(self._domain, self._search(), limit) if self.is_valid() else []
 
     def _search(self) -> Search:
         given = self.cleaned_data

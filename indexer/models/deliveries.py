@@ -70,11 +70,14 @@ class Delivery(models.Model):
 class DeliveredRecord(models.Model):
     """A record in a delivery's file. Its id outlives its row, which undoing an import removes."""
 
-    delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="records")
+    delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="records", db_index=False)
     identifier = models.CharField(max_length=MAX_ID_LENGTH)
 
     class Meta:
-        indexes = [models.Index(fields=["identifier"])]
+        indexes = [
+            models.Index(fields=["identifier"]),
+            models.Index(fields=["delivery", "identifier"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.identifier} in {self.delivery}"

@@ -53,6 +53,7 @@ class RecordEdit(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(name="one_edit", fields=["record", "record_import"])]
+        indexes = [models.Index(fields=["record_import", "record"])]
 
     def __str__(self) -> str:
         return f"edit of {self.record}"

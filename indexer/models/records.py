@@ -20,6 +20,15 @@ class RecordStatus(models.TextChoices):
     AUTOMATIC = "automatic", _("automatic")
 
 
+class StoredRecordManager(models.Manager["StoredRecord"]):
+    def indexed(self) -> models.QuerySet["StoredRecord"]:
+        """Return those that people have indexed. Only they are training data."""
+        return self.filter(status=RecordStatus.INDEXED)
+
+    def pending(self) -> models.QuerySet["StoredRecord"]:
+        return self.filter(status=RecordStatus.PENDING)
+
+
 class StoredRecord(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="records", db_index=False)
     identifier = models.CharField(max_length=MAX_ID_LENGTH)
@@ -48,6 +57,8 @@ class StoredRecord(models.Model):
         related_name="records",
     )
 
+    objects = StoredRecordManager()
+
     VALUE_FIELDS = (
         *("domain", "identifier", "title", "abstract"),
         *("language", "identified_language", "metadata"),
@@ -60,9 +71,15 @@ class StoredRecord(models.Model):
             models.Index(fields=["domain", "status", "id"]),
             models.Index(name="records_by_doubt", fields=["domain", "status", "expected_f1", "id"]),
             models.Index(fields=["domain", "digest"]),
-            models.Index(fields=["domain", "created_at"]),
             models.Index(fields=["domain", "language", "identified_language"]),
-            models.Index(fields=["domain", "folded_source"]),
+            # A search walks it from the newest record back, and filters without reading the rows.
+            models.Index(
+                name="records_by_arrival",
+                fields=[
+                    *("domain", "id", "created_at"),
+                    *("language", "identified_language", "folded_source"),
+                ],
+            ),
         ]
 
     def __str__(self) -> str:
@@ -136,7 +153,7 @@ class Indexing(models.Model):
         ordering = ["position"]
         constraints = [models.UniqueConstraint(name="one_use", fields=["record", "keyphrase"])]
         indexes = [
-            models.Index(fields=["keyphrase", "run"]),
+            models.Index(fields=["keyphrase", "run", "record"]),
             models.Index(
                 name="automatic_uses", fields=["run"], condition=models.Q(run__isnull=False)
             ),

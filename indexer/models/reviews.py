@@ -18,7 +18,8 @@ LONGEST_PAUSE_SECONDS = 180
 class ReviewManager(models.Manager["Review"]):
     def standing(self) -> models.QuerySet["Review"]:
         """Return the reviews in force, neither an undo nor undone, oldest first."""
-        return self.filter(undoes=None, undone_by=None).order_by("id")
+        # SQLite would answer `undoes=None` from that column's index, which gives every review.
+        return self.exclude(undoes__isnull=False).filter(undone_by=None).order_by("id")
 
     def standing_in(self, domain: Domain) -> models.QuerySet["Review"]:
         return self.standing().filter(record__domain=domain)
@@ -50,10 +51,15 @@ class Review(models.Model):
     # The same two as each `Use` that was stored, so that an undo is exact whatever is merged.
     uses_after = models.JSONField(default=list)
     uses_before = models.JSONField(default=list)
+    # The fields of the `Assignment` that the record had, for an undo to restore.
+    ended_assignment = models.JSONField(null=True)
     # The draft that it was made from, so that sending one twice counts once.
     draft_id = models.UUIDField(null=True, unique=True)
 
     objects = ReviewManager()
+
+    class Meta:
+        indexes = [models.Index(fields=["username", "record"])]
 
     def __str__(self) -> str:
         return f"{self.record} by {self.username}"

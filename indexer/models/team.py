@@ -8,7 +8,7 @@ from indexer.models.domains import Domain
 from indexer.models.records import StoredRecord
 from indexer.models.reviews import Review
 
-__all__ = ["Assignment", "SendBack", "SentBackRecord", "TraineeReview"]
+__all__ = ["Assignment", "Referral", "SendBack", "SentBackRecord", "TraineeReview"]
 
 
 class SendBack(models.Model):
@@ -92,6 +92,21 @@ class Assignment(models.Model):
         return f"{self.record} for {self.user}"
 
 
+class Referral(models.Model):
+    """Someone referred a record, and is to be told of its review. It goes once they have read that.
+
+    It outlasts its `Assignment`, which the colleague may pass on or a manager release.
+    """
+
+    record = models.ForeignKey(StoredRecord, models.CASCADE, related_name="referrals")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="referrals")
+    note = models.TextField(blank=True)
+    answer = models.ForeignKey(Review, models.CASCADE, null=True, related_name="answered")
+
+    def __str__(self) -> str:
+        return f"{self.record} referred by {self.user}"
+
+
 class TraineeReviewManager(models.Manager["TraineeReview"]):
     def waiting(self) -> models.QuerySet["TraineeReview"]:
         return self.filter(approval=None)
@@ -120,6 +135,8 @@ class TraineeReview(models.Model):
     )
     # What its approver made of it, as in `Review.changes`: [[label, "kept"|"added"|"removed"]]
     changes = models.JSONField(default=list)
+    # As in a `Review`.
+    ended_assignment = models.JSONField(null=True)
 
     objects = TraineeReviewManager()
 

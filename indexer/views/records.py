@@ -12,28 +12,36 @@ from indexer.forms.records import CorrectionForm
 from indexer.forms.search import SearchForm, fingerprint
 from indexer.forms.transfer import SearchExportForm
 from indexer.models import Domain, RecordEdit, Review, Role, StoredRecord
+from indexer.services.db.trigrams import is_large
 from indexer.services.records.editing import correct_record, delete_record
 from indexer.services.records.search import with_keyphrases
 from indexer.services.review.notices import notices_of
 from indexer.services.review.trainees import may_open
 from indexer.services.review.undoing import can_undo, may_undo
 from indexer.views.site.access import DomainRequest, domain_view
+from indexer.views.site.numbers import number
 from keyco.errors import KeycoError
 
 PAGE_LENGTH = 25
+COUNTED = 250
+"""Where a search of a large domain stops, unless it is asked for a later page or for `all`."""
 
 
 @domain_view(Role.TRAINEE)
 @require_safe
 def records(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = SearchForm(request.GET, domain)
-    ids = form.record_ids()
-    page = Paginator(ids, PAGE_LENGTH).get_page(request.GET.get("page"))
+    asked, limit = request.GET.get("page", ""), None
+    if "all" not in request.GET and is_large(domain):
+        limit = max(COUNTED, number(asked) * PAGE_LENGTH) + 1
+    ids = form.record_ids(limit)
+    page = Paginator(ids, PAGE_LENGTH).get_page(asked)
     rows = StoredRecord.objects.filter(pk__in=page.object_list).defer("folded").order_by("-id")
     context = {
         "form": form,
         "page": page,
         "records": with_keyphrases(rows),
+        "more_than": len(ids) - 1 if len(ids) == limit else None,
         "shown": fingerprint(ids),
         "export_form": SearchExportForm(auto_id=False),
     }

@@ -40,6 +40,23 @@ def among(values: Iterable[int] | Iterable[str]) -> RawSQL | list[object]:
     return _Among(", ".join(["%s"] * len(given)), given) if given else []
 
 
+def distinct_values(rows: models.QuerySet[Any], field: str) -> list[Any]:
+    """Return a field's few values, in order, with one look into its index for each."""
+    values = rows.order_by(field).values(field)
+    later = values.filter(**{f"{field}__gt": RawSQL("found.value", [])})
+    (first, own), (following, others) = (
+        each[:1].query.sql_with_params() for each in (values, later)
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"WITH RECURSIVE found(value) AS (SELECT ({first}) "
+            f"UNION ALL SELECT ({following}) FROM found WHERE value IS NOT NULL) "
+            "SELECT value FROM found WHERE value IS NOT NULL",
+            [*own, *others],
+        )
+        return [value for (value,) in cursor.fetchall()]
+
+
 def insert_rows(
     model: type[models.Model], fields: Sequence[str], rows: Iterable[tuple[object, ...]]
 ) -> None:

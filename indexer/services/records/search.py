@@ -1,25 +1,24 @@
 """Finding records."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from indexer.models import (
+    ChangedRecord,
     DeliveredRecord,
     Domain,
     Indexing,
     Label,
     RecordEdit,
-    RecordStatus,
     Review,
-    StoredKeyphrase,
     StoredRecord,
 )
+from indexer.services.db.bulk import among, distinct_values
+from indexer.services.db.selections import Access, Selection, intersection, of_records, of_rows
 from indexer.services.db.trigrams import holding
-from indexer.services.records.changed import undelivered
 from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, exact_forms, search_terms
 
 
@@ -47,56 +46,45 @@ class Search:
     delivery: int | None = None
 
 
-def find_records(domain: Domain, search: Search) -> list[int]:
-    """Return the ids of the matching records, newest first.
+def find_records(domain: Domain, search: Search, limit: int | None = None) -> list[int]:
+    """Return the ids of the matching records, newest first. A `limit` also limits the work."""
+    return intersection(domain, list(_selections(domain, search)), limit)
 
-    Finding the words is the whole cost, so one pass gives both the count and every page.
-    """
-    # Naming every status leads SQLite to the index that visits the rows in their stored order.
-    statuses = [search.status] if search.status else RecordStatus.values
-    records = StoredRecord.objects.filter(status__in=statuses)
-    if terms := search_terms(search.text):
-        records = records.filter(holding(domain, terms, search.text.strip(f"{QUOTATION_MARKS} ")))
-    # Each of these keeps to the domain by itself. Joined to each other, or to the domain's records,
-    # one may be read anew for each row of the other.
-    selections = []
+
+def _selections(domain: Domain, search: Search) -> Iterator[Selection]:
+    """Yield one for each criterion. The words come last, since checking them reads the texts."""
     if search.keyphrase:
-        uses = Indexing.objects.filter(keyphrase__in=_keyphrases(domain, search.keyphrase))
-        selections.append(Q(pk__in=uses.values("record")))
+        yield _carrying(_keyphrases(domain, search.keyphrase))
+    if search.record_import is not None:
+        number = domain.imports.filter(number=search.record_import).values_list("pk", flat=True)
+        yield of_rows(
+            RecordEdit.objects.filter(record_import=number.first() or 0), Q(), Access.ORDERED
+        )
+    if search.undelivered:
+        undelivered = ChangedRecord.objects.filter(undelivered=True)
+        yield of_rows(undelivered, Q(domain=domain), Access.ORDERED)
+    if changed := _between("changed_at", search.changed_since, search.changed_before):
+        yield of_rows(ChangedRecord.objects.filter(changed), Q(domain=domain), Access.SORTED)
     if search.indexer:
-        reviews = Review.objects.standing_in(domain).filter(username=search.indexer)
-        selections.append(Q(pk__in=reviews.values("record")))
-    ids = records.values_list("pk", flat=True)
-    found = [*(set(ids.filter(selection)) for selection in selections), *_filtered(domain, search)]
-    if not selections and (terms or search.status or not found):
-        found.append(set(ids.filter(domain=domain)))
-    return sorted(set.intersection(*found), reverse=True)
+        reviews = _standing_reviews(domain).filter(username=search.indexer).distinct()
+        yield of_rows(reviews, Q(), Access.ORDERED)
+    if search.delivery is not None:
+        yield _delivered_in(domain, search.delivery)
+    if search.status:
+        yield of_records(domain, Q(status=search.status))
+    if condition := _language_source_and_arrival(domain, search):
+        yield of_records(domain, condition)
+    if terms := search_terms(search.text):
+        yield holding(domain, terms, search.text.strip(f"{QUOTATION_MARKS} "))
 
 
-def _filtered(domain: Domain, search: Search) -> Iterator[set[int]]:
-    """Yield the records that pass each filter. An index gives them, without reading their rows."""
-    ids = domain.records.values_list("pk", flat=True)
+def _language_source_and_arrival(domain: Domain, search: Search) -> Q:
+    """Return the criteria that the index `records_by_arrival` covers."""
+    condition = _between("created_at", search.added_since, search.added_before)
     if code := search.language:
         identified = [code, ""] if code == domain.language else [code]
-        yield {
-            *ids.filter(language=code),
-            *ids.filter(language="", identified_language__in=identified),
-        }
-    if terms := search_terms(search.source):
-        yield set(ids.filter(*(Q(folded_source__contains=term) for term in terms)))
-    if added := _between("created_at", search.added_since, search.added_before):
-        yield set(ids.filter(added))
-    if changed := _between("changed_at", search.changed_since, search.changed_before):
-        yield _records_of(domain.changed_records.filter(changed))
-    if search.undelivered:
-        yield _records_of(undelivered(domain))
-    if search.record_import is not None:
-        imports = domain.imports.filter(number=search.record_import).values_list("pk", flat=True)
-        yield _records_of(RecordEdit.objects.filter(record_import__in=list(imports)))
-    if search.delivery is not None:
-        deliveries = domain.deliveries.filter(number=search.delivery).values_list("pk", flat=True)
-        held = DeliveredRecord.objects.filter(delivery__in=list(deliveries))
-        yield set(ids.filter(identifier__in=held.values("identifier")))
+        condition &= Q(language=code) | Q(language="", identified_language__in=identified)
+    return condition & Q(*(Q(folded_source__contains=term) for term in search_terms(search.source)))
 
 
 def _between(field: str, since: datetime | None, before: datetime | None) -> Q:
@@ -104,19 +92,40 @@ def _between(field: str, since: datetime | None, before: datetime | None) -> Q:
     return Q(*((lookup, time) for lookup, time in bounds.items() if time))
 
 
-def _records_of(rows: QuerySet[Any]) -> set[int]:
-    return set(rows.order_by().values_list("record", flat=True))
+def _delivered_in(domain: Domain, number: int) -> Selection:
+    delivery = domain.deliveries.filter(number=number).values_list("pk", flat=True).first()
+    held = DeliveredRecord.objects.filter(delivery=delivery or 0)
+    record = domain.records.filter(identifier=OuterRef("identifier")).values("pk")
+    listing = of_rows(held.annotate(record=Subquery(record)), Q(), Access.SORTED)
+    checking = of_records(domain, Q(Exists(held.filter(identifier=OuterRef("identifier")))))
+    return replace(listing, among=checking.among)
 
 
-def _keyphrases(domain: Domain, words: str) -> QuerySet[StoredKeyphrase]:
+def _carrying(keyphrases: set[int]) -> Selection:
+    def carriers(records: list[int]) -> list[int]:
+        # SQLite would look each record up once for each keyphrase.
+        uses = Indexing.objects.filter(record__in=among(records)).order_by()
+        return [
+            record for record, pk in uses.values_list("record", "keyphrase") if pk in keyphrases
+        ]
+
+    uses = Indexing.objects.filter(keyphrase__in=among(keyphrases)).distinct()
+    return replace(of_rows(uses, Q(), Access.SORTED), among=carriers)
+
+
+def _keyphrases(domain: Domain, words: str) -> set[int]:
     """Return the keyphrase with this URI, else those with this label, else those that hold it."""
     if row := domain.keyphrases.filter(key=words, uri=words).first():
-        return StoredKeyphrase.objects.filter(pk=row.redirect_id or row.pk)
-    labels = Label.objects.filter(domain=domain)
-    exact = labels.filter(folded__in=exact_forms(words))
-    holding = labels.filter(*(Q(folded__contains=term) for term in search_terms(words)))
-    found = exact if exact.exists() else holding
-    return StoredKeyphrase.objects.filter(pk__in=found.values("keyphrase"))
+        return {row.redirect_id or row.pk}
+    ids = Label.objects.filter(domain=domain).values_list("keyphrase", flat=True)
+    exact = ids.filter(folded__in=exact_forms(words))
+    return set(exact or ids.filter(*(Q(folded__contains=term) for term in search_terms(words))))
+
+
+def _standing_reviews(domain: Domain) -> QuerySet[Review]:
+    """As `standing_in`, without the join by which a planner may start from the records."""
+    owner = Subquery(StoredRecord.objects.filter(pk=OuterRef("record")).values("domain"))
+    return Review.objects.standing().alias(owner=owner).filter(owner=domain.pk)
 
 
 def with_keyphrases(records: QuerySet[StoredRecord]) -> QuerySet[StoredRecord]:
@@ -127,13 +136,11 @@ def with_keyphrases(records: QuerySet[StoredRecord]) -> QuerySet[StoredRecord]:
 
 def indexers(domain: Domain) -> list[str]:
     """Return the names of everyone who has reviewed in the domain."""
-    names = (
-        Review.objects.standing_in(domain).order_by("username").values_list("username", flat=True)
-    )
-    return list(names.distinct())
+    return distinct_values(_standing_reviews(domain), "username")
 
 
 def text_languages(domain: Domain) -> set[str]:
     """Return the languages that the domain's records are in."""
-    pairs = domain.records.values_list("language", "identified_language").distinct()
-    return {stated or identified or domain.language for stated, identified in pairs}
+    stated = distinct_values(domain.records.all(), "language")
+    identified = distinct_values(domain.records.filter(language=""), "identified_language")
+    return {*filter(None, stated), *(code or domain.language for code in identified)}

@@ -25,7 +25,7 @@ def candidates(
     assert concept.id is not None
     found: set[int] = set()
     for words in _wordings(concept):
-        found.update(find_records(domain, Search(text=words))[:PER_SOURCE])
+        found.update(find_records(domain, Search(text=words), PER_SOURCE))
     links = relatives([concept.id])[concept.id]
     for keyphrase in {*links.broader, *links.related, *_companions(concept.id)}:
         found.update(_carrying(keyphrase)[:PER_SOURCE])

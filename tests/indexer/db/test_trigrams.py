@@ -94,6 +94,7 @@ def test_any_search_finds_what_a_scan_finds_after_any_history(seed):
             typed = " ".join(piece() for _ in range(chance.choice([1, 1, 2])))
             expected = scanned(domain, typed)
             assert find_records(domain, Search(typed)) == expected, typed
+            assert find_records(domain, Search(typed), 2) == expected[:2], typed
             indexed += bool(expected) and uses_index(domain, typed)
     assert indexed > 50
 
@@ -144,14 +145,14 @@ if connection.vendor == "sqlite":
     def trigrams_in_blocks():
         """Return the index's stored bytes. A trigram that shares no start with another is whole."""
         with connection.cursor() as cursor:
-            rows = cursor.execute("SELECT block FROM trigrams_of_text_data").fetchall()
+            rows = cursor.execute("SELECT block FROM trigrams_data").fetchall()
         return b"".join(block for (block,) in rows)
 
     def test_nothing_of_a_deleted_record_or_its_earlier_text_stays_in_the_index(domain):
-        row = make_record(domain, "doomed", "語言學")
+        row = make_record(domain, "doomed", "語學中")
         update_index()
         rewrite(row, "كتب")
-        marks = ["語言學".encode(), "كتب".encode()]
+        marks = ["語學中".encode(), "كتب".encode()]
         assert all(mark in trigrams_in_blocks() for mark in marks)
 
         delete_record(row)

@@ -5,30 +5,35 @@ of the migrations or of a backup, and a search finds the same records with it an
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from indexer.models import Domain, StoredRecord
+from indexer.models import Domain
+from indexer.services.db.selections import Access, Selection, of_records
 from indexer.services.db.trigrams import postgresql, sqlite
 
 MIN_RECORDS = 10_000
 """A smaller domain is read in some 20 ms."""
 
 
-def holding(domain: Domain, terms: Sequence[str], id_part: str) -> Q:
+def holding(domain: Domain, terms: Sequence[str], id_part: str) -> Selection:
     """Select the domain's records whose folded text holds every term, or whose id that part."""
-    scan = Q(*(Q(folded__contains=term) for term in terms)) | Q(identifier__icontains=id_part)
-    if not _is_large(domain.records.all()):
+    condition = Q(*(Q(folded__contains=term) for term in terms)) | Q(identifier__icontains=id_part)
+    scan = of_records(domain, condition, Access.SCANNED)
+    if not is_large(domain):
         return scan
     if connection.vendor == "sqlite":
-        return sqlite.holding(domain, terms, id_part, scan)
-    return postgresql.holding(terms, id_part, scan)
+        newest = sqlite.search(domain, terms, id_part, condition)
+        return Selection(newest, scan.among, Access.ORDERED) if newest else scan
+    found = postgresql.search(terms, id_part)
+    return replace(of_records(domain, found, Access.SORTED), among=scan.among) if found else scan
 
 
 def update_index() -> None:
     """Index what is not indexed yet, once a domain is large. It gives way to any import."""
-    if not any(_is_large(each.records.all()) for each in Domain.objects.all()):
+    if not any(map(is_large, Domain.objects.all())):
         return
     if connection.vendor == "sqlite":
         while not _is_importing() and sqlite.extend_index():
@@ -41,5 +46,5 @@ def _is_importing() -> bool:
     return any(each.importing for each in Domain.objects.all())
 
 
-def _is_large(records: QuerySet[StoredRecord]) -> bool:
-    return bool(records.values("domain")[MIN_RECORDS - 1 : MIN_RECORDS])
+def is_large(domain: Domain) -> bool:
+    return bool(domain.records.values("domain")[MIN_RECORDS - 1 : MIN_RECORDS])

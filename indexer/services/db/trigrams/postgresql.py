@@ -21,10 +21,10 @@ _LOCK = int.from_bytes(b"keyco-3g")
 _may_ask_for_extension = every(3600)
 
 
-def holding(terms: Sequence[str], id_part: str, scan: Q) -> Q:
-    """Return what selects the same records as `scan`."""
+def search(terms: Sequence[str], id_part: str) -> Q | None:
+    """Select the records with every term or that part of an id, if the index can."""
     if not (any(map(_TRIGRAM.search, terms)) and _TRIGRAM.search(id_part) and _is_valid()):
-        return scan
+        return None
     columns = (_TEXT if _TRIGRAM.search(term) else "folded" for term in terms)
     in_text = " AND ".join(f"{column} LIKE %s" for column in columns)
     # As an array, it is read once, and not planned together with the outer query.

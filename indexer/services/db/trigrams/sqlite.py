@@ -1,46 +1,97 @@
-"""FTS5's trigram index. It has each trigram's positions, so it finds a term without the texts.
+"""FTS5's trigram index. It gives the records that hold a term's trigrams, and their texts decide.
+
+It leaves out the trigrams' positions, which would make it six times as large. Its row ids are the
+records' ids negated: FTS5 reads forwards twice as fast, and a search wants the newest first.
 
 It covers the records up to one id, and a trigger follows their edits. Later ones are scanned. A
 deleted record is only a row id that matches nothing, until `empty_index` erases it.
 """
 
+import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain, islice
 
 from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-from indexer.models import Domain, RecordStatus
+from indexer.models import Domain, StoredRecord
 from indexer.services.db.storage_faults import require_room
 
 CHARACTERS_PER_TRANSACTION = 500_000
-_LONGEST_PHRASE = 40
-_TABLES = {"trigrams_of_text": "folded", "trigrams_of_id": "identifier"}
+_MOST_TRIGRAMS = 40
+_INDEX, _TERMS, _TRIGGER = "trigrams", "trigrams_terms", "trigrams_follow_records"
 _LAST_ID = "(SELECT last_id FROM trigrams_progress)"
-_TRIGGER = "trigrams_follow_edits"
+
+# Any trigram that starts with two given letters: one look into the index finds each.
+_ANY_CONTINUATION = f"""(
+    WITH RECURSIVE found(term) AS (
+        SELECT %s UNION ALL
+        SELECT (SELECT term FROM {_TERMS} WHERE term >= found.term || char(1) LIMIT 1)
+        FROM found WHERE substr(term, 1, 2) = %s
+    )
+    SELECT group_concat('"' || replace(term, '"', '""') || '"', ' OR ')
+    FROM found WHERE substr(term, 1, 2) = %s
+)"""
 
 
-def holding(domain: Domain, terms: Sequence[str], id_part: str, scan: Q) -> Q:
-    """Return what selects the same records as `scan`."""
-    long_enough = [term for term in terms if len(term) >= 3]
-    if not (long_enough and len(id_part) >= 3 and _is_kept_up()):
-        return scan
-    later = domain.records.filter(
-        scan, status__in=RecordStatus.values, pk__gt=RawSQL(_LAST_ID, [])
-    ).values("pk")
-    scanning, parameters = later.query.sql_with_params()
-    matching = (f"SELECT rowid FROM {table} WHERE {table} MATCH %s" for table in _TABLES)
-    queries = " ".join(map(_phrase, long_enough)), _phrase(id_part)
-    found = Q(pk__in=RawSQL(" UNION ALL ".join([*matching, scanning]), [*queries, *parameters]))
-    is_exact = all(3 <= len(each) <= _LONGEST_PHRASE for each in (*terms, id_part))
-    return found if is_exact else found & scan
+def search(
+    domain: Domain, terms: Sequence[str], id_part: str, condition: Q
+) -> Callable[[int, int | None], list[int]] | None:
+    """Return a `Selection.newest` of the records that meet `condition`, if the index can help."""
+    terms, id_part = list(map(_as_indexed, terms)), _as_indexed(id_part)
+    # An id is indexed with its text, so one that holds the terms needs no query of its own.
+    alternatives = [terms] if all(term in id_part for term in terms) else [terms, [id_part]]
+    if any(max(map(len, each)) < 2 for each in alternatives) or not _is_kept_up():
+        return None
+    queries, arguments = zip(*map(_query, alternatives), strict=True)
+    any_query = " || ' OR ' || ".join(queries)
+    matching = StoredRecord.objects.filter(condition, domain=domain).values("pk")
+    hit = matching.filter(pk=RawSQL(f"-{_INDEX}.rowid", []))
+    check, check_parameters = hit.query.sql_with_params()
+
+    def newest(below: int, count: int | None) -> list[int]:
+        later = matching.filter(pk__gt=RawSQL(_LAST_ID, []), pk__lt=below).order_by("-pk")
+        scan, parameters = later[:count].query.sql_with_params()
+        with connection.cursor() as cursor:
+            # In one statement, so that both parts see the index at the same stage.
+            cursor.execute(
+                f"SELECT * FROM ({scan}) UNION ALL SELECT * FROM ("
+                f"SELECT -rowid FROM {_INDEX} WHERE {_INDEX} MATCH {any_query} "
+                f"AND rowid > %s AND EXISTS ({check}) ORDER BY rowid LIMIT %s)",
+                [*parameters, *chain(*arguments), -below, *check_parameters, count or -1],
+            )
+            return sorted((pk for (pk,) in cursor.fetchall()), reverse=True)[:count]
+
+    return newest
 
 
-def _phrase(term: str) -> str:
-    """Lower the ASCII letters alone, as `lower` does in the index and LIKE in a scan."""
-    lowered = term[:_LONGEST_PHRASE].encode().lower().decode()
-    return '"' + lowered.replace('"', '""') + '"'
+def _query(terms: Sequence[str]) -> tuple[str, list[str]]:
+    """Return SQL and parameters for an FTS5 query that every text with these terms matches.
+
+    Every other trigram rules out nearly as many texts as all do, in two thirds of the time.
+    """
+    trigrams = dict.fromkeys(
+        term[start : start + 3]
+        for term in terms
+        if len(term) >= 3
+        for start in (*range(0, len(term) - 3, 2), len(term) - 3)
+    )
+    if not trigrams:
+        return _ANY_CONTINUATION, [max(terms, key=len)] * 3
+    phrases = ('"' + each.replace('"', '""') + '"' for each in islice(trigrams, _MOST_TRIGRAMS))
+    return "%s", [" ".join(phrases)]
+
+
+def _as_indexed(term: str) -> str:
+    """SQLite lowers the ASCII letters alone, and reads two noncharacters as U+FFFD."""
+    return re.sub("[\ufffe\uffff]", "\ufffd", term.encode().lower().decode())
+
+
+def _entry(row: str) -> str:
+    """Return SQL for a record's row id and text. The spaces let any two letters start a trigram."""
+    return f"-{row}.id, lower({row}.folded || ' ' || {row}.identifier || ' ')"
 
 
 def extend_index() -> bool:
@@ -61,17 +112,16 @@ def empty_index() -> None:
             # Zeroing the freed pages would write the whole index to the log.
             cursor.execute("PRAGMA secure_delete=FAST")
             try:
-                for table in _TABLES:
-                    cursor.execute(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
+                cursor.execute(f"INSERT INTO {_INDEX} ({_INDEX}) VALUES ('delete-all')")
                 cursor.execute("UPDATE trigrams_progress SET last_id = 0")
             finally:
                 cursor.execute("PRAGMA secure_delete=ON")
 
 
 def remove_index(database: sqlite3.Connection) -> None:
-    """Take it out of a copy of the database, half of which it would fill."""
+    """Take it out of a copy of the database."""
     if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'trigrams_progress'").fetchall():
-        drops = "".join(f"DROP TABLE {table};" for table in (*_TABLES, "trigrams_progress"))
+        drops = "".join(f"DROP TABLE {table};" for table in (_TERMS, _INDEX, "trigrams_progress"))
         database.executescript(
             f"PRAGMA secure_delete=OFF; DROP TRIGGER IF EXISTS {_TRIGGER}; {drops} VACUUM"
         )
@@ -101,26 +151,23 @@ def _is_behind() -> bool:
 
 @transaction.atomic
 def _start_anew() -> None:
-    reindexing = "".join(
-        f"INSERT INTO {table} ({table}, rowid, text) "
-        f"VALUES ('delete', old.id, lower(old.{column}));"
-        f"INSERT INTO {table} (rowid, text) VALUES (new.id, lower(new.{column}));"
-        for table, column in _TABLES.items()
-    )
     with connection.cursor() as cursor:
-        for table in _TABLES:
-            cursor.execute(
-                f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5"
-                "(text, content='', columnsize=0, tokenize='trigram case_sensitive 1')"
-            )
+        cursor.execute(
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS {_INDEX} USING fts5"
+            "(text, content='', columnsize=0, detail=none, tokenize='trigram case_sensitive 1')"
+        )
+        cursor.execute(
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS {_TERMS} USING fts5vocab({_INDEX}, instance)"
+        )
         cursor.execute("CREATE TABLE IF NOT EXISTS trigrams_progress AS SELECT 0 AS last_id")
         empty_index()
         cursor.execute(
             f"CREATE TRIGGER IF NOT EXISTS {_TRIGGER} "
             "AFTER UPDATE OF folded, identifier ON indexer_record "
             f"WHEN old.id <= {_LAST_ID} "
-            "AND (old.folded, old.identifier) != (new.folded, new.identifier) "
-            f"BEGIN {reindexing} END"
+            "AND (old.folded, old.identifier) != (new.folded, new.identifier) BEGIN "
+            f"INSERT INTO {_INDEX} ({_INDEX}, rowid, text) VALUES ('delete', {_entry('old')});"
+            f"INSERT INTO {_INDEX} (rowid, text) VALUES ({_entry('new')}); END"
         )
 
 
@@ -136,10 +183,9 @@ def _index_next_records() -> None:
         last = characters = 0
         while characters < CHARACTERS_PER_TRANSACTION and (row := cursor.fetchone()):
             last, characters = row[0], characters + row[1]
-        for table, column in _TABLES.items():
-            cursor.execute(
-                f"INSERT INTO {table} (rowid, text) SELECT id, lower({column}) "
-                f"FROM indexer_record WHERE id > {_LAST_ID} AND id <= %s ORDER BY id",
-                [last],
-            )
+        cursor.execute(
+            f"INSERT INTO {_INDEX} (rowid, text) SELECT {_entry('indexer_record')} "
+            f"FROM indexer_record WHERE id > {_LAST_ID} AND id <= %s ORDER BY id DESC",
+            [last],
+        )
         cursor.execute("UPDATE trigrams_progress SET last_id = max(last_id, %s)", [last])
