@@ -10,7 +10,7 @@ from dataclasses import replace
 from django.db.models import F
 
 from indexer.models import Domain, StoredRecord, StoredSource, StoredSuggestions
-from indexer.services.db.bulk import among, insert_rows, update_rows
+from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from keyco.keyphrases import fold
 from keyco.records import Record, Source
 from keyco.text.identification import identify_language
@@ -29,6 +29,10 @@ def content_of(row: StoredRecord, source: Source | None = None) -> Record:
 
 def sources_of(pks: Iterable[int]) -> dict[int, Source]:
     return {row.record_id: row.as_value() for row in StoredSource.objects.filter(pk__in=pks)}
+
+
+def any_has_source(pks: Iterable[int]) -> bool:
+    return any(StoredSource.objects.filter(pk__in=among(batch)).exists() for batch in batches(pks))
 
 
 def insert_contents(domain: Domain, records: Iterable[tuple[Record, str]]) -> dict[str, int]:

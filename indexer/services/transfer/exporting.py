@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from indexer.models import Domain
+from indexer.services.records.contents import any_has_source
 from indexer.services.records.reading import read_records
 from indexer.services.transfer.own_schemes import own_schemes
 from indexer.services.transfer.returned_sources import emptied_records, given_keywords
@@ -54,8 +55,8 @@ def export_records(
         format,
         filename=filename,
         language=domain.language,
-        emptied=emptied_records(domain, records),
-        schemes=own_schemes(domain),
+        emptied=emptied_records(records),
+        schemes=own_schemes(domain) if any_has_source(records) else None,
         given_keywords=given_keywords(records),
         on_created=created.append,
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import F
 
-from indexer.models import Domain, RecordEdit, RecordStatus, Review
+from indexer.models import RecordEdit, RecordStatus, Review, StoredRecord
 from indexer.services.db.bulk import among, batches
 from indexer.services.records.snapshots import decoded_source
 from indexer.services.vocabulary.names import redirected
@@ -18,12 +18,12 @@ from indexer.services.vocabulary.values import exported_keyphrases
 from keyco.keyphrases import label_key
 
 
-def emptied_records(domain: Domain, records: Collection[int]) -> set[str]:
+def emptied_records(records: Collection[int]) -> set[str]:
     """Return the ids of records without people's keyphrases whose sources are to lose theirs."""
-    bare = domain.records.filter(status=RecordStatus.INDEXED, indexing=None)
+    bare = StoredRecord.objects.indexed().filter(indexing=None).values_list("identifier", flat=True)
     returned = _returns(records, "record__identifier", "record__status")
     return {
-        *bare.values_list("identifier", flat=True),
+        *(each for batch in batches(records) for each in bare.filter(pk__in=among(batch))),
         *(identifier for identifier, status in returned if status != RecordStatus.INDEXED),
     }
 
