@@ -111,7 +111,7 @@ def overview(user: User) -> QuerySet[Domain]:
     return domains_of(user).annotate(
         queued=queue_length_of_each(),
         waiting=_count(waiting),
-        indexed=_count(StoredRecord.objects.filter(status=RecordStatus.INDEXED)),
+        indexed=_count(StoredRecord.objects.indexed()),
         automatic=_count(StoredRecord.objects.filter(status=RecordStatus.AUTOMATIC)),
     )
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from django.utils import timezone
 
-from indexer.models import Domain, Job, RecordStatus, StoredForecast
+from indexer.models import Domain, Job, StoredForecast
 from indexer.services.db.locking import locked
 from indexer.services.suggestions.live_models import load_model
 from indexer.services.suggestions.training import GROWTH
@@ -15,7 +15,7 @@ from keyco.progress import Progress, silent
 
 
 def indexed_count(domain: Domain) -> int:
-    return domain.records.filter(status=RecordStatus.INDEXED).count()
+    return domain.records.indexed().count()
 
 
 def make_forecast(domain: Domain, progress: Progress = silent) -> StoredForecast:

@@ -110,7 +110,7 @@ def _passing(run: AutomaticRun, report: RunReport, progress: Progress) -> Iterat
     """Yield the records that clear the bar, a batch at a time, and count the others."""
     domain = run.domain
     sampled = SampledRecord.objects.filter(record=OuterRef("pk"))
-    pending = domain.records.filter(status=RecordStatus.PENDING).order_by("pk")
+    pending = domain.records.pending().order_by("pk")
     pks = []
     states = pending.annotate(was_drawn=Exists(sampled), busy=in_hand())
     for pk, was_drawn, busy in states.values_list("pk", "was_drawn", "busy"):

@@ -3,7 +3,7 @@
 import io
 from uuid import UUID
 
-from indexer.models import Domain, EncoderTraining, Job, RecordStatus
+from indexer.models import Domain, EncoderTraining, Job
 from indexer.services.db.changes import keyphrases_may_have_changed
 from indexer.services.db.locking import locked
 from indexer.services.jobs.scheduling import start_job
@@ -68,7 +68,7 @@ def fit_encoder(domain: Domain, encoder: Encoder, model: DomainModel, progress: 
     label_vectors.embed_and_store(training, encoder, new, progress)
     vectors, _ = label_vectors.read_vectors(training)
     embeddings = LabelEmbeddings.of(Whitening.fit(vectors), vectors)
-    indexed = domain.records.filter(status=RecordStatus.INDEXED).order_by("digest", "identifier")
+    indexed = domain.records.indexed().order_by("digest", "identifier")
     identifiers = indexed.values_list("identifier", flat=True)[:MAX_EXAMPLES]
     sample = indexed_records(domain, list(identifiers))
     # Like the ranker, the rescorer is to serve whether or not the domain is closed later.

@@ -4,7 +4,7 @@ import io
 import logging
 from collections.abc import Set
 
-from indexer.models import Domain, RecordStatus
+from indexer.models import Domain
 from indexer.services.db.changes import latest_change
 from indexer.services.suggestions.catching_up import (
     FEW_KEYPHRASES,
@@ -44,13 +44,13 @@ def refresh_cache(domain: Domain, languages: Set[str]) -> bool:
 
 def is_small(domain: Domain) -> bool:
     """Whether a request has time to build the model."""
-    indexed = domain.records.filter(status=RecordStatus.INDEXED)
+    indexed = domain.records.indexed()
     return not (indexed[FEW_RECORDS:].exists() or domain.keyphrases.all()[FEW_KEYPHRASES:].exists())
 
 
 def pending_languages(domain: Domain) -> set[str]:
     """Return the languages that indexers' next records are analysed in."""
-    pending = domain.records.filter(status=RecordStatus.PENDING).order_by()
+    pending = domain.records.pending().order_by()
     pairs = pending.values_list("language", "identified_language").distinct()
     return {analysis_language(stated or found or domain.language) for stated, found in pairs}
 

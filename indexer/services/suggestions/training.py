@@ -5,7 +5,7 @@ import io
 from django.db.models import Exists, OuterRef
 
 import keyco.learning.training
-from indexer.models import Domain, Indexing, Job, RecordStatus, Training
+from indexer.models import Domain, Indexing, Job, Training
 from indexer.services.db.changes import latest_change, log_changes
 from indexer.services.db.locking import locked
 from indexer.services.jobs.scheduling import start_job
@@ -111,7 +111,7 @@ def _is_outdated(domain: Domain) -> bool:
 def _has_grown(domain: Domain) -> bool:
     trained_on = domain.trainings.values_list("record_count", flat=True).last() or 0
     # A record without keyphrases teaches nothing, and would make training due for ever.
-    indexed = domain.records.filter(status=RecordStatus.INDEXED)
+    indexed = domain.records.indexed()
     uses = Indexing.objects.filter(record=OuterRef("pk"))
     enough = trained_on + max(MIN_GROWTH, GROWTH * trained_on)
     return indexed.count() >= enough and indexed.filter(Exists(uses)).count() >= enough

@@ -66,7 +66,7 @@ def _keyphrases(ids: Collection[int]) -> Iterator[tuple[int, Keyphrase]]:
 def indexed_records(domain: Domain, identifiers: Collection[str] | None = None) -> Iterator[Record]:
     """Yield them all, or those with these identifiers. Their keyphrases are no more than ids."""
     if identifiers is None:
-        indexed = domain.records.filter(status=RecordStatus.INDEXED)
+        indexed = domain.records.indexed()
         for pks in batches(sorted(indexed.values_list("pk", flat=True)), _BATCH):
             yield from _records(StoredRecord.objects.filter(pk__in=pks))
     else:

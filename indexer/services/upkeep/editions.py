@@ -10,7 +10,6 @@ from indexer.models import (
     Indexing,
     KeyphraseStatus,
     NewConcept,
-    RecordStatus,
     StoredKeyphrase,
 )
 from indexer.services.db.bulk import among, batches
@@ -41,7 +40,7 @@ def suggestible_among(domain: Domain, ids: Iterable[int]) -> set[int]:
 
 
 def has_indexed_records(domain: Domain) -> bool:
-    return domain.records.filter(status=RecordStatus.INDEXED).exists()
+    return domain.records.indexed().exists()
 
 
 def note_new_concepts(domain: Domain, keys: Iterable[str]) -> None:

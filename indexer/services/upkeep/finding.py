@@ -9,7 +9,6 @@ from indexer.models import (
     Job,
     NewConcept,
     OmissionList,
-    RecordStatus,
     StoredOmission,
     StoredRecord,
 )
@@ -79,7 +78,7 @@ def _model(domain: Domain) -> DomainModel:
 
 
 def _indexed(domain: Domain) -> list[int]:
-    return sorted(domain.records.filter(status=RecordStatus.INDEXED).values_list("pk", flat=True))
+    return sorted(domain.records.indexed().values_list("pk", flat=True))
 
 
 def _read(
