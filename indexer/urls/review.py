@@ -29,6 +29,7 @@ domain_patterns = [
     path("queue/<int:pk>/", page.review, name="review"),
     path("queue/<int:pk>/skip/", finishing.skip, name="skip"),
     path("queue/<int:pk>/take-back/", approvals.take_back, name="take_back"),
+    path("queue/<int:pk>/dismiss-answer/", queue.dismiss_answer, name="dismiss_answer"),
     path("autocomplete/", choosing.autocomplete, name="autocomplete"),
     path("relatives/", choosing.relatives, name="relatives"),
     path("drafts/<uuid:draft_id>/choose/", choosing.choose, name="choose"),

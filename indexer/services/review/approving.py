@@ -5,23 +5,12 @@ from collections.abc import Sequence
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef
 
-from indexer.models import (
-    Assignment,
-    Claim,
-    Domain,
-    Review,
-    Skip,
-    TraineeReview,
-)
+from indexer.models import Assignment, Domain, Review, Skip, TraineeReview
 from indexer.services.records.contents import raise_versions
 from indexer.services.records.queued import waiting_review
-from indexer.services.review.choices import (
-    Choice,
-    accepted,
-    choices_of,
-    refreshed,
-)
+from indexer.services.review.choices import Choice, accepted, choices_of, refreshed
 from indexer.services.review.claims import claim, live_claims
+from indexer.services.review.holds import clear_holds
 from indexer.services.review.trainees import awaiting_message
 from keyco.errors import KeycoError
 
@@ -72,7 +61,6 @@ def withdraw_approval(review: Review) -> None:
     if other := waiting_review(review.record):
         raise KeycoError(awaiting_message(other))
     review.approved.update(approval=None, changes=[])
-    for held in (Assignment, Claim):
-        held.objects.filter(record=review.record).delete()
+    clear_holds(review.record)
     raise_versions([review.record_id])
     review.record.refresh_from_db(fields=["version"])

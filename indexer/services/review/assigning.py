@@ -1,4 +1,4 @@
-"""Keeping records for one member: a manager assigns many, and a colleague refers one."""
+"""Keeping records for one member: assigning them, and releasing them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,19 +7,15 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from indexer.models import Assignment, Claim, Domain, Draft, Role, Skip, StoredRecord, TraineeReview
-from indexer.services.accounts.access import members_of, role_in
+from indexer.models import Assignment, Domain, Skip, StoredRecord
+from indexer.services.accounts.access import role_in
 from indexer.services.db.bulk import among, batches, insert_rows
 from indexer.services.db.locking import ShortTransactions, locked
 from indexer.services.records.queued import (
     awaits_approval,
     in_hand,
-    is_open,
     needs_review,
-    waiting_review,
 )
-from indexer.services.review import trainees
-from indexer.services.review.choices import check_current
 from indexer.services.review.sending_back import send_back
 from keyco.errors import KeycoError
 from keyco.messages import Message
@@ -51,7 +47,7 @@ def assign(
     transactions = ShortTransactions(domain)
     for batch in batches(ids):
         with transactions.begin():
-            _check_member(user, domain)
+            check_member(user, domain)
             found = _of_domain(domain, queued, batch)
             Assignment.objects.filter(record__in=among(found)).delete()
             Skip.objects.filter(record__in=among(found), user=user).delete()
@@ -67,46 +63,9 @@ def _of_domain(domain: Domain, records: QuerySet[StoredRecord], ids: list[int]) 
     return [pk for pk, owner in rows if owner == domain.pk]
 
 
-def _check_member(user: User, domain: Domain) -> None:
+def check_member(user: User, domain: Domain) -> None:
     if role_in(user, domain) is None:
         raise KeycoError(_("%(name)s is not a member of this domain.") % {"name": user})
-
-
-def colleagues_for(record: StoredRecord, user: User, waiting: TraineeReview | None) -> list[User]:
-    """Return to whom the user can refer a record. No trainee is given another's review."""
-    others = members_of(record.domain).exclude(pk=user.pk)
-    if waiting is None:
-        return list(others)
-    unable = record.domain.memberships.filter(role=Role.TRAINEE, user__is_superuser=False)
-    return list(others.exclude(pk__in=unable.exclude(user=waiting.user_id).values("user")))
-
-
-def refer(draft: Draft, colleague: User, note: str) -> None:
-    """Pass a draft's record to a colleague, who is handed it next. The draft stays.
-
-    A record outside the queue is sent back to it. A review that awaits approval and is referred to
-    its author becomes their draft again.
-    """
-    record, domain, username = draft.record, draft.record.domain, draft.user.get_username()
-    with locked(domain):
-        _check_member(colleague, domain)
-        check_current(draft)
-        if waiting := waiting_review(record):
-            if not all(
-                trainees.may_open(waiting, each, role_in(each, domain))
-                for each in (draft.user, colleague)
-            ):
-                raise KeycoError(trainees.awaiting_message(waiting))
-            if waiting.user_id == colleague.pk:
-                trainees.take_back(waiting, colleague)
-        if not is_open(record):
-            send_back(domain, [record.pk], username, Message("For a second opinion"))
-        Claim.objects.filter(record=record).delete()
-        Skip.objects.filter(record=record, user=colleague).delete()
-        Assignment.objects.filter(record=record).delete()
-        domain.assignments.create(
-            record=record, user=colleague, assigned_by=username, referred=True, note=note
-        )
 
 
 def keep_for(record: StoredRecord, user: User) -> None:

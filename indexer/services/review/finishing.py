@@ -2,13 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from indexer.models import (
-    Assignment,
-    Claim,
-    Draft,
-    Review,
-    Skip,
-)
+from indexer.models import Draft, Review
 from indexer.services.accounts.access import role_in
 from indexer.services.db.locking import locked
 from indexer.services.records.queued import sent_back_rows, waiting_review
@@ -24,6 +18,7 @@ from indexer.services.review.choices import (
     final_choices,
     verdicts,
 )
+from indexer.services.review.holds import clear_holds
 from indexer.services.review.trainees import needs_approval
 from indexer.services.suggestions.training import train_if_grown
 from indexer.services.vocabulary.choosing import check_choosable, resolve
@@ -47,22 +42,23 @@ def finish(draft: Draft, *, approving: bool = False) -> Review | None:
         waiting = waiting_review(record) if approving else None
         if needs_approval(waiting, draft.user, role_in(draft.user, record.domain)):
             raise KeycoError(_("Your reviews need someone else’s approval."))
-        if (review := _store(draft, confirming=bool(waiting))) is None:
+        if (review := _apply(draft, confirming=bool(waiting))) is None:
             # It stays, so that the same request gets the same answer.
             Draft.objects.filter(pk=draft_id).update(edited=False)
             return None
+        review.ended_assignment = clear_holds(record)
+        review.save()
         Draft.objects.filter(pk=draft_id).delete()
         if waiting:
             record_approval(waiting, review)
         sent_back_rows(record).update(review=review)
-        Assignment.objects.filter(record=record).delete()
-        Claim.objects.filter(record=record).delete()
-        Skip.objects.filter(record=record).delete()
+        record.referrals.filter(answer=None).update(answer=review)
     train_if_grown(record.domain)
     return review
 
 
-def _store(draft: Draft, *, confirming: bool) -> Review | None:
+def _apply(draft: Draft, *, confirming: bool) -> Review | None:
+    """Give the record the draft's keyphrases, and return the review of that, unsaved."""
     record, choices, kept = draft.record, choices_of(draft), final_choices(draft)
     previous, uses_before = current_choices(record), uses_of([record.pk])[record.pk]
     check_room(kept, previous)
@@ -82,7 +78,7 @@ def _store(draft: Draft, *, confirming: bool) -> Review | None:
     for key, entry in shown.items():
         entry.pop("listed", None)
         entry["verdict"] = by_key.get(key, "")
-    return Review.objects.create(
+    return Review(
         record=record,
         user=draft.user,
         username=draft.user.get_username(),

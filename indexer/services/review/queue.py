@@ -13,7 +13,6 @@ from indexer.models import (
     Claim,
     Domain,
     Draft,
-    RecordStatus,
     SentBackRecord,
     Skip,
     StoredRecord,
@@ -34,14 +33,10 @@ class Order(models.TextChoices):
     DOUBT = "doubt", _("Most doubtful first")
 
 
-def pending(domain: Domain) -> QuerySet[StoredRecord]:
-    return domain.records.filter(status=RecordStatus.PENDING)
-
-
 def _parts(domain: Domain, order: Order) -> list[Ids]:
     """Return the pending records, then those sent back, which so never hold up new ones."""
     doubt = [F("expected_f1").asc(nulls_last=True)] if order == Order.DOUBT else []
-    new = pending(domain).annotate(record=F("pk")).order_by(*doubt, "id")
+    new = domain.records.pending().annotate(record=F("pk")).order_by(*doubt, "id")
     old = SentBackRecord.objects.unreviewed().filter(domain=domain).order_by("record").distinct()
     waiting = TraineeReview.objects.waiting().filter(domain=domain).values("record")
     return [ids.exclude(record__in=waiting).values_list("record", flat=True) for ids in (new, old)]

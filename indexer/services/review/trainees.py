@@ -8,20 +8,17 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from indexer.models import (
-    Assignment,
-    Claim,
     Domain,
     Draft,
     RecordStatus,
     Role,
-    Skip,
     StoredRecord,
     TraineeReview,
 )
 from indexer.services.accounts.access import role_in
 from indexer.services.db.locking import locked
 from indexer.services.records.contents import raise_versions
-from indexer.services.records.queued import sent_back_rows, settle_queue, waiting_review
+from indexer.services.records.queued import sent_back_rows, waiting_review
 from indexer.services.review.choices import (
     Choice,
     acceptable,
@@ -35,6 +32,7 @@ from indexer.services.review.choices import (
     refreshed,
     with_choice,
 )
+from indexer.services.review.holds import clear_holds, restore_assignment
 from indexer.services.vocabulary.names import redirected
 from keyco.errors import KeycoError
 
@@ -101,10 +99,10 @@ def submit(draft: Draft) -> TraineeReview | None:
         if unchanged and not (earlier or _needs_confirming(record)):
             Draft.objects.filter(pk=draft.pk).update(edited=False)
             return None
+        ended = clear_holds(record)
         if earlier:
+            ended = earlier.ended_assignment
             earlier.delete()
-        for held in (Assignment, Claim, Skip):
-            held.objects.filter(record=record).delete()
         Draft.objects.filter(pk=draft.pk).delete()
         # Whoever has the record open must not approve what they have not seen.
         raise_versions([record.pk])
@@ -118,6 +116,7 @@ def submit(draft: Draft) -> TraineeReview | None:
             shown=draft.shown,
             previous=ids_of(carried),
             choices=draft.choices,
+            ended_assignment=ended,
         )
 
 
@@ -143,8 +142,8 @@ def take_back(review: TraineeReview, author: User) -> None:
         previous = ids_of(current_choices(record))
         current.delete()
         raise_versions([record.pk])
-        settle_queue([record.pk])
-        Claim.objects.filter(record=record).delete()
+        clear_holds(record)
+        restore_assignment(record, current.ended_assignment)
         # An amendment that is under way is worth more than what it amends.
         own.filter(edited=False).delete()
         own.filter(version=record.version).update(version=record.version + 1, previous=previous)

@@ -14,6 +14,7 @@ from indexer.services.records.writing import replace_uses
 from indexer.services.review.approving import withdraw_approval
 from indexer.services.review.choices import Choice, as_history, current_choices
 from indexer.services.review.drafts import set_choices
+from indexer.services.review.holds import restore_assignment
 from indexer.services.vocabulary.deriving.uses import Use
 from indexer.services.vocabulary.indexing import restorable, shown, uses_of
 from keyco.errors import KeycoError
@@ -38,7 +39,7 @@ def _uses(stored: Iterable[Sequence[Any]]) -> list[Use]:
 def undo(review: Review, user: User, *, as_draft: bool = True) -> None:
     """Put the record back as it was. The review's choices return to the user `as_draft`.
 
-    A trainee's review that it approved waits again.
+    A trainee's review that it approved waits again, and an assignment that it ended holds again.
     """
     record = review.record
     with locked(record.domain):
@@ -51,7 +52,9 @@ def undo(review: Review, user: User, *, as_draft: bool = True) -> None:
         if review.uses_before != review.uses_after:
             replace_uses(record, restorable(_uses(review.uses_before)))
         review.sent_back.update(review=None)
+        review.answered.update(answer=None)
         settle_queue([record.pk])
+        restore_assignment(record, review.ended_assignment)
         Review.objects.create(
             record=record,
             user=user,

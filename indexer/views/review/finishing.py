@@ -13,7 +13,7 @@ from indexer.forms.review import ReferralForm, first_error
 from indexer.models import Domain, RecordStatus, Review, Role, StoredRecord, TraineeReview
 from indexer.services.accounts.access import members_of
 from indexer.services.records.queued import is_open, waiting_review
-from indexer.services.review import assigning, finishing, queue, trainees, undoing
+from indexer.services.review import finishing, queue, referring, trainees, undoing
 from indexer.services.review.choices import StaleDraftError
 from indexer.services.review.sending_back import reasons_for
 from indexer.translation import translated
@@ -84,7 +84,7 @@ def refer(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespons
         return tray(request, draft, first_error(form))
     colleague, approving = form.cleaned_data["member"], _is_approving(request, draft.record)
     try:
-        assigning.refer(draft, colleague, form.cleaned_data["note"])
+        referring.refer(draft, colleague, form.cleaned_data["note"])
     except StaleDraftError:
         return go(request, "stale_draft", draft_id)
     except KeycoError as refusal:

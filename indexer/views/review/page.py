@@ -10,11 +10,11 @@ from django.views.decorators.http import require_safe
 
 from indexer.models import Domain, Role, StoredRecord
 from indexer.services.review import trainees
-from indexer.services.review.assigning import colleagues_for
 from indexer.services.review.drafts import open_draft
 from indexer.services.review.notices import notices_of
 from indexer.services.review.queue import prepare_next
 from indexer.services.review.reasons import Explained, explain, explained
+from indexer.services.review.referring import answers_for, colleagues_for
 from indexer.services.suggestions.model_slots import ModelNotReady
 from indexer.views.review.graph import ShownGraph, shown_graph
 from indexer.views.review.last_review import last_review_context
@@ -64,6 +64,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "submitting": trainees.needs_approval(waiting, request.user, request.role),
         "approving": waiting and trainees.may_approve(waiting, request.user, request.role),
         "colleagues": colleagues_for(record, request.user, waiting),
+        "answered": answers_for(domain, request.user).count(),
         "method": method,
         "model_ready": ready,
         "rows": rows,

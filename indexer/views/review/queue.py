@@ -3,14 +3,15 @@
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from indexer.models import Domain, RecordStatus, Review, Role
+from indexer.models import Domain, Review, Role
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.records.queued import queue_length
-from indexer.services.review.queue import Order, listing, pending, skipped_by
+from indexer.services.review import referring
+from indexer.services.review.queue import Order, listing, skipped_by
 from indexer.services.review.trainees import trainee_reviews
 from indexer.views.review.last_review import last_review_context
 from indexer.views.review.redirects import go, go_to_next, queue_order
@@ -29,6 +30,8 @@ def queue(request: DomainRequest, domain: Domain) -> HttpResponse:
     visible = trainee_reviews(domain, request.user, request.role)
     training = request.role == Role.TRAINEE
     own = visible if training else Review.objects.standing_in(domain).filter(user=request.user)
+    answers = referring.answers_for(domain, request.user)
+    unscored = domain.records.pending().filter(expected_f1=None)
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     context = {
         "page": page,
@@ -36,12 +39,13 @@ def queue(request: DomainRequest, domain: Domain) -> HttpResponse:
         "records": listing(domain, request.user, order, page),
         "order": order,
         "orders": Order.choices,
-        "indexed": domain.records.filter(status=RecordStatus.INDEXED).count(),
+        "indexed": domain.records.indexed().count(),
         "today": own.filter(finished_at__gte=midnight).count(),
         "skipped": skipped_by(domain, request.user).count(),
-        "unscored": order == Order.DOUBT and pending(domain).filter(expected_f1=None).count(),
+        "unscored": order == Order.DOUBT and unscored.count(),
         "scoring": order == Order.DOUBT and _scoring(domain),
         "assigned": domain.assignments.filter(user=request.user).count(),
+        "answers": answers.prefetch_related("record", "answer")[:PAGE_LENGTH],
         "approvals": visible.aggregate(
             waiting=Count("pk", filter=Q(approval=None)), approved=Count("approval")
         ),
@@ -66,3 +70,10 @@ def score(request: DomainRequest, domain: Domain) -> HttpResponse:
 @require_POST
 def start(request: DomainRequest, domain: Domain) -> HttpResponse:
     return go_to_next(request, skipped_too=True)
+
+
+@domain_view(Role.TRAINEE)
+@require_POST
+def dismiss_answer(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
+    referring.dismiss_answer(get_object_or_404(domain.records.only("domain"), pk=pk), request.user)
+    return go(request, "queue")

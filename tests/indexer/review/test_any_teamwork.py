@@ -7,7 +7,15 @@ import pytest
 
 from indexer.models import Indexing, Review, Role
 from indexer.services.records.queued import queue_length, waiting_review
-from indexer.services.review import approving, assigning, drafts, queue, sending_back, trainees
+from indexer.services.review import (
+    approving,
+    assigning,
+    drafts,
+    queue,
+    referring,
+    sending_back,
+    trainees,
+)
 from indexer.services.review.choices import Choice
 from indexer.services.review.finishing import finish
 from indexer.services.review.undoing import undo
@@ -74,9 +82,9 @@ class Team:
     def refer(self, user, record):
         if user in self.trainees and self.waiting.get(record.pk, user) != user:
             return
-        offered = assigning.colleagues_for(record, user, waiting_review(record))
+        offered = referring.colleagues_for(record, user, waiting_review(record))
         colleague = self.random.choice(offered)
-        assigning.refer(self._open(user, record), colleague, "")
+        referring.refer(self._open(user, record), colleague, "")
         if self.waiting.get(record.pk) == colleague:
             del self.waiting[record.pk]
         self._note_in_the_queue(record)

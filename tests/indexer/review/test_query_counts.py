@@ -6,15 +6,15 @@ from django.test.utils import CaptureQueriesContext
 
 QUERIES = {
     "home": 3,
-    "queue": 15,
-    "records": 13,
-    "search": 16,
+    "queue": 16,
+    "records": 15,
+    "search": 19,
     "record": 20,
     "paste": 6,
-    "review": 30,
+    "review": 31,
     "autocomplete": 8,
     "choose": 19,
-    "finish": 49,
+    "finish": 50,
 }
 
 

@@ -34,7 +34,7 @@ TRAINEE = {
     *("queue", "start", "score", "review", "skip", "autocomplete", "records", "record"),
     *("choose", "finish", "stale_draft", "rebase", "discard", "relatives"),
     *("paste", "paste_preview", "paste_keep"),
-    *("refer", "assigned", "approvals", "take_back"),
+    *("refer", "assigned", "approvals", "take_back", "dismiss_answer"),
     *("vocabulary", "keyphrase", "quality"),
 }
 INDEXER = {
