@@ -48,7 +48,7 @@ def measure_pages(slug: str, text: str) -> None:
     from django.test import Client
 
     from indexer.services.domains import find_domain
-    from indexer.services.vocabulary.browsing import search
+    from indexer.services.vocabulary.searching import search
 
     client = Client(headers={"host": "127.0.0.1"})
     admin, _ = User.objects.get_or_create(username="admin", is_superuser=True)

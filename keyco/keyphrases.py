@@ -51,7 +51,11 @@ def subdivided(label: str) -> list[str]:
 
 def fold(text: str) -> str:
     """Return text without case or accents, for searching and matching, never for identity."""
-    key = label_key(text)
+    return fold_key(label_key(text))
+
+
+def fold_key(key: str) -> str:
+    """Return `fold` of a text, given its `label_key`."""
     if key.isascii():
         return key
     key = _ACCENTS.sub("", unicodedata.normalize("NFKD", key))

@@ -10,8 +10,8 @@ from indexer.api.access import TokenRequest, find_project
 from indexer.api.problems import documented
 from indexer.models import Domain
 from indexer.services.accounts.access import domains_of
-from indexer.services.vocabulary.keyphrases import vocabulary_of
 from indexer.services.vocabulary.languages import languages_of
+from indexer.services.vocabulary.summaries import summaries_of
 from keyco.learning.index.metadata import FIELDS
 
 TITLE = "keyco REST API"
@@ -41,7 +41,7 @@ def show_project(request: TokenRequest, project_id: str) -> schemas.Project:
 
 
 def _vocabulary(domain: Domain) -> schemas.Vocabulary:
-    size = vocabulary_of(domain).count()
+    size = summaries_of(domain).count()
     return schemas.Vocabulary(
         vocab_id=domain.slug, languages=languages_of(domain), size=size, loaded=True
     )

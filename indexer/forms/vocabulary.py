@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from indexer.models import KeyphraseStatus
-from indexer.services.vocabulary.browsing import UNLABELLED
+from indexer.services.vocabulary.searching import UNLABELLED
 
 
 class VocabularySearchForm(forms.Form):

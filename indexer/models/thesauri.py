@@ -40,9 +40,15 @@ class StoredDescription(models.Model):
     former_labels = models.JSONField(default=list)
     # The latest complete edition lacks it.
     missing = models.BooleanField(default=False)
+    is_collection = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_description", fields=["domain", "key"])]
+        indexes = [
+            models.Index(
+                name="collections", fields=["domain"], condition=models.Q(is_collection=True)
+            )
+        ]
 
     def __str__(self) -> str:
         return self.subject

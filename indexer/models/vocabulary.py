@@ -9,8 +9,10 @@ from indexer.models.thesauri import Thesaurus
 from keyco.keyphrases import KeyphraseType
 
 __all__ = [
+    "CURRENT_LABEL_KINDS",
     "KEYPHRASE_TYPES",
     "KeyphraseStatus",
+    "KeyphraseSummary",
     "Label",
     "LabelKind",
     "Relation",
@@ -82,6 +84,10 @@ class StoredKeyphrase(models.Model):
     class Meta:
         db_table = "indexer_keyphrase"
         constraints = [models.UniqueConstraint(name="one_keyphrase", fields=["domain", "key"])]
+        indexes = [
+            models.Index(name="keyphrases_by_uri", fields=["domain", "uri"]),
+            models.Index(name="keyphrases_by_status", fields=["domain", "status"]),
+        ]
 
     def __str__(self) -> str:
         return self.label or self.uri
@@ -103,6 +109,46 @@ class StoredKeyphrase(models.Model):
         return bool(self.label) and (proposed or self.status == KeyphraseStatus.APPROVED)
 
 
+class KeyphraseSummary(models.Model):
+    """What a keyphrase is searched, counted and sorted by, in one narrow row.
+
+    `services.vocabulary.summaries` derives it from the keyphrase, its labels and its uses.
+    """
+
+    keyphrase = models.OneToOneField(
+        StoredKeyphrase, models.CASCADE, primary_key=True, related_name="summary"
+    )
+    domain = models.ForeignKey(Domain, models.DO_NOTHING, related_name="+", db_index=False)
+    # It is in the vocabulary: listed, or shown by a record.
+    present = models.BooleanField()
+    # The records that people gave it.
+    uses = models.IntegerField()
+    status = models.CharField(max_length=16, choices=KeyphraseStatus)
+    listed = models.BooleanField()
+    in_thesaurus = models.BooleanField()
+    unlabelled = models.BooleanField()
+    # Its label, folded.
+    sort_key = models.TextField()
+    # All its labels, folded, as `summaries.joined_labels` writes them.
+    labels = models.TextField()
+
+    class Meta:
+        # Each has the status too, so that a late page of one status reads no row.
+        indexes = [
+            models.Index(
+                name=name, fields=["domain", *order, "status"], condition=models.Q(present=True)
+            )
+            for name, order in {
+                "vocabulary_by_use": ["-uses", "unlabelled", "sort_key", "keyphrase"],
+                "vocabulary_by_label": ["unlabelled", "sort_key", "keyphrase"],
+                "vocabulary_by_age": ["keyphrase", "unlabelled"],
+            }.items()
+        ]
+
+    def __str__(self) -> str:
+        return self.sort_key
+
+
 class LabelKind(models.TextChoices):
     PREFERRED = "preferred"
     SYNONYM = "synonym"
@@ -113,6 +159,10 @@ class LabelKind(models.TextChoices):
     FOREIGN_SYNONYM = "foreign_synonym"
 
 
+CURRENT_LABEL_KINDS = LabelKind.PREFERRED, LabelKind.SYNONYM, LabelKind.HIDDEN
+"""The names that a keyphrase has now, in the domain's language."""
+
+
 class Label(models.Model):
     """A name that a keyphrase is found by, derived like its label, which has a row too."""
 
@@ -121,14 +171,15 @@ class Label(models.Model):
     kind = models.CharField(max_length=16, choices=LabelKind)
     text = models.TextField()
     key = models.TextField()
+    # It follows from the key, so its index finds both.
     folded = models.TextField()
     # Empty for the domain's own.
     language = models.TextField(blank=True, default="")
 
     class Meta:
         indexes = [
-            models.Index(fields=["domain", "key"]),
             models.Index(fields=["domain", "folded"]),
+            models.Index(name="labels_by_language", fields=["domain", "language"]),
         ]
 
     def __str__(self) -> str:

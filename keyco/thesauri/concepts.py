@@ -23,7 +23,8 @@ MAY_BE_RESOURCES = (*_SKOS_XL, skos.SCOPE_NOTE, skos.DEFINITION)
 _MARKED_UP = tuple(f"^{NAMESPACES['rdf']}{name}" for name in ("XMLLiteral", "HTML"))
 _HTML = re.compile(r"^<p>|</(p|span|div|a|b|i|em|strong|sup|sub)>|</?br ?/?>|&#?\w+;")
 _TAG = re.compile(r"<[A-Za-z/!?][^<>]*>")
-_OF_CONTAINERS = (skos.MEMBER, "skos:memberList", "skos:hasTopConcept")
+_OF_COLLECTIONS = (skos.MEMBER, "skos:memberList")
+_OF_CONTAINERS = (*_OF_COLLECTIONS, "skos:hasTopConcept")
 _NOT_CONCEPTS = (
     *("ConceptScheme", "Collection", "ThesaurusArray", "ConceptGroup"),
     *("Ontology", "Class", "Property"),
@@ -80,6 +81,11 @@ def is_concept(statements: Statements) -> bool:
         name.endswith(_NOT_CONCEPTS) for name in types
     )
     return skos.PREFERRED in predicates and not container
+
+
+def is_collection(statements: Statements) -> bool:
+    has_members = any(each.predicate in _OF_COLLECTIONS for each in statements)
+    return has_members and not is_concept(statements)
 
 
 def concept_of(description: Description, language: str) -> Concept:

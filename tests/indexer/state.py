@@ -20,6 +20,7 @@ from indexer.models import (
 )
 from indexer.services.transfer.exporting import export_vocabulary
 from indexer.services.vocabulary.keyphrases import vocabulary_of
+from keyco.keyphrases import fold
 
 EXAMPLE = "http://example.org/"
 
@@ -78,6 +79,19 @@ def every_row():
         Change,
     )
     return [list(table._base_manager.order_by("pk").values_list()) for table in tables]
+
+
+def assert_summaries_are_true():
+    """Compare each keyphrase's summary with its row, its labels and its uses."""
+    rows = StoredKeyphrase.objects.select_related("summary").prefetch_related("labels", "indexing")
+    for row in rows:
+        summary, uses, labels = row.summary, row.indexing.all(), row.labels.all()
+        assert summary.uses == sum(use.run_id is None for use in uses)
+        assert summary.present == (row.listed or bool(uses))
+        assert (summary.status, summary.in_thesaurus) == (row.status, row.in_thesaurus)
+        assert summary.sort_key == ("" if row.redirect_id else fold(row.label))
+        found_by = set(summary.labels.replace(" ", "").split())
+        assert found_by == {label.folded.replace(" ", "") for label in labels}
 
 
 def logged_since(revision, slug="d"):

@@ -4,7 +4,7 @@ from indexer.management.base import output_file
 from indexer.management.transfers import ExportCommand
 from indexer.services.domains import find_domain
 from indexer.services.transfer.exporting import export_vocabulary
-from indexer.services.vocabulary.skos import exported_keyphrases
+from indexer.services.vocabulary.skos import exported_vocabulary
 from keyco.formats import VOCABULARY_FORMATS
 
 
@@ -15,7 +15,7 @@ class Command(ExportCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         domain, name = find_domain(options["domain"]), options["output"]
         format = self.format_of(name, options["format"])
-        count = exported_keyphrases(domain).count()
+        count = exported_vocabulary(domain).count()
         with output_file(name) as file:
             refusals = export_vocabulary(domain, file, format, filename=name)
         self.say_written(count - len(refusals), "keyphrase", name)

@@ -11,7 +11,6 @@ from indexer.models import (
     AutomaticRun,
     Domain,
     Job,
-    KeyphraseStatus,
     RecordStatus,
     SampledRecord,
     StoredKeyphrase,
@@ -19,12 +18,12 @@ from indexer.models import (
 )
 from indexer.services.automatic.forecasts import f1_to_count_on, indexed_count
 from indexer.services.automatic.writing import lock_free_records, set_automatic_uses
-from indexer.services.db.bulk import among, batches, reported_batches
+from indexer.services.db.bulk import among, reported_batches
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.records.queued import in_hand
 from indexer.services.suggestions.live_models import load_model
 from indexer.services.vocabulary.indexing import new_use
-from indexer.services.vocabulary.keyphrases import in_vocabulary
+from indexer.services.vocabulary.keyphrases import suggestible_among
 from keyco.errors import KeycoError
 from keyco.evaluation.forecast import automatic_lists, check_size
 from keyco.messages import Message
@@ -148,7 +147,9 @@ def _passing(run: AutomaticRun, report: RunReport, progress: Progress) -> Iterat
 def _write(run: AutomaticRun, passing: Sequence[_Passing]) -> int:
     """Write those that are as they were, and whose keyphrases are too. Return their number."""
     versions = _free_versions([each.record.pk for each in passing])
-    approved = _approved(run.domain, {pk for each in passing for pk in each.probabilities})
+    run.domain.refresh_from_db(fields=["thesauri_only"])
+    ids = suggestible_among(run.domain, {pk for each in passing for pk in each.probabilities})
+    approved = StoredKeyphrase.objects.in_bulk(ids)
     valid = [
         each
         for each in passing
@@ -188,18 +189,6 @@ def _free_versions(records: Collection[int]) -> dict[int, int]:
     rows = StoredRecord.objects.filter(pk__in=among(lock_free_records(records)), sampled=None)
     found = rows.values_list("pk", "status", "version")
     return {pk: version for pk, status, version in found if status == RecordStatus.PENDING}
-
-
-def _approved(domain: Domain, ids: Collection[int]) -> dict[int, StoredKeyphrase]:
-    domain.refresh_from_db(fields=["thesauri_only"])
-    return {
-        row.pk: row
-        for batch in batches(ids)
-        for row in in_vocabulary(StoredKeyphrase.objects.filter(pk__in=among(batch)))
-        if row.status == KeyphraseStatus.APPROVED
-        and not row.redirect_id
-        and (row.in_thesaurus or not domain.thesauri_only)
-    }
 
 
 def _begin_or_continue(run: AutomaticRun) -> None:

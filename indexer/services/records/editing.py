@@ -10,7 +10,7 @@ from indexer.services.records.contents import content_of, raise_versions, update
 from indexer.services.records.erasing import erase_deliveries, erase_titles, erase_traces
 from indexer.services.records.snapshots import log_edits, take_snapshots
 from indexer.services.records.updates import RecordUpdate
-from indexer.services.vocabulary.indexing import respell_after, uses_of
+from indexer.services.vocabulary.indexing import respell_after, set_uses, uses_of
 from keyco.errors import KeycoError
 from keyco.records import Record
 
@@ -53,6 +53,7 @@ def delete_rows(domain: Domain, rows: QuerySet[StoredRecord]) -> bool:
     """Delete records, inside `locking.locked`. Tell whether any was training data."""
     found = list(rows.values_list("pk", "identifier", "status"))
     indexed = {pk: name for pk, name, status in found if status == RecordStatus.INDEXED}
+    set_uses({pk: [] for pk, *_ in found})
     StoredRecord.objects.filter(pk__in=[pk for pk, *_ in found]).only("pk").delete()
     if indexed:
         log_changes(domain, records=indexed.values())

@@ -20,6 +20,8 @@ from indexer.services.db.bulk import among, distinct_values
 from indexer.services.db.selections import Access, Selection, intersection, of_records, of_rows
 from indexer.services.db.trigrams import holding
 from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, exact_forms, search_terms
+from indexer.services.vocabulary.searching import with_words
+from indexer.services.vocabulary.summaries import summaries_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,9 +119,9 @@ def _keyphrases(domain: Domain, words: str) -> set[int]:
     """Return the keyphrase with this URI, else those with this label, else those that hold it."""
     if row := domain.keyphrases.filter(key=words, uri=words).first():
         return {row.redirect_id or row.pk}
-    ids = Label.objects.filter(domain=domain).values_list("keyphrase", flat=True)
-    exact = ids.filter(folded__in=exact_forms(words))
-    return set(exact or ids.filter(*(Q(folded__contains=term) for term in search_terms(words))))
+    exact = Label.objects.filter(domain=domain, folded__in=exact_forms(words))
+    in_part = summaries_of(domain).filter(with_words(search_terms(words)))
+    return set(exact.values_list("keyphrase", flat=True) or in_part.values_list("pk", flat=True))
 
 
 def _standing_reviews(domain: Domain) -> QuerySet[Review]:

@@ -5,20 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from django.db.models import Case, Q, When
-from django.db.models.functions import Length
+from django.db.models import F
 
-from indexer.models import Domain, Label, StoredKeyphrase, StoredRecord
+from indexer.models import Domain, StoredKeyphrase, StoredRecord
 from indexer.services.suggestions.suggesting import similar_keyphrases
 from indexer.services.vocabulary.choosing import is_offered
-from indexer.services.vocabulary.indexing import count_of_uses
 from indexer.services.vocabulary.keyphrases import in_vocabulary
+from indexer.services.vocabulary.searching import SHORTEST_INFIX, completions
 from keyco.keyphrases import Keyphrase, fold, label_key, tidy
 
 LIMIT = 8
-MAX_WORDS = 12
-# Fewer letters than this are found in the middle of too many words to mean anything.
-SHORTEST_INFIX = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +53,8 @@ def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> 
     """
     if not (folded := fold(typed).strip()):
         return Completion([], "")
-    found = _matches(domain, folded)
+    # Some keyphrases can't be offered, and others lead to one successor.
+    found = completions(domain, folded, 5 * LIMIT)
     # Labels in other languages than the domain's and the record's are only listed: "pain" is bread.
     languages = {"", record.text_language if record else ""}
     matches = [(pk, text) for pk, text, language in found if language in languages]
@@ -114,35 +111,9 @@ def _begins(label: str, typed: str) -> bool:
     return spelling(label).startswith(spelling(typed))
 
 
-def _matches(domain: Domain, folded: str) -> list[tuple[int, str, str]]:
-    """Return the labels that are the words, then those that hold them, a thesaurus's first.
-
-    The nearer the words are to a label's start, the sooner it comes.
-    """
-    words = folded.split()[:MAX_WORDS]
-    starts_a_word = Q(folded__startswith=words[0])
-    for separator in " '-(":
-        starts_a_word |= Q(folded__contains=separator + words[0])
-    labels = Label.objects.filter(*(Q(folded__contains=word) for word in words), domain=domain)
-    if len(folded) < SHORTEST_INFIX:
-        labels = labels.filter(folded__startswith=folded)
-    ranked = labels.alias(
-        closeness=Case(
-            When(folded=folded, then=0),
-            When(folded__startswith=folded, then=1),
-            When(starts_a_word, then=2),
-            default=3,
-        ),
-        group=Case(When(folded=folded, then=0), When(keyphrase__thesaurus=None, then=2), default=1),
-        uses=count_of_uses("keyphrase"),
-    ).order_by("group", "closeness", "-uses", Length("folded"), "id")
-    # Several labels may lead to one keyphrase, or to one that cannot be offered.
-    return list(ranked.values_list("keyphrase", "text", "language")[: 5 * LIMIT])
-
-
 def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:
     present = in_vocabulary(StoredKeyphrase.objects.filter(pk__in={pk for pk, _ in matches}))
-    counted = StoredKeyphrase.objects.annotate(uses=count_of_uses())
+    counted = StoredKeyphrase.objects.annotate(uses=F("summary__uses"))
     rows = counted.in_bulk(present.values_list("pk", flat=True))
     while wanted := {pk for row in rows.values() for pk in _replacing(row)} - rows.keys():
         rows |= counted.in_bulk(wanted)

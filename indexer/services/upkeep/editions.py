@@ -12,10 +12,9 @@ from indexer.models import (
     NewConcept,
     StoredKeyphrase,
 )
-from indexer.services.db.bulk import among, batches
 from indexer.services.records.queued import needs_review
 from indexer.services.review.sending_back import send_back
-from indexer.services.vocabulary.indexing import count_of_uses
+from indexer.services.vocabulary.keyphrases import suggestible
 from indexer.services.vocabulary.names import ids_by_key
 from keyco.messages import Message
 
@@ -27,23 +26,12 @@ class DeprecatedInUse(NamedTuple):
     queued: int
 
 
-def suggestible(domain: Domain, keyphrases: QuerySet[StoredKeyphrase]) -> QuerySet[StoredKeyphrase]:
-    """Return those that a list may offer: approved, labelled and not merged into another."""
-    approved = keyphrases.filter(status=KeyphraseStatus.APPROVED, redirect=None).exclude(label="")
-    return approved.exclude(thesaurus=None) if domain.thesauri_only else approved
-
-
-def suggestible_among(domain: Domain, ids: Iterable[int]) -> set[int]:
-    rows = suggestible(domain, StoredKeyphrase.objects.all()).values_list("pk", "domain")
-    found = (row for batch in batches(ids) for row in rows.filter(pk__in=among(batch)))
-    return {pk for pk, owner in found if owner == domain.pk}
-
-
 def has_indexed_records(domain: Domain) -> bool:
     return domain.records.indexed().exists()
 
 
 def note_new_concepts(domain: Domain, keys: Iterable[str]) -> None:
+    """Remember that no indexed record has been searched for these concepts."""
     rows = [NewConcept(domain=domain, pk=pk) for pk in ids_by_key(domain, keys).values()]
     NewConcept.objects.bulk_create(rows, ignore_conflicts=True)
 
@@ -61,8 +49,7 @@ def deprecated_in_use(domain: Domain) -> QuerySet[StoredKeyphrase]:
 
 def by_use(keyphrases: QuerySet[StoredKeyphrase]) -> list[tuple[int, int]]:
     """Return each one's id and number of records, most used first."""
-    counted = keyphrases.annotate(uses=count_of_uses()).order_by("-uses", "key")
-    return list(counted.values_list("pk", "uses"))
+    return list(keyphrases.order_by("-summary__uses", "key").values_list("pk", "summary__uses"))
 
 
 def with_successors(counted: Collection[tuple[int, int]]) -> list[DeprecatedInUse]:
@@ -81,7 +68,10 @@ def with_successors(counted: Collection[tuple[int, int]]) -> list[DeprecatedInUs
 
 
 def successor_ids(keyphrase: StoredKeyphrase) -> list[int]:
-    """Return what takes its place, if it is deprecated: the end of its chain, or its parts."""
+    """Return what replaces a deprecated keyphrase.
+
+    That is the end of its chain of sole successors or, if that was split, the several it became.
+    """
     if keyphrase.status != KeyphraseStatus.DEPRECATED:
         return []
     last = keyphrase.successor or keyphrase

@@ -18,8 +18,9 @@ from indexer.services.suggestions.live_models import load_model
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
 from indexer.services.upkeep.candidates import PER_SOURCE, candidates
 from indexer.services.upkeep.declined import declined
-from indexer.services.upkeep.editions import deprecated_in_use, successor_ids, suggestible_among
+from indexer.services.upkeep.editions import deprecated_in_use, successor_ids
 from indexer.services.upkeep.lines import undecided
+from indexer.services.vocabulary.keyphrases import suggestible_among
 from keyco.explanations.reasons import similar_records
 from keyco.keyphrases import handle_of
 from keyco.learning.model import DomainModel

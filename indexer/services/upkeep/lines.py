@@ -22,7 +22,8 @@ from indexer.models import (
 from indexer.services.db.bulk import among
 from indexer.services.records.queued import open_for_review
 from indexer.services.upkeep.declined import declined
-from indexer.services.upkeep.editions import successor_ids, suggestible_among
+from indexer.services.upkeep.editions import successor_ids
+from indexer.services.vocabulary.keyphrases import suggestible_among
 from indexer.services.vocabulary.relations import relatives
 from keyco.keyphrases import Keyphrase
 from keyco.omissions.findings import has_already

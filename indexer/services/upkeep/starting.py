@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from indexer.models import Domain, Job, OmissionList
 from indexer.services.jobs.scheduling import start_job_once
-from indexer.services.upkeep.editions import suggestible_among
+from indexer.services.vocabulary.keyphrases import suggestible_among
 from keyco.errors import KeycoError
 
 _KINDS = {OmissionList.ANY_KEYPHRASE: "find_omissions", OmissionList.NEW_CONCEPTS: "find_records"}

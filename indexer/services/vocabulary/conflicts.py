@@ -34,7 +34,7 @@ class OpenConflict:
 
 
 def conflicts_of(domain: Domain) -> QuerySet[Conflict]:
-    """A concept with several successors needs no decision while no record carries it."""
+    """Return the open ones. A split concept needs no decision while no record carries it."""
     carried = Exists(Indexing.objects.filter(keyphrase=OuterRef("keyphrase")))
     conflicts = domain.conflicts.filter(~Q(kind=ConflictKind.SPLIT) | carried).order_by("pk")
     return conflicts.select_related("keyphrase", "decision__keyphrase", "decision__other")
@@ -66,7 +66,11 @@ def described(domain: Domain, conflicts: Iterable[Conflict]) -> list[OpenConflic
 
 
 def conflict_sentence(kind: str, label: str, target: str, said: Sequence[str]) -> str:
-    """`label` was decided on, and now shows as or passes to `target`; the thesaurus `said` else."""
+    """Word a conflict.
+
+    `label` is the keyphrase that was decided on, `target` the label or the keyphrase that the
+    manager chose for it, and `said` the labels that the thesaurus gives instead.
+    """
     quoted = [Message("“{label}”", label=each) for each in said]
     values = {"label": label, "target": target, "said": quoted}
     sentences = {

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from indexer.models import DecisionKind, Domain, KeyphraseStatus, Label, LabelKind, StoredKeyphrase
+from indexer.models import DecisionKind, Domain, KeyphraseStatus, LabelKind, StoredKeyphrase
 from indexer.services.db.locking import locked
 from indexer.services.vocabulary.decisions import decide, standing_on, withdraw
 from indexer.services.vocabulary.keyphrases import add_names, find, in_vocabulary, look_up
-from indexer.services.vocabulary.names import checked_name
+from indexer.services.vocabulary.names import checked_name, labels_with_keys
 from keyco.errors import KeycoError
 from keyco.keyphrases import Keyphrase, label_key
 
@@ -167,7 +167,7 @@ def _check_no_circle(keyphrase: StoredKeyphrase, successor: StoredKeyphrase) -> 
 
 def _check_unused(domain: Domain, label: str, keyphrase: StoredKeyphrase | None = None) -> None:
     """Refuse a label that another keyphrase shows, or by which records find another."""
-    showing = Label.objects.filter(domain=domain, key=label_key(label), kind=LabelKind.PREFERRED)
+    showing = labels_with_keys(domain, [label_key(label)]).filter(kind=LabelKind.PREFERRED)
     found = find(domain, Keyphrase(label))
     ids = {*showing.values_list("keyphrase", flat=True), found and found.pk}
     others = StoredKeyphrase.objects.filter(pk__in=ids - {None, keyphrase and keyphrase.pk})

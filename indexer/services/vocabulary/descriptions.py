@@ -8,7 +8,7 @@ from indexer.models import Domain, Relation, RelationKind, StoredDescription
 from indexer.services.db.bulk import among, batches, insert_rows
 from indexer.services.vocabulary.names import Name, add_rows, ids_by_key
 from keyco.thesauri import statements as skos
-from keyco.thesauri.concepts import is_concept, key_of, links_of
+from keyco.thesauri.concepts import is_collection, is_concept, key_of, links_of
 from keyco.thesauri.minted_uris import minted_label
 from keyco.thesauri.statements import Description, from_json, to_json
 
@@ -29,6 +29,15 @@ class ThesaurusEntry(NamedTuple):
     """Nothing only for the new thesaurus of a dry run."""
     former_labels: tuple[str, ...] = ()
     missing: bool = False
+
+
+class _StoredEntry(NamedTuple):
+    subject: str
+    statements: str
+    thesaurus_id: int | None
+    former_labels: str
+    missing: bool
+    is_collection: bool
 
 
 def entries_of(domain: Domain, keys: Iterable[str]) -> Iterator[tuple[str, ThesaurusEntry]]:
@@ -63,11 +72,8 @@ def store_entries(
     StoredDescription.objects.filter(domain=domain, key__in=among(entries)).delete()
     insert_rows(
         StoredDescription,
-        ["domain_id", "key", "subject", "statements", "thesaurus_id", "former_labels", "missing"],
-        [
-            (domain.pk, key, subject, to_json(said), thesaurus, json.dumps(former), missing)
-            for key, ((subject, said), thesaurus, former, missing) in entries.items()
-        ],
+        ["domain_id", "key", *_StoredEntry._fields],
+        [(domain.pk, key, *_stored(entry)) for key, entry in entries.items()],
     )
     names, links = {}, set()
     for key, (description, *_) in entries.items():
@@ -86,3 +92,10 @@ def store_entries(
     insert_rows(Relation, ["source_id", "kind", "target_id"], sorted(new - old.keys()))
     relinked = {end for source, _, target in new ^ old.keys() for end in (source, target)}
     return added | entries.keys(), relinked
+
+
+def _stored(entry: ThesaurusEntry) -> _StoredEntry:
+    (subject, said), thesaurus, former, missing = entry
+    return _StoredEntry(
+        subject, to_json(said), thesaurus, json.dumps(former), missing, is_collection(said)
+    )

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from django.db.models import Func, OuterRef, Subquery
-
 from indexer.models import AutomaticRun, Domain, Indexing, RecordStatus, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows, update_rows
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
 from indexer.services.vocabulary.names import redirected
 from indexer.services.vocabulary.spelling import respell
+from indexer.services.vocabulary.summaries import ShownUse, count_uses
 
 
 def uses_of(records: Iterable[int]) -> defaultdict[int, list[Use]]:
@@ -24,18 +23,24 @@ def uses_of(records: Iterable[int]) -> defaultdict[int, list[Use]]:
 
 def set_uses(uses: Mapping[int, Sequence[Use]]) -> None:
     """Replace what these records carry. The caller logs them, and sees to the spellings."""
+    removed: list[ShownUse] = []
     for batch in batches(uses):
-        Indexing.with_duplicates.filter(record__in=among(batch)).delete()
+        rows = Indexing.with_duplicates.filter(record__in=among(batch)).order_by()
+        if stored := list(rows.values_list("keyphrase", "run")):
+            removed += stored
+            rows.delete()
     meanings = Meanings(use for carried in uses.values() for use in carried)
+    added = [
+        (record, position, pk, carried[position])
+        for record, carried in uses.items()
+        for position, pk in enumerate(meanings.distinct(carried))
+    ]
     insert_rows(
         Indexing,
         ["record_id", "position", "keyphrase_id", "chosen_id", *Use._fields[1:]],
-        [
-            (record, position, pk, *carried[position])
-            for record, carried in uses.items()
-            for position, pk in enumerate(meanings.distinct(carried))
-        ],
+        [(record, position, pk, *use) for record, position, pk, use in added],
     )
+    count_uses(removed, [(pk, use.run_id) for *_, pk, use in added])
 
 
 def status_with(uses: Collection[Use]) -> RecordStatus:
@@ -53,7 +58,10 @@ def restorable(uses: Sequence[Use]) -> Sequence[Use]:
 
 
 def respell_after(domain: Domain, before: Collection[Use], after: Collection[Use]) -> None:
-    """Count the spellings and codings again where one record's change can tip them."""
+    """Count the spellings and codings again where one record's change can alter the commonest.
+
+    That is where the record drops a keyphrase's current one, or brings another.
+    """
     rows = StoredKeyphrase.objects.filter(pk__in={use.chosen for use in (*before, *after)})
     current = {
         (pk, text) for pk, *texts in rows.values_list("pk", "spelling", "coding") for text in texts
@@ -92,7 +100,7 @@ def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) ->
 
 
 def new_use(row: StoredKeyphrase) -> Use:
-    """A free term that an indexer chose stays that, even if its spelling decides for a concept."""
+    """Return a use of this very keyphrase: without its spelling, if that would mean a concept."""
     return Use(row.pk, "" if row.spelling in row.matches else row.spelling, coding=row.heading)
 
 
@@ -111,9 +119,3 @@ def pin(domain: Domain, concepts: Collection[int]) -> None:
     )
     coded = [use for use in uses.values() if use.coding]
     respell(domain, {pk for use in coded for pk in (use.chosen, meanings.matched(use))})
-
-
-def count_of_uses(keyphrase: str = "pk") -> Subquery:
-    """Count the records that people gave the keyphrase in this field of the outer query."""
-    uses = Indexing.objects.by_people().filter(keyphrase=OuterRef(keyphrase)).order_by()
-    return Subquery(uses.values(count=Func("keyphrase", function="COUNT")))

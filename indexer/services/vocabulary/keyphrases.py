@@ -1,18 +1,24 @@
 """Finding a domain's keyphrases, and adding those that records and indexers bring."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.expressions import Combinable
+from django.db.models import QuerySet
 
-from indexer.models import Domain, Indexing, Label, LabelKind, StoredKeyphrase
+from indexer.models import Domain, KeyphraseStatus, LabelKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, update_rows
 from indexer.services.vocabulary.deriving.loading import load_layers
 from indexer.services.vocabulary.deriving.redirects import Redirects
 from indexer.services.vocabulary.deriving.storing import derive_again
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
-from indexer.services.vocabulary.names import Name, add_rows, checked_name, ids_by_key
+from indexer.services.vocabulary.names import (
+    Name,
+    add_rows,
+    checked_name,
+    ids_by_key,
+    labels_with_keys,
+)
+from indexer.services.vocabulary.summaries import presence
 from keyco.keyphrases import Keyphrase
 
 
@@ -32,11 +38,22 @@ def vocabulary_of(domain: Domain) -> QuerySet[StoredKeyphrase]:
 
 def in_vocabulary(keyphrases: QuerySet[StoredKeyphrase]) -> QuerySet[StoredKeyphrase]:
     """Return the keyphrases that are listed, or that a record shows."""
-    return keyphrases.filter(_is_present())
+    return keyphrases.filter(presence())
 
 
-def _is_present() -> Combinable:
-    return Q(listed=True) | Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
+def suggestible(domain: Domain, keyphrases: QuerySet[StoredKeyphrase]) -> QuerySet[StoredKeyphrase]:
+    """Return those that keyco may put on a record or a list by itself.
+
+    They are in the vocabulary, approved and labelled, and of a thesaurus if the domain asks that.
+    """
+    approved = in_vocabulary(keyphrases).filter(status=KeyphraseStatus.APPROVED).exclude(label="")
+    return approved.exclude(thesaurus=None) if domain.thesauri_only else approved
+
+
+def suggestible_among(domain: Domain, ids: Iterable[int]) -> set[int]:
+    rows = suggestible(domain, StoredKeyphrase.objects.all()).values_list("pk", "domain")
+    found = (row for batch in batches(ids) for row in rows.filter(pk__in=among(batch)))
+    return {pk for pk, owner in found if owner == domain.pk}
 
 
 def is_present(row: StoredKeyphrase) -> bool:
@@ -69,7 +86,7 @@ def _meanings(ids: Collection[int]) -> dict[int, Meaning]:
     found = {}
     for batch in batches(ids):
         rows = StoredKeyphrase.objects.filter(pk__in=among(batch))
-        for row in rows.values_list("key", "pk", "label", _is_present()):
+        for row in rows.values_list("key", "pk", "label", presence()):
             found[row[1]] = Meaning._make(row)
     return found
 
@@ -83,7 +100,7 @@ def find(domain: Domain, keyphrase: Keyphrase) -> StoredKeyphrase | None:
     meaning = look_up(domain, [name])[name]
     if not (meaning.present or name.uri):
         # Whoever types a label means the one keyphrase that shows it, whether a concept or not.
-        labels = Label.objects.filter(domain=domain, key=name.key, kind=LabelKind.PREFERRED)
+        labels = labels_with_keys(domain, [name.key]).filter(kind=LabelKind.PREFERRED)
         showing = in_vocabulary(StoredKeyphrase.objects.filter(pk__in=labels.values("keyphrase")))
         if len(found := list(showing[:2])) == 1:
             return found[0]

@@ -7,8 +7,12 @@ from indexer.models import Domain, Label, LabelKind
 
 def languages_of(domain: Domain) -> list[str]:
     """Return the domain's own, then the others in order."""
-    others = _translations(domain).values_list("language", flat=True).distinct()
-    return [domain.language, *sorted(others)]
+    later = _translations(domain).order_by("language").values_list("language", flat=True)
+    # A step through the index for each language: DISTINCT would read every translation.
+    others = [""]
+    while following := later.filter(language__gt=others[-1]).first():
+        others.append(following)
+    return [domain.language, *sorted(others[1:])]
 
 
 def has_labels_in(domain: Domain, language: str) -> bool:

@@ -1,14 +1,15 @@
 """Labels and URIs, and the row that each has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from indexer.models import Domain, StoredKeyphrase
+from indexer.models import Domain, Label, StoredKeyphrase
 from indexer.services.db.bulk import among, batches, insert_rows
 from keyco.errors import KeycoError
-from keyco.keyphrases import MAX_LABEL_LENGTH, check_lengths, label_key, tidy
+from keyco.keyphrases import MAX_LABEL_LENGTH, check_lengths, fold_key, label_key, tidy
 
 
 class Name(NamedTuple):
@@ -40,6 +41,11 @@ def checked_name(label: str, uri: str = "") -> Name:
 def ids_by_key(domain: Domain, keys: Iterable[str]) -> dict[str, int]:
     rows = StoredKeyphrase.objects.filter(domain_id=domain.pk).values_list("key", "pk")
     return {key: pk for batch in batches(keys) for key, pk in rows.filter(key__in=among(batch))}
+
+
+def labels_with_keys(domain: Domain, keys: Collection[str]) -> QuerySet[Label]:
+    folded = among(map(fold_key, keys))
+    return Label.objects.filter(domain_id=domain.pk, folded__in=folded, key__in=among(keys))
 
 
 def redirected(ids: Iterable[int]) -> dict[int, int]:

@@ -21,7 +21,7 @@ _IS_DEPRECATED = Statement(skos.DEPRECATED, "true", "^http://www.w3.org/2001/XML
 _OF_DEPRECATION = (skos.DEPRECATED, skos.REPLACED_BY)
 
 
-def exported_keyphrases(domain: Domain) -> QuerySet[StoredKeyphrase]:
+def exported_vocabulary(domain: Domain) -> QuerySet[StoredKeyphrase]:
     """Return what the domain stands by, which leaves out proposals that nobody has approved."""
     unapproved = KeyphraseStatus.PROPOSED, KeyphraseStatus.REJECTED
     return vocabulary_of(domain).exclude(status__in=unapproved, thesaurus=None)
@@ -29,7 +29,7 @@ def exported_keyphrases(domain: Domain) -> QuerySet[StoredKeyphrase]:
 
 def descriptions_of(domain: Domain) -> Iterator[Description]:
     """Yield them by key, so that the order of imports leaves no trace."""
-    rows = exported_keyphrases(domain).values_list("pk", "key", "uri", "label")
+    rows = exported_vocabulary(domain).values_list("pk", "key", "uri", "label")
     subjects, keys = {}, set(domain.descriptions.values_list("key", flat=True))
     for pk, key, uri, label in rows:
         subjects[pk] = uri or mint(label)

@@ -16,7 +16,6 @@ from indexer.services.vocabulary.relations import relatives
 from keyco.errors import KeycoError
 from keyco.keyphrases import fold
 from keyco.thesauri.concepts import concept_of, is_concept, key_of, members_of
-from keyco.thesauri.statements import MEMBER
 
 _COVERING = DecisionKind.BRANCH_TYPE, DecisionKind.COLLECTION_TYPE
 
@@ -56,19 +55,20 @@ def _decide_type(
     if not (last and (last.kind, last.text) == (kind, type)):
         decision = decide(row, kind, by, text=type, label=label)
         if kind in _COVERING:
-            _cover(decision, _scope(decision) ^ _covered(decision))
+            _cover(decision, _moved(decision))
 
 
 def cover_again(transactions: ShortTransactions) -> None:
     """Let the types of branches and collections follow what an import has moved in or out."""
     for decision in transactions.domain.decisions.filter(kind__in=_COVERING, withdrawn_at=None):
-        for moved in batches(sorted(_scope(decision) ^ _covered(decision)), 1000):
+        for moved in batches(sorted(_moved(decision)), 1000):
             with transactions.begin():
                 _cover(decision, moved)
 
 
-def _covered(decision: Decision) -> set[int]:
-    return set(decision.covered.values_list("pk", flat=True))
+def _moved(decision: Decision) -> set[int]:
+    """Return the keyphrases that have entered or left its branch or collection."""
+    return _scope(decision) ^ set(decision.covered.values_list("pk", flat=True))
 
 
 def _cover(decision: Decision, moved: Iterable[int]) -> None:
@@ -111,8 +111,7 @@ def collections_of(domain: Domain) -> list[SkosCollection]:
 
 
 def _collections(domain: Domain, types: dict[str, str]) -> Iterator[SkosCollection]:
-    holding = domain.descriptions.filter(statements__contains=f'["{MEMBER}')
-    for key, (description, *_rest) in entries_of(domain, holding.values_list("key", flat=True)):
-        if not is_concept(description.statements):
-            label = concept_of(description, domain.language).label or key
-            yield SkosCollection(key, label, len(members_of(description)), types.get(key, ""))
+    keys = domain.descriptions.filter(is_collection=True).values_list("key", flat=True)
+    for key, entry in entries_of(domain, keys):
+        label = concept_of(entry.description, domain.language).label or key
+        yield SkosCollection(key, label, len(members_of(entry.description)), types.get(key, ""))

@@ -11,6 +11,8 @@ from indexer.services.vocabulary.conflicts import conflicts_of, described
 from indexer.services.vocabulary.decisions import history_of, sentence_for
 from indexer.services.vocabulary.deriving.codings import CODED, coded
 from indexer.services.vocabulary.keyphrases import vocabulary_of
+from indexer.services.vocabulary.merge_offers import mergeable
+from indexer.services.vocabulary.searching import search
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.keyphrases import Keyphrase
 
@@ -23,19 +25,19 @@ DECISIONS_SHOWN = 50
 def vocabulary(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = VocabularySearchForm(request.GET)
     text, status, order = form.query()
-    found = browsing.search(domain, text, status, order)
+    found = search(domain, text, status, order)
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "domain": domain,
         "form": form,
         "page": page,
-        "rows": browsing.listed(page),
+        "rows": browsing.with_uses(page),
         "filtered": text or status,
         "approving": request.role == Role.MANAGER and status == KeyphraseStatus.PROPOSED,
     }
     if request.role == Role.MANAGER:
         context["proposals"] = vocabulary_of(domain).filter(status=KeyphraseStatus.PROPOSED).count
-        context["offers"] = browsing.offered(domain).count
+        context["offers"] = mergeable(domain).count
         context["thesauri"] = domain.thesauri.exclude(name="").exists
         context["conflicts"] = conflicts_of(domain).count
     searching = request.headers.get("HX-Target") == "found"
@@ -65,7 +67,7 @@ def keyphrase(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "neighbours": browsing.neighbours(row),
         "uses": row.indexing.count(),
         "latest": browsing.latest_records(row, RECORDS_SHOWN),
-        "offered": browsing.offered(domain).filter(pk=pk).exists,
+        "offered": mergeable(domain).filter(pk=pk).exists,
         "conflicts": described(domain, conflicts_of(domain).filter(keyphrase=row)),
         "decisions": [(each, sentence_for(each)) for each in history_of(row)[:DECISIONS_SHOWN]],
     }

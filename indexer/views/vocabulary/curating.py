@@ -14,6 +14,8 @@ from indexer.forms.vocabulary import VocabularySearchForm
 from indexer.models import Domain, KeyphraseStatus, Role, StoredKeyphrase
 from indexer.services.db.locking import locked
 from indexer.services.vocabulary import browsing, curating
+from indexer.services.vocabulary.merge_offers import mergeable, offers_for
+from indexer.services.vocabulary.searching import search
 from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
 from indexer.views.site.numbers import number
@@ -104,9 +106,9 @@ def deprecate(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
 
 @domain_view(Role.MANAGER)
 def merge_offers(request: DomainRequest, domain: Domain) -> HttpResponse:
-    offered = browsing.offered(domain).values_list("pk", flat=True)
+    offered = mergeable(domain).values_list("pk", flat=True)
     page = Paginator(offered, OFFERS_SHOWN).get_page(request.GET.get("page"))
-    context = {"domain": domain, "page": page, "offers": browsing.offers(domain, page)}
+    context = {"domain": domain, "page": page, "offers": offers_for(domain, page)}
     return render(request, "vocabulary/offers.html", context)
 
 
@@ -168,8 +170,8 @@ def _pass_on(
             messages.success(request, done)
             return back(request, keyphrase)
     form = VocabularySearchForm({"q": request.GET.get("q", keyphrase.label)})
-    found = browsing.search(request.domain, form.query()[0]).exclude(pk=keyphrase.pk)
-    choices = browsing.listed(found[:CHOICES_SHOWN])
+    found = search(request.domain, form.query()[0])[: CHOICES_SHOWN + 1]
+    choices = browsing.with_uses([pk for pk in found if pk != keyphrase.pk][:CHOICES_SHOWN])
     context |= {"uses": keyphrase.indexing.count(), "form": form, "choices": choices}
     return render(request, template, context)
 

@@ -1,6 +1,7 @@
 """From an RDF file's triples to a description of each resource."""
 
 import hashlib
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -30,7 +31,7 @@ class Graph:
             language = value.language or ""
             datatype = _PLAIN if language else value.datatype.value
             tag = f"@{language}" if datatype == _PLAIN else f"^{datatype}"
-            statement = Statement(predicate, value.value, tag)
+            statement = Statement(predicate, value.value, sys.intern(tag))
         else:
             statement = Statement(predicate, _name(value))
         self._said[_name(quad.subject)].append(statement)
@@ -102,4 +103,5 @@ class Graph:
 
 
 def _name(term: object) -> str:
-    return term.value if isinstance(term, NamedNode) else str(term)
+    """Return one string for all the statements that name a resource, to save memory."""
+    return sys.intern(term.value if isinstance(term, NamedNode) else str(term))

@@ -3,7 +3,6 @@ import pytest
 from indexer.models import Review
 from indexer.services.review.api_reviews import learn_records
 from indexer.services.suggestions.live_models import domain_model
-from indexer.services.vocabulary.indexing import count_of_uses
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
 from tests.indexer.desk import PENDING, chosen, labels
@@ -19,7 +18,7 @@ def state(record):
     """Return its status, the model's number of records, and the number of uses of Amphore."""
     record.refresh_from_db()
     domain = record.domain
-    uses = domain.keyphrases.annotate(uses=count_of_uses()).get(label="Amphore").uses
+    uses = domain.keyphrases.get(label="Amphore").summary.uses
     with domain_model(domain) as model:
         return record.status, len(model), uses
 

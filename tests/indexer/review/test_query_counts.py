@@ -12,9 +12,9 @@ QUERIES = {
     "record": 20,
     "paste": 6,
     "review": 31,
-    "autocomplete": 8,
-    "choose": 19,
-    "finish": 50,
+    "autocomplete": 10,
+    "choose": 21,
+    "finish": 52,
 }
 
 

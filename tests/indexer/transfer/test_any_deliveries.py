@@ -26,6 +26,7 @@ from indexer.services.vocabulary.keyphrases import vocabulary_of
 from keyco.errors import KeycoError
 from tests.indexer.desk import member
 from tests.indexer.processes import SUBJECTS, records_text
+from tests.indexer.state import assert_summaries_are_true
 
 pytestmark = pytest.mark.usefixtures("untrained")
 
@@ -196,6 +197,7 @@ def test_catalogues_end_with_exactly_keycos_indexing(department, seed):
     for _ in range(5):
         for name in chance.sample(people.CHANGES, len(people.CHANGES)):
             people.change(name)
+            assert_summaries_are_true()
             match chance.randrange(6):
                 case 0:
                     people.deliver(kill_at=chance.randint(1, 45), act_at=chance.randint(1, 60))

@@ -20,7 +20,7 @@ from keyco.errors import KeycoError
 from keyco.keyphrases import label_key
 from tests.indexer.desk import member
 from tests.indexer.factories import make_domain
-from tests.indexer.state import EXAMPLE, every_row, skos
+from tests.indexer.state import EXAMPLE, assert_summaries_are_true, every_row, skos
 
 pytestmark = pytest.mark.usefixtures("untrained")
 
@@ -221,3 +221,4 @@ def test_no_history_costs_data_or_a_decision(keyco, dump, thesaurus, seed):
         assert twin.exports() == history.exports()
     while history.undoable:
         history.take_back()
+    assert_summaries_are_true()

@@ -8,6 +8,7 @@ from indexer.services.records.writing import set_indexing
 from indexer.services.transfer.importing import import_vocabulary
 from indexer.services.transfer.importing import vocabulary as vocabulary_import
 from indexer.services.vocabulary import browsing, curating
+from indexer.services.vocabulary.merge_offers import mergeable, offers_for
 from tests.indexer.state import (
     EXAMPLE,
     content,
@@ -82,7 +83,7 @@ def test_a_synonym_or_several_concepts_give_an_offer_and_change_nothing(
 
     assert "Merges offered on the vocabulary page: 2" in run.out
     assert indexing()["a"] == ["VASE", "Pot", "Autre"]
-    offers = browsing.offers(domain, browsing.offered(domain).values_list("pk", flat=True))
+    offers = offers_for(domain, mergeable(domain).values_list("pk", flat=True))
     assert [
         (shown(o.source.keyphrase), [shown(t.keyphrase) for t in o.targets]) for o in offers
     ] == [
@@ -278,5 +279,5 @@ def test_pactols_takes_the_keyphrases_that_are_its_preferred_labels(keyco, share
 
     assert {key: len(labels) for key, labels in indexing().items()} == sizes
     assert StoredKeyphrase.objects.exclude(uri="").get(label="amphore").indexing.exists()
-    [offer] = browsing.offers(keyphrase("Vase").domain, [keyphrase("Vase").pk])
+    [offer] = offers_for(keyphrase("Vase").domain, [keyphrase("Vase").pk])
     assert "récipient" in [target.keyphrase.label for target in offer.targets]

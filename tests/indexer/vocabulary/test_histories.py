@@ -10,7 +10,14 @@ from indexer.services.suggestions.training_data import indexed_records, keyphras
 from indexer.services.vocabulary import curating
 from indexer.services.vocabulary.keyphrases import vocabulary_of
 from keyco.errors import KeycoError
-from tests.indexer.state import EXAMPLE, content, every_row, logged_since, revision
+from tests.indexer.state import (
+    EXAMPLE,
+    assert_summaries_are_true,
+    content,
+    every_row,
+    logged_since,
+    revision,
+)
 
 pytestmark = pytest.mark.usefixtures("untrained")
 
@@ -95,6 +102,7 @@ def test_every_change_is_logged_and_every_import_is_foreseen_and_settled(
         assert differing(before[0], after[0]) <= records
         assert differing(before[1], after[1]) & before[1].keys() & after[1].keys() <= keyphrases
         assert all(after[0][name] for name in before[0])
+        assert_summaries_are_true()
         for row in StoredKeyphrase.objects.filter(redirect=None):
             assert "".join(map(str, row.labels.filter(kind="preferred"))) == row.label
 

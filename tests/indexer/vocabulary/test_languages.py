@@ -7,7 +7,8 @@ import pytest
 from indexer.models import Domain
 from indexer.services.accounts.tokens import create_token
 from indexer.services.review.completion import complete
-from indexer.services.vocabulary import browsing, curating
+from indexer.services.vocabulary import curating
+from indexer.services.vocabulary.searching import search
 from tests.indexer.factories import make_record
 
 THESAURUS = """
@@ -44,7 +45,7 @@ def detect(api, text, *languages):
 def test_labels_are_searched_in_every_language_and_shown_in_the_domains(bilingual):
     [offer] = complete(bilingual, "kil").offers
     assert (offer.label, offer.found_as) == ("Four", "Kiln")
-    assert list(browsing.search(bilingual, "grave")) == [bilingual.keyphrases.get(label="Tombe").pk]
+    assert list(search(bilingual, "grave")) == [bilingual.keyphrases.get(label="Tombe").pk]
 
 
 @pytest.mark.parametrize(("language", "certain"), [("fr", False), ("en", True)])

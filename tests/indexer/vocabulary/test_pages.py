@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from indexer.models import StoredKeyphrase
-from indexer.services.vocabulary import browsing
+from indexer.services.vocabulary.merge_offers import mergeable
 from tests.indexer.factories import make_domain, make_keyphrase, make_record
 from tests.indexer.state import indexing, keyphrase, shown, text, url, vocabulary
 
@@ -101,7 +101,7 @@ def test_an_offer_is_taken_declined_or_left(as_manager, domain, answer, label, l
 
     as_manager.post(url("decide_offers"), {str(keyphrase("Vase").pk): value})
 
-    assert (indexing()["c"], browsing.offered(domain).count()) == ([label], left)
+    assert (indexing()["c"], mergeable(domain).count()) == ([label], left)
 
 
 def test_ticked_proposals_of_this_domain_are_approved(as_manager, domain):

@@ -97,6 +97,14 @@ def test_keyphrases_keep_their_statuses_and_successors(user):
     assert statuses(user("manager")) == STATUSES
 
 
+def test_the_vocabulary_counts_each_keyphrases_records(user):
+    page = user("manager").page("/d/libraries/vocabulary/")
+    counts = list(map(int, texts(page, "//td[@class='number']")))
+    most_used = user("manager").page(page.xpath("//td/a/@href")[0])
+    assert counts == sorted(counts, reverse=True)
+    assert f"{counts[0]} records" in texts(most_used, "//h2")
+
+
 def test_what_was_merged_or_renamed_is_no_keyphrase_of_its_own(user):
     for former, label in FORMER_LABELS.items():
         page = user("manager").page("/d/libraries/vocabulary/", q=former)

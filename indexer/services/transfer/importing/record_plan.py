@@ -6,20 +6,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.models import (
+    CURRENT_LABEL_KINDS,
     Domain,
     Indexing,
-    Label,
-    LabelKind,
     RecordStatus,
     Review,
     StoredRecord,
 )
-from indexer.services.db.bulk import among, batches
+from indexer.services.db.bulk import batches
 from indexer.services.records.updates import RecordUpdate
 from indexer.services.transfer.importing.known_ids import CheckedBatch
 from indexer.services.transfer.importing.spool import IncomingRecord
 from indexer.services.vocabulary.keyphrases import Meaning, look_up
-from indexer.services.vocabulary.names import Name
+from indexer.services.vocabulary.names import Name, labels_with_keys
 from keyco.keyphrases import label_key
 
 
@@ -107,10 +106,14 @@ def _among_carried(stored: KnownRecord, name: Name, meaning: Meaning) -> tuple[N
 
 
 def _with_rivals(domain: Domain, keys: Collection[str]) -> set[str]:
-    labels = Label.objects.filter(domain_id=domain.pk, language="").exclude(kind=LabelKind.FORMER)
-    pairs = labels.values_list("key", "keyphrase__key")
-    found = (pair for batch in batches(keys) for pair in pairs.filter(key__in=among(batch)))
-    return {key for key, of in found if key != of}
+    return {
+        key
+        for batch in batches(keys)
+        for key, of in labels_with_keys(domain, batch)
+        .filter(kind__in=CURRENT_LABEL_KINDS)
+        .values_list("key", "keyphrase__key")
+        if key != of
+    }
 
 
 def _step(

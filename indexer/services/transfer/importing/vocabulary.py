@@ -17,7 +17,7 @@ from indexer.services.transfer.importing.stages import Stages, unreported
 from indexer.services.transfer.importing.target import sole_language, stored, target_domain
 from indexer.services.transfer.importing.thesauri import thesaurus_for
 from indexer.services.transfer.importing.transactions import importing
-from indexer.services.transfer.importing.vocabulary_report import Forecast
+from indexer.services.transfer.importing.vocabulary_report import VocabularyPreview
 from indexer.services.upkeep.editions import has_indexed_records, note_new_concepts
 from indexer.services.vocabulary.deriving.storing import derive_again
 from indexer.services.vocabulary.descriptions import entries_of, relations_of, store_entries
@@ -87,7 +87,7 @@ def import_vocabulary(
 def _report(
     domain: Domain, read: ParsedVocabulary, thesaurus: Thesaurus, changes: Sequence[EntryChange]
 ) -> VocabularyReport:
-    report = Forecast(domain, changes).report(len(read.concepts))
+    report = VocabularyPreview(domain, changes).report(len(read.concepts))
     report.thesaurus = thesaurus.name
     report.formats = [VOCABULARY_FORMATS[name].title for name in read.formats]
     report.refusals = [str(refusal) for refusal in read.refusals]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 
 from indexer.models import (
+    CURRENT_LABEL_KINDS,
     ConflictKind,
     Domain,
     Indexing,
     KeyphraseStatus,
-    LabelKind,
     StoredKeyphrase,
 )
 from indexer.services.db.bulk import among, batches
@@ -22,9 +22,10 @@ from indexer.services.vocabulary.deriving.keyphrases import Derived, derive
 from indexer.services.vocabulary.deriving.loading import load_layers
 from indexer.services.vocabulary.descriptions import ThesaurusEntry
 from indexer.services.vocabulary.keyphrases import vocabulary_of
+from indexer.services.vocabulary.names import ids_by_key, labels_with_keys
 from keyco.keyphrases import label_key
-from keyco.thesauri.concepts import is_concept, texts_of
-from keyco.thesauri.statements import PREFERRED
+from keyco.thesauri.concepts import concept_of, is_concept, key_of, links_of, texts_of
+from keyco.thesauri.statements import PREFERRED, REPLACED_BY, REPLACES
 
 
 class _Row(NamedTuple):
@@ -34,7 +35,7 @@ class _Row(NamedTuple):
     in_use: bool
 
 
-class Forecast:
+class VocabularyPreview:
     """Sets the keyphrases as they are against the same, derived with the changed entries."""
 
     def __init__(self, domain: Domain, changes: Sequence[EntryChange]) -> None:
@@ -51,10 +52,7 @@ class Forecast:
                 self._used[key].add(spelling)
             blank = vocabulary_of(domain).filter(label="")
             self._unlabelled |= set(blank.values_list("key", flat=True))
-        entries = {each.key: each.new for each in changes}
-        if not (domain.pk and domain.keyphrases.exists()):
-            # Every concept is just added, and all that is left to tell is which have no label.
-            entries = {key: each for key, each in entries.items() if not _has_label(each)}
+        entries = {each.key: each.new for each in _with_consequences(domain, changes)}
         self._layers = load_layers(domain, in_conflict, entries=entries)
         self._after = derive(self._layers)
         in_use = Exists(Indexing.objects.filter(keyphrase=OuterRef("pk")))
@@ -132,10 +130,40 @@ class Forecast:
         return "" in matches or all(spelling in matches for spelling in self._used[key])
 
 
+def _with_consequences(domain: Domain, changes: Sequence[EntryChange]) -> Iterator[EntryChange]:
+    """Yield the changes that must be derived to be reported.
+
+    The others add a labelled concept that shares no name with a stored keyphrase, and neither
+    replaces nor is replaced.
+    """
+    if not (domain.pk and domain.keyphrases.exists()):
+        yield from (each for each in changes if not _has_label(each.new))
+        return
+    in_succession = {
+        key
+        for each in changes
+        for predicate, other in links_of(each.new.description)
+        if predicate in (REPLACED_BY, REPLACES)
+        for key in (each.key, key_of(other))
+    }
+    for batch in batches(changes, 1000):
+        plain = (e for e in batch if not (e.old or e.key in in_succession) and _has_label(e.new))
+        names = {each.key: _names(each, domain.language) for each in plain}
+        asked = set().union(*names.values())
+        stored = set(ids_by_key(domain, asked))
+        stored.update(labels_with_keys(domain, asked).values_list("key", flat=True))
+        yield from (e for e in batch if e.key not in names or stored & names[e.key])
+
+
 def _has_label(entry: ThesaurusEntry) -> bool:
     return bool(texts_of(entry.description.statements)[PREFERRED])
 
 
+def _names(change: EntryChange, language: str) -> set[str]:
+    """Return a concept's key, and those of its labels."""
+    concept = concept_of(change.new.description, language)
+    return {change.key, *map(label_key, (concept.label, *concept.synonyms, *concept.hidden_labels))}
+
+
 def _label_keys(derived: Derived) -> Iterator[str]:
-    kinds = LabelKind.PREFERRED, LabelKind.SYNONYM, LabelKind.HIDDEN
-    return (label_key(text) for kind, text in derived.labels if kind in kinds)
+    return (label_key(text) for kind, text in derived.labels if kind in CURRENT_LABEL_KINDS)

@@ -68,10 +68,8 @@ def _of_group(group: Group, statuses: Statuses, redirects: Redirects) -> Derived
     label = renamed.text if renamed else next(group.head.labels(), "")
     status, successors = statuses.of(group)
     disagreements = list(statuses.disagreements(group))
-    stated, typed = (
-        group.head.stated,
-        latest(group.decisions, DecisionKind.TYPE, DecisionKind.BRANCH_TYPE),
-    )
+    stated = group.head.stated
+    typed = latest(group.decisions, DecisionKind.TYPE, DecisionKind.BRANCH_TYPE)
     heading = _heading(label, group, redirects)
     carried = from_text(heading)
     return Derived(
@@ -140,7 +138,7 @@ def _labels(label: str, group: Group) -> Iterator[tuple[str, str]]:
 
 
 def _translations(group: Group) -> Iterator[Translation]:
-    """Those of the concepts that were merged into the head are its synonyms."""
+    """Yield the labels in other languages. Only the head's own can be preferred."""
     found: dict[tuple[str, str], Translation] = {}
     for row in sorted(group.members, key=lambda row: (row is not group.head, row.key)):
         for each in row.stated.concept.translations if row.stated else ():

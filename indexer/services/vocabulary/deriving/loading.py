@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from indexer.models import (
     Decision,
     Domain,
-    Label,
     LabelKind,
     Relation,
     RelationKind,
@@ -19,7 +18,7 @@ from indexer.services.db.bulk import among, batches
 from indexer.services.vocabulary.deriving.codings import ThesaurusName
 from indexer.services.vocabulary.deriving.layers import Decided, Layers, Stated
 from indexer.services.vocabulary.descriptions import ThesaurusEntry, entries_of, name_of
-from indexer.services.vocabulary.names import Name
+from indexer.services.vocabulary.names import Name, labels_with_keys
 from keyco.keyphrases import label_key
 from keyco.thesauri import statements as skos
 from keyco.thesauri.concepts import concept_of, is_concept, key_of, links_of
@@ -89,11 +88,10 @@ class _Loader:
         yield from links.values_list("source__key", flat=True)
         labels = {label_key(label) for row in found.values() for label in row.labels()}
         yield from labels
-        named = Label.objects.filter(
-            domain_id=self._domain.pk, kind__in=[LabelKind.PREFERRED, LabelKind.FORMER]
-        )
         for batch in batches(labels):
-            yield from named.filter(key__in=among(batch)).values_list("keyphrase__key", flat=True)
+            named = labels_with_keys(self._domain, batch)
+            named = named.filter(kind__in=[LabelKind.PREFERRED, LabelKind.FORMER])
+            yield from named.values_list("keyphrase__key", flat=True)
 
     def _add_stated(self, rows: Mapping[str, Layers]) -> Iterator[str]:
         entries = dict(entries_of(self._domain, (key for key in rows if key not in self._entries)))

@@ -70,6 +70,7 @@ class Redirects:
                 yield LabelMatch(row.key, label, label not in current, row.is_deprecated)
 
     def _matches(self, row: Layers) -> dict[str, str]:
+        """Return the concepts that a row without a URI stands for, as in `matches`."""
         if row.uri or latest(row.decisions, DecisionKind.MERGE, DecisionKind.NO_MERGE):
             return {}
         if not row.is_label:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -17,7 +17,13 @@ from indexer.services.vocabulary.deriving.uses import show_uses_again
 from indexer.services.vocabulary.descriptions import ThesaurusEntry
 from indexer.services.vocabulary.names import redirected
 from indexer.services.vocabulary.relations import relatives
-from keyco.keyphrases import fold, label_key
+from indexer.services.vocabulary.summaries import (
+    DerivedSummary,
+    joined_labels,
+    store_summaries,
+    stored_uses,
+)
+from keyco.keyphrases import fold_key, label_key
 
 
 class _Columns(NamedTuple):
@@ -41,6 +47,14 @@ class _Columns(NamedTuple):
 
     def for_sql(self) -> tuple[object, ...]:
         return *self[:-3], *map(json.dumps, self[-3:])
+
+
+class _LabelColumns(NamedTuple):
+    kind: str
+    text: str
+    key: str
+    folded: str
+    language: str
 
 
 def derive_again(
@@ -69,7 +83,10 @@ def derive_again(
         return {pk for pk in rewritten if pick(before[pk]) != pick(after[pk])}
 
     update_rows(StoredKeyphrase, _Columns._fields, [(*after[pk].for_sql(), pk) for pk in rewritten])
-    changed = rewritten | _store_labels(domain, derived)
+    labels = {pk: list(_labels(each)) for pk, each in derived.items()}
+    changed = rewritten | _store_labels(domain, labels)
+    outdated = changed | after.keys() - stored_uses(after.keys() - changed).keys()
+    store_summaries(domain, {pk: _summary(after[pk], labels[pk]) for pk in sorted(outdated)})
     _store_conflicts(domain, derived)
     records = show_uses_again(differing("redirect_id", "matches", "homonyms"))
     if mark:
@@ -110,34 +127,45 @@ def _stored_columns(ids: Iterable[int]) -> dict[int, _Columns]:
     return {row[0]: _Columns._make(row[1:]) for row in found}
 
 
-def _store_labels(domain: Domain, derived: Mapping[int, Derived]) -> set[int]:
+def _labels(derived: Derived) -> Iterator[_LabelColumns]:
+    own = ((kind, text, "") for kind, text in derived.labels)
+    foreign = (
+        (LabelKind.TRANSLATION if preferred else LabelKind.FOREIGN_SYNONYM, text, language)
+        for language, text, preferred in derived.translations
+    )
+    for kind, text, language in (*own, *foreign):
+        key = label_key(text)
+        yield _LabelColumns(str(kind), text, key, fold_key(key), language)
+
+
+def _store_labels(domain: Domain, labels: Mapping[int, Sequence[_LabelColumns]]) -> set[int]:
     """Return the keyphrases whose labels have changed."""
     stored = defaultdict(set)
-    rows = Label.objects.values_list("keyphrase", "kind", "text", "language")
-    for batch in batches(derived):
-        for pk, kind, text, language in rows.filter(keyphrase__in=among(batch)):
-            stored[pk].add((kind, text, language))
-    labels = {pk: list(_labels(each)) for pk, each in derived.items()}
+    rows = Label.objects.values_list("keyphrase", *_LabelColumns._fields)
+    for batch in batches(labels):
+        for row in rows.filter(keyphrase__in=among(batch)):
+            stored[row[0]].add(row[1:])
     changed = {pk for pk, each in labels.items() if set(each) != stored.get(pk, set())}
     for batch in batches(changed & stored.keys()):
         Label.objects.filter(keyphrase__in=among(batch)).delete()
     insert_rows(
         Label,
-        ["domain_id", "keyphrase_id", "kind", "text", "key", "folded", "language"],
-        [
-            (domain.pk, pk, str(kind), text, label_key(text), fold(text), language)
-            for pk in sorted(changed)
-            for kind, text, language in labels[pk]
-        ],
+        ["domain_id", "keyphrase_id", *_LabelColumns._fields],
+        [(domain.pk, pk, *label) for pk in sorted(changed) for label in labels[pk]],
     )
     return changed
 
 
-def _labels(derived: Derived) -> Iterator[tuple[str, str, str]]:
-    """Yield each label's kind, text and language."""
-    yield from ((kind, text, "") for kind, text in derived.labels)
-    for language, text, preferred in derived.translations:
-        yield LabelKind.TRANSLATION if preferred else LabelKind.FOREIGN_SYNONYM, text, language
+def _summary(columns: _Columns, labels: Sequence[_LabelColumns]) -> DerivedSummary:
+    preferred = [each.folded for each in labels if each.kind == LabelKind.PREFERRED]
+    return DerivedSummary(
+        columns.status,
+        columns.listed,
+        in_thesaurus=columns.thesaurus_id is not None,
+        unlabelled=not preferred,
+        sort_key="".join(preferred),
+        labels=joined_labels(each.folded for each in labels),
+    )
 
 
 def _store_conflicts(domain: Domain, derived: Mapping[int, Derived]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from indexer.models import Indexing, StoredKeyphrase, StoredRecord
 from indexer.services.db.bulk import among, batches, update_rows
+from indexer.services.vocabulary.summaries import ShownUse, count_uses
 
 
 class Use(NamedTuple):
@@ -78,13 +79,18 @@ def _show_again(records: Sequence[int]) -> Iterable[tuple[int, str]]:
         stored[record].append((pk, shown, Use(*use)))
     meanings = Meanings(use for uses in stored.values() for *_, use in uses)
     moves, changed = [], set()
+    removed: list[ShownUse] = []
+    added: list[ShownUse] = []
     for record, uses in stored.items():
         distinct = meanings.distinct([use for *_, use in uses])
-        for (pk, old, _), new in zip(uses, distinct, strict=True):
+        for (pk, old, use), new in zip(uses, distinct, strict=True):
             if old != new:
                 moves.append((new, pk))
+                removed.append((old, use.run_id))
+                added.append((new, use.run_id))
                 changed.add(record)
     # In two steps, as no record may show a keyphrase twice even for a moment.
     update_rows(Indexing, ["keyphrase_id"], [(None, pk) for _, pk in moves])
     update_rows(Indexing, ["keyphrase_id"], [move for move in moves if move[0]])
+    count_uses(removed, added)
     return StoredRecord.objects.filter(pk__in=among(changed)).values_list("pk", "identifier")

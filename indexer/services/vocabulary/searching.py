@@ -1,0 +1,156 @@
+"""Finding keyphrases by what their labels hold, in one pass over the domain's summaries."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, overload
+
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Length, StrIndex, Substr
+
+from indexer.models import Domain, KeyphraseSummary, Label
+from indexer.services.db.bulk import among
+from indexer.services.vocabulary.names import ids_by_key, redirected
+from indexer.services.vocabulary.search_terms import exact_forms, search_terms
+from indexer.services.vocabulary.summaries import (
+    LABEL_END,
+    LABEL_START,
+    WORD_START,
+    spaced,
+    summaries_of,
+)
+from keyco.keyphrases import label_key
+
+UNLABELLED = "unlabelled"
+"""Searched for like a status."""
+SHORTEST_INFIX = 3
+"""Fewer letters than this are found in the middle of too many words to complete them."""
+MAX_WORDS = 12
+MAX_SORTED = 4000
+"""A search sorts this many finds. With more, an index that is in order soon yields a page."""
+
+_ALPHABETICAL = "unlabelled", "sort_key", "pk"
+_ORDERS = {"use": ("-uses", *_ALPHABETICAL), "label": _ALPHABETICAL, "newest": ("-pk",)}
+
+
+@dataclass(frozen=True, slots=True)
+class FoundIds:
+    """The ids that a search finds, read a slice at a time: `first`, and then the `rest`."""
+
+    total: int
+    first: list[int]
+    rest: QuerySet[KeyphraseSummary, int]
+
+    def __len__(self) -> int:
+        return self.total
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self[:])
+
+    @overload
+    def __getitem__(self, part: int) -> int: ...
+
+    @overload
+    def __getitem__(self, part: slice) -> list[int]: ...
+
+    def __getitem__(self, part: int | slice) -> int | list[int]:
+        if isinstance(part, int):
+            return self[part : part + 1][0]
+        start, stop, _ = part.indices(self.total)
+        rest_start, rest_stop = (max(0, at - len(self.first)) for at in (start, stop))
+        return [*self.first[start:stop], *self.rest[rest_start:rest_stop]]
+
+
+class MatchingLabel(NamedTuple):
+    keyphrase: int
+    text: str
+    language: str
+
+
+def search(domain: Domain, text: str = "", status: str = "", order: str = "use") -> FoundIds:
+    """Return the keyphrases with a label that holds every word, or with that URI.
+
+    By use, those whose label is the text itself come first.
+    """
+    of_status = Q(unlabelled=True) if status == UNLABELLED else Q(status=status) if status else Q()
+    rows = summaries_of(domain).filter(of_status)
+    if not (words := search_terms(text)):
+        return FoundIds(rows.count(), [], _ids(rows, order))
+
+    def with_ids(ids: Sequence[int]) -> QuerySet[KeyphraseSummary]:
+        return KeyphraseSummary.objects.filter(of_status, present=True, pk__in=among(ids))
+
+    rows = rows.filter(with_words(words))
+    ids = list(rows.order_by("pk").values_list("pk", flat=True)[:MAX_SORTED])
+    if len(ids) < MAX_SORTED:
+        rows = with_ids([*ids, *redirected(ids_by_key(domain, [text.strip()]).values()).values()])
+        total = rows.count()
+    else:
+        total = len(ids) + rows.filter(pk__gt=ids[-1]).count()
+    first: list[int] = []
+    if order == "use":
+        labels = Label.objects.filter(domain=domain, folded__in=exact_forms(text))
+        exact = set(labels.values_list("keyphrase", "key"))
+        first += _ids(with_ids([pk for pk, _ in exact]).filter(with_words(words)), order)
+        first.sort(key=lambda pk: (pk, label_key(text)) not in exact)
+    return FoundIds(total, first, _ids(rows.exclude(pk__in=among(first)), order))
+
+
+def completions(domain: Domain, folded: str, limit: int) -> list[MatchingLabel]:
+    """Return the labels that are the folded text or hold its words, of the best `limit` keyphrases.
+
+    Keyphrases with that very label come first, and then those of a thesaurus. Among these, one
+    with a label that begins with the text precedes one where it begins a word, and then the rest.
+    Ties go to the most used, and then to the shortest.
+    """
+    words = folded.split()[:MAX_WORDS]
+    beginning = LABEL_START + spaced(folded)
+    begins_label = Q(labels__contains=beginning)
+    begins_word = Q(labels__contains=WORD_START + spaced(words[0]))
+    from_beginning = Substr("labels", StrIndex("labels", Value(beginning)) + len(LABEL_START))
+    length = StrIndex(from_beginning, Value(LABEL_END))
+    if len(folded) < SHORTEST_INFIX:
+        rows = (
+            summaries_of(domain)
+            .filter(begins_label)
+            .order_by("-in_thesaurus", "-uses", length, "pk")
+        )
+        matching = Q(folded__startswith=folded)
+    else:
+        rows = (
+            summaries_of(domain)
+            .filter(with_words(words))
+            .order_by(
+                "-in_thesaurus",
+                Case(When(begins_label, then=0), When(begins_word, then=1), default=2),
+                "-uses",
+                Case(When(begins_label, then=length), default=Length("sort_key")),
+                "pk",
+            )
+        )
+        matching = _label_holding(words)
+    exact = Label.objects.filter(domain=domain, folded=folded).values("keyphrase")
+    ids = list(_ids(KeyphraseSummary.objects.filter(pk__in=exact), "use")[:limit])
+    ids += rows.values_list("pk", flat=True)[:limit]
+    labels = Label.objects.filter(matching, keyphrase__in=ids).order_by("pk")
+    found = sorted(
+        labels.values_list("keyphrase", "folded", "text", "language"),
+        key=lambda row: (ids.index(row[0]), not row[1].startswith(folded), len(row[1])),
+    )
+    return [MatchingLabel(pk, text, language) for pk, _, text, language in found]
+
+
+def with_words(words: Sequence[str]) -> Q:
+    """Select the summaries of the keyphrases that have every word in one label."""
+    in_any_label = Q(*(Q(labels__contains=spaced(word)) for word in words))
+    if len(words) == 1:
+        return in_any_label
+    own_labels = Label.objects.filter(keyphrase=OuterRef("pk"))
+    return in_any_label & Q(Exists(own_labels.filter(_label_holding(words))))
+
+
+def _label_holding(words: Sequence[str]) -> Q:
+    return Q(*(Q(folded__contains=word) for word in words))
+
+
+def _ids(rows: QuerySet[KeyphraseSummary], order: str) -> QuerySet[KeyphraseSummary, int]:
+    return rows.order_by(*_ORDERS[order]).values_list("pk", flat=True)
