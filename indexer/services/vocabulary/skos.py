@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -19,6 +20,17 @@ from keyco.thesauri.statements import Description, Statement, language_of, liter
 
 _IS_DEPRECATED = Statement(skos.DEPRECATED, "true", "^http://www.w3.org/2001/XMLSchema#boolean")
 _OF_DEPRECATION = (skos.DEPRECATED, skos.REPLACED_BY)
+
+
+class _ExportedRow(NamedTuple):
+    pk: int
+    key: str
+    uri: str
+    label: str
+    status: str
+    redirect: int | None
+    matches: Mapping[str, object]
+    successors: Sequence[int]
 
 
 def exported_vocabulary(domain: Domain) -> QuerySet[StoredKeyphrase]:
@@ -43,17 +55,17 @@ def descriptions_of(domain: Domain) -> Iterator[Description]:
 def _described(
     domain: Domain, keys: Sequence[str], subjects: Mapping[int, str], overruled: set[int]
 ) -> Iterator[Description]:
+    """`subjects` has the exported keyphrases' URIs, and `overruled` those a manager deprecated."""
     entries = dict(entries_of(domain, keys))
-    rows = {row.key: row for row in domain.keyphrases.filter(key__in=among(keys))}
+    found = domain.keyphrases.filter(key__in=among(keys)).values_list(*_ExportedRow._fields)
+    rows = {row.key: row for row in map(_ExportedRow._make, found)}
     ids = [row.pk for row in rows.values() if row.pk in subjects]
-    links, labels = relatives(ids), defaultdict(list)
-    for label in Label.objects.filter(keyphrase__in=among(ids), language=""):
-        labels[label.keyphrase_id].append(label)
+    links, labels = relatives(ids), _other_labels(ids)
     for key in keys:
         row, entry = rows.get(key), entries.get(key)
         if row and row.pk in subjects:
             entry = entry or ThesaurusEntry(Description(subjects[row.pk], ()), None)
-            said = _with_labels(entry.description, row, labels[row.pk], domain.language)
+            said = _with_labels(entry.description, row.label, labels[row.pk], domain.language)
             said = _with_status(said, row, entry.missing, row.pk in overruled)
             others = [
                 (skos.BROADER, links[row.pk].broader),
@@ -65,24 +77,37 @@ def _described(
                 Statement(p, subjects[pk]) for p, pks in others for pk in pks if pk in subjects
             ]
             yield Description(subjects[row.pk], ordered(said))
-        elif entry and not (row and row.redirect_id and is_concept(entry.description.statements)):
+        elif entry and row and row.redirect and is_concept(entry.description.statements):
+            # A listed label that stands for a concept was not merged: it is that concept.
+            if row.redirect in subjects and "" not in row.matches:
+                yield _as_replaced(entry.description, subjects[row.redirect])
+        elif entry:
             yield entry.description
-        elif (
-            entry and row and (head := subjects.get(row.redirect_id or 0)) and "" not in row.matches
-        ):
-            said = _without(entry.description.statements, _OF_DEPRECATION)
-            merged = [_IS_DEPRECATED, Statement(skos.REPLACED_BY, head)]
-            yield Description(entry.description.subject, ordered(said + merged))
+
+
+def _other_labels(ids: Sequence[int]) -> defaultdict[int, dict[str, tuple[str, str]]]:
+    """Return each keyphrase's synonyms, hidden and former labels: a kind and a text, by key."""
+    kinds = LabelKind.SYNONYM, LabelKind.HIDDEN, LabelKind.FORMER
+    labels = Label.objects.filter(keyphrase__in=among(ids), kind__in=kinds)
+    found: defaultdict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
+    for pk, key, kind, text in labels.values_list("keyphrase", "key", "kind", "text"):
+        found[pk][key] = kind, text
+    return found
+
+
+def _as_replaced(description: Description, successor: str) -> Description:
+    said = _without(description.statements, _OF_DEPRECATION)
+    replaced = [_IS_DEPRECATED, Statement(skos.REPLACED_BY, successor)]
+    return Description(description.subject, ordered(said + replaced))
 
 
 def _with_labels(
-    description: Description, row: StoredKeyphrase, labels: Sequence[Label], language: str
+    description: Description, label: str, others: Mapping[str, tuple[str, str]], language: str
 ) -> list[Statement]:
     """Put a manager's label and synonyms in the place of the thesaurus's. Former ones are added."""
     concept = concept_of(description, language)
     stated = {label_key(text) for text in (*concept.synonyms, *concept.hidden_labels)}
-    others = {label.key: label for label in labels if label.kind != LabelKind.PREFERRED}
-    renamed = row.label != concept.label
+    renamed = label != concept.label
 
     def stays(statement: Statement) -> bool:
         if (text := text_of(statement)) is None:
@@ -94,19 +119,19 @@ def _with_labels(
         return not (replaced and language_of(text.tag) in ("", language))
 
     said = list(filter(stays, description.statements))
-    if renamed and row.label:
-        said.append(literal(skos.PREFERRED, row.label, language))
-    for key, label in others.items():
+    if renamed and label:
+        said.append(literal(skos.PREFERRED, label, language))
+    for key, (kind, text) in others.items():
         if key not in stated:
-            predicate = skos.HIDDEN if label.kind == LabelKind.HIDDEN else skos.SYNONYM
-            said.append(literal(predicate, label.text, language))
+            predicate = skos.HIDDEN if kind == LabelKind.HIDDEN else skos.SYNONYM
+            said.append(literal(predicate, text, language))
     return (
         said if is_concept(description.statements) else [*said, Statement(skos.TYPE, skos.CONCEPT)]
     )
 
 
 def _with_status(
-    said: list[Statement], row: StoredKeyphrase, missing: bool, overruled: bool
+    said: list[Statement], row: _ExportedRow, missing: bool, overruled: bool
 ) -> list[Statement]:
     stated = is_deprecated(Description(row.uri, tuple(said)))
     if row.status == KeyphraseStatus.APPROVED:
