@@ -2,8 +2,7 @@
 
 import math
 import os
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,9 @@ from keyco.messages import Message
 
 MAX_TOKENS = 96
 _MAX_CHARACTERS = 12 * MAX_TOKENS
-_CHARACTERS_AT_ONCE = 4096
+_TOKENS_AT_ONCE = 1600
+_MOST_PADDING = 60
+"""Reading this many tokens takes as long as starting another batch."""
 _PROBE = "A sentence, une phrase, ein Satz."
 
 
@@ -47,18 +48,31 @@ class Encoder:
         """Return the unit vector of each text's first `MAX_TOKENS`; shape (texts, dimensions)."""
         # Half of a surrogate pair, which JSON can hold, makes the tokenizer fail.
         texts = [text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
-        # A batch is padded to its longest text, so texts of like length go together.
-        by_length = defaultdict(list)
-        for at, text in enumerate(texts):
-            by_length[min(len(text).bit_length(), 9)].append(at)
         vectors = np.zeros((len(texts), self._model.get_embedding_dimension()), np.float32)
-        for bits, positions in by_length.items():
-            vectors[positions] = self._model.encode(
-                [texts[at] for at in positions],
-                batch_size=_CHARACTERS_AT_ONCE >> max(bits, 5),
-                show_progress_bar=False,
+        for batch in _of_like_length(self._token_counts(texts)) if texts else ():
+            vectors[batch] = self._model.encode(
+                [texts[at] for at in batch], batch_size=len(batch), show_progress_bar=False
             )
         return unit(vectors)
+
+    def _token_counts(self, texts: list[str]) -> list[int]:
+        """A static model pads nothing, so to it all texts are alike."""
+        mask = self._model.preprocess(texts).get("attention_mask")
+        return [1] * len(texts) if mask is None else mask.sum(1).tolist()
+
+
+def _of_like_length(lengths: list[int]) -> Iterator[list[int]]:
+    """Yield the positions in batches, longest first. A batch is padded to its longest text."""
+    batch: list[int] = []
+    padding = 0
+    for at in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
+        longest = lengths[batch[0] if batch else at]
+        padding += longest - lengths[at]
+        if padding > _MOST_PADDING or len(batch) * longest >= _TOKENS_AT_ONCE:
+            yield batch
+            batch, padding = [], 0
+        batch.append(at)
+    yield batch
 
 
 def encoder_name(name: str | Path) -> str:
@@ -111,8 +125,10 @@ def _loader() -> Any:
     # bfloat16 is twice as fast where the processor has it, and far slower elsewhere.
     has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
     dtype = torch.bfloat16 if has_bfloat16 else torch.float32
+    # On texts this short, plain attention is faster than PyTorch's fused kernel.
+    arithmetic = {"dtype": dtype, "attn_implementation": "eager"}
     return lambda name, **options: SentenceTransformer(
-        name, device="cpu", trust_remote_code=False, model_kwargs={"dtype": dtype}, **options
+        name, device="cpu", trust_remote_code=False, model_kwargs={**arithmetic}, **options
     )
 
 
