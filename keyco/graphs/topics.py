@@ -12,8 +12,8 @@ from keyco.graphs.edges import Edges
 from keyco.text.analysis import Analysis, Runs
 
 MIN_SIMILARITY = 0.25
-MAX_SHARERS = 100
-"""A candidate is compared with this many of those that hold a stem; only a book has more."""
+MAX_SHARERS = 24
+"""A candidate is compared with this many of those that hold a stem; no abstract has more."""
 
 _WHOLE = float(math.lcm(*range(1, 25)))
 """In parts of this, similarities are whole numbers, so equal means tie however they were summed."""
