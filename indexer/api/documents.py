@@ -11,7 +11,8 @@ from keyco.formats.raw_records import clean, keyed, tidied_metadata, typed_text
 from keyco.keyphrases import Keyphrase
 from keyco.plain import plain_form
 from keyco.records import MAX_METADATA_LENGTH, MAX_RECORD_LENGTH, Record, check_counts
-from keyco.suggestions import Span, Suggestion
+from keyco.suggestions import Ranking, Span, Suggestion
+from keyco.text.languages import stated_language
 from keyco.text.titles import split_title
 from keyco.thesauri.minted_uris import mint, minted_label
 
@@ -24,8 +25,12 @@ class Submission:
     has_title: bool
     """Whether the record's title is the start of the document's text."""
 
-    def result(self, suggestion: Suggestion, language: str) -> dict[str, object]:
-        """Label it in `language`, where its keyphrase has a translation."""
+    def results(self, ranking: Ranking, language: str) -> list[dict[str, object]]:
+        """Label each in `language`, where its keyphrase has a translation."""
+        code = stated_language(language)
+        return [self._result(suggestion, code) for suggestion in ranking.suggestions]
+
+    def _result(self, suggestion: Suggestion, language: str) -> dict[str, object]:
         keyphrase = suggestion.keyphrase
         return {
             "uri": suggestion.uri or mint(suggestion.label),

@@ -32,8 +32,12 @@ def suggest(
         for name, values in request.POST.lists()
         if name.startswith("metadata_")
     }
+    submission = submit(form.text, metadata, domain.language)
+    ranking = suggesting.suggest(
+        domain, submission.record, limit=form.limit, threshold=form.threshold
+    )
     # A ready response: ninja would take longer to check the results than keyco to find them.
-    return JsonResponse({"results": _results(domain, form.text, metadata, form)})
+    return JsonResponse({"results": submission.results(ranking, form.language)})
 
 
 @router.post(
@@ -49,12 +53,14 @@ def suggest_batch(
 ) -> HttpResponse:
     """Suggest keyphrases for up to 32 documents."""
     domain = _project_for(request, project_id, selection)
+    submissions = [submit(each.text, each.metadata, domain.language) for each in batch.documents]
+    records = [each.record for each in submissions]
+    rankings = suggesting.suggest_all(
+        domain, records, limit=selection.limit, threshold=selection.threshold
+    )
     answers = [
-        {
-            "document_id": each.document_id,
-            "results": _results(domain, each.text, each.metadata, selection),
-        }
-        for each in batch.documents
+        {"document_id": document.document_id, "results": each.results(ranking, selection.language)}
+        for document, each, ranking in zip(batch.documents, submissions, rankings, strict=True)
     ]
     return JsonResponse(answers, safe=False)
 
@@ -80,18 +86,3 @@ def _project_for(request: TokenRequest, project_id: str, selection: schemas.Sele
     if selection.language and not has_labels_in(domain, stated_language(selection.language)):
         raise HttpError(400, f'language "{selection.language}" not supported by vocabulary')
     return domain
-
-
-def _results(
-    domain: Domain, text: str, metadata: schemas.GivenMetadata, selection: schemas.Selection
-) -> list[dict[str, object]]:
-    submission = submit(text, metadata, domain.language)
-    ranking = suggesting.suggest(
-        domain,
-        submission.record,
-        method="learned",
-        limit=selection.limit,
-        threshold=selection.threshold,
-    )
-    language = stated_language(selection.language)
-    return [submission.result(suggestion, language) for suggestion in ranking.suggestions]

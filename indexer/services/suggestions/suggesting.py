@@ -1,4 +1,4 @@
-"""Suggestions for one record, from the domain's model as it is now."""
+"""Suggestions for a few records, from the domain's model as it is now."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,9 +9,11 @@ from indexer.models import Domain
 from indexer.services.suggestions.live_models import domain_model
 from indexer.services.suggestions.model_slots import ModelNotReady
 from keyco.keyphrases import Keyphrase, handle_of
+from keyco.learning.batch import BATCH_SIZE
 from keyco.methods import DEFAULT_METHOD, uses_encoder
 from keyco.records import Record
 from keyco.suggestions import Limit, Ranking, Suggestion
+from keyco.text.analysis import batches_by_language
 
 
 def suggest(
@@ -24,6 +26,19 @@ def suggest(
 ) -> Ranking:
     with domain_model(domain, [record] if uses_encoder(method) else [], asked=[record]) as model:
         return keyco.methods.suggest(model, record, method=method, limit=limit, threshold=threshold)
+
+
+def suggest_all(
+    domain: Domain, records: Sequence[Record], *, limit: Limit, threshold: float
+) -> list[Ranking]:
+    """Return what `suggest` gives for each. Other requests get the model between two batches."""
+    rankings: dict[int, Ranking] = {}
+    for _, positions in batches_by_language(records, domain.language, BATCH_SIZE):
+        some = [records[at] for at in positions]
+        with domain_model(domain, some, asked=some) as model:
+            ranked = keyco.methods.suggest_all(model, some, limit=limit, threshold=threshold)
+            rankings.update(zip(positions, ranked, strict=True))
+    return [rankings[at] for at in range(len(records))]
 
 
 def companions(

@@ -9,7 +9,7 @@ from indexer.models import Membership, RecordStatus, Review
 from indexer.services.accounts.tokens import create_token, revoke_tokens
 from indexer.services.quality.acceptance import quality_of
 from indexer.services.review import undoing
-from indexer.services.suggestions import suggesting
+from keyco.methods import learned
 from tests.indexer.factories import make_domain, make_keyphrase, make_record
 
 PROJECT = "/v1/projects/archeo"
@@ -309,8 +309,8 @@ def test_metadata_is_stored_by_learning_and_added_to(api, domain):
 
 
 def test_metadata_reaches_the_method(api, monkeypatch):
-    seen, real = [], suggesting.suggest
-    monkeypatch.setattr(suggesting, "suggest", lambda d, r, **k: seen.append(r) or real(d, r, **k))
+    seen, real = [], learned.rank_all
+    monkeypatch.setattr(learned, "rank_all", lambda it: seen.extend(it.records) or real(it))
     form = "text=Or&metadata_title=T&metadata_authors=A&metadata_authors=B"
 
     api.post(f"{PROJECT}/suggest", form, FORM)
