@@ -71,7 +71,9 @@ CORPORA = {
 """Those that the bundled ranker was fitted on."""
 TIB = Corpus("tib", "tib/{}.jsonl.gz", 5)
 MEDLINE = Corpus("medline", "medline/{}.jsonl.gz", 10)
-BESIDE_ANNIF = {"medline": MEDLINE, "tib-en": Corpus("tib-en", TIB.pattern, 5, "en"), **CORPORA}
+_TIB_ENGLISH = Corpus("tib-en", TIB.pattern, 5, "en")
+*_SMALL, _TIB_GERMAN = CORPORA.values()
+BESIDE_ANNIF = {each.name: each for each in (*_SMALL, MEDLINE, _TIB_ENGLISH, _TIB_GERMAN)}
 
 
 def add_corpora_option(parser: ArgumentParser, names: Iterable[str] = CORPORA) -> None:

@@ -1,6 +1,6 @@
 """How long an indexer waits for each page and click, on tib-de, over HTTP on this machine.
 
-Usage: python -m benchmarks.pages [--home DIR] [--records 100]
+Usage: python -m benchmarks.pages [--home DIR] [--records 100] [--encoder NAME_OR_FOLDER]
 
 DIR is a data folder that already holds the domain tib-de. It is copied, never changed.
 """
@@ -90,12 +90,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--home", type=Path)
     parser.add_argument("--records", type=int, default=100)
+    parser.add_argument("--encoder", help="give the domain this sentence encoder first")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Installation(Path(folder, "home")) as keyco:
         if options.home:
             shutil.copytree(options.home, keyco.home)
         else:
             keyco.run("import_records", "tib-de", TIB.train)
+        if options.encoder:
+            keyco.run("train", "tib-de", "--encoder", options.encoder)
         waits = measure(keyco, options.records)
     header("wait", "requests", "median, ms", "95th percentile, ms")
     for name, times in waits.items():

@@ -3,13 +3,14 @@
 Usage: python -m benchmarks.speed [--corpora NAME…] [--folder DIR] [--batch 20000] [--accuracy]
 
 Annif trains only once for a folder, so the cost of its training may be an earlier run's. What needs
-a large domain runs on the last corpus named.
+a large domain runs on the last corpus named, and reviews are timed on the first one too.
 """
 
 import filecmp
 import json
+import random
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice, product
+from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -84,11 +85,31 @@ def methods(keyco: Keyco) -> None:
 
 def long_records(keyco: Keyco) -> None:
     text = " ".join(record["abstract"] for record in read_lines(keyco.corpus.train)) * 2
-    header("one record", "CPU s", "peak MB")
-    for method, length in product(("learned", "topiccorank"), (100_000, 500_000)):
-        book = write_lines(keyco.folder / "book.jsonl", [{"id": "b", "abstract": text[:length]}])
-        cost = keyco.annotate(book, keyco.folder / "out.jsonl", "--method", method)
-        row(f"{length:,} characters, `{method}`", f"{cost.cpu:.2f}", f"{cost.peak_mb:.0f}")
+    header("one record", "50,000 characters, CPU s", "500,000", "growth", "peak MB")
+    for method in "learned", "topiccorank":
+        costs, first = [], start_up(keyco, "--method", method)
+        for length in 50_000, 500_000:
+            book = write_lines(
+                keyco.folder / "book.jsonl", [{"id": "b", "abstract": text[:length]}]
+            )
+            costs.append(keyco.annotate(book, keyco.folder / "out.jsonl", "--method", method))
+        short, long = (each.cpu - first.cpu for each in costs)
+        figures = f"{short:.2f}", f"{long:.2f}", f"{long / short:.1f}×", f"{costs[1].peak_mb:.0f}"
+        row(f"`{method}`, start-up aside", *figures)
+
+
+def many_keyphrases(keyco: Keyco) -> None:
+    """Train on 2,000 records with as many keyphrases each as a record may have."""
+    chance, real = random.Random(0), list(read_lines(keyco.corpus.train))
+    labels = sorted({label for record in real for label in record["keyphrases"]})
+    records = (
+        record | {"id": str(number), "keyphrases": chance.sample(labels, 500)}
+        for number, record in enumerate(islice(cycle(real), 2_000))
+    )
+    path = write_lines(keyco.folder / "many.jsonl", records)
+    cost = cost_of(Installation(keyco.folder / "many"), "import_records", "d", path)
+    header("import and train", "CPU s", "peak MB")
+    row("2,000 records of 500 keyphrases", f"{cost.cpu:.0f}", f"{cost.peak_mb:,.0f}")
 
 
 def waits(keyco: Keyco) -> None:
@@ -122,8 +143,10 @@ def main() -> None:
         if "linguistics" in by_name:
             methods(by_name["linguistics"].keyco)
             long_records(by_name["linguistics"].keyco)
+            many_keyphrases(by_name["linguistics"].keyco)
         scores = accuracy.report(by_name) if options.accuracy else {}
-        waits(largest)
+        for name in dict.fromkeys([options.corpora[0], options.corpora[-1]]):
+            waits(by_name[name].keyco)
     accuracy.check_floors(scores)
 
 
