@@ -1,13 +1,12 @@
 """Arrays that take one more record cheaply, however large they are, and save without pickle."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from keyco.arrays import Entries, Ints, counted, expand_ranges, firsts, join, look_up
+from keyco.arrays import Entries, Ints, expand_ranges
 
 
 class ArrayState:
@@ -117,113 +116,3 @@ class Strings(Rows):
 
     def text(self, row: int) -> str:
         return self[row].tobytes().decode(errors="surrogatepass")
-
-
-class Postings(ArrayState):
-    """An inverted index. New entries wait in a short run, so that the long one is rarely copied."""
-
-    STATE = ("keys", "values", "new_keys", "new_values")
-    SHORT = 50_000
-
-    def __init__(self, key_type: DTypeLike, value_type: DTypeLike) -> None:
-        self.keys = self.new_keys = np.zeros(0, key_type)
-        self.values = self.new_values = np.zeros(0, value_type)
-
-    def add(self, keys: Ints, values: Entries) -> None:
-        order = keys.argsort()
-        self.add_ordered(keys.take(order), values.take(order))
-
-    def add_ordered(self, keys: Ints, values: Entries) -> None:
-        if not len(keys):
-            return
-        keys, values = self._merged(self.new_keys, self.new_values, keys, values)
-        if len(keys) > self.SHORT or len(self.keys) < self.SHORT:
-            self.keys, self.values = self._merged(self.keys, self.values, keys, values)
-            keys, values = keys[:0].copy(), values[:0].copy()
-        self.new_keys, self.new_values = keys, values
-
-    def between(self, lows: Ints, highs: Ints) -> tuple[Ints, Ints, Entries]:
-        """Return the entries in each closed range of keys: its number, their keys and values."""
-        found = []
-        for keys, values in self._runs():
-            starts = keys.searchsorted(lows)
-            segments, positions = expand_ranges(starts, keys.searchsorted(highs, "right") - starts)
-            found.append((segments, keys.take(positions), values.take(positions)))
-        segments, keys, values = _concatenated(found)
-        return segments, keys, values
-
-    def find(self, keys: Ints) -> tuple[Ints, Entries]:
-        """Return the values of these keys, each with its key's position in `keys`."""
-        found = []
-        for ordered, values in self._runs():
-            segments, positions = join(ordered, keys)
-            found.append((segments, values.take(positions)))
-        segments, values = _concatenated(found)
-        return segments, values
-
-    def lists(self, keys: Ints) -> tuple[Ints, Entries]:
-        """Return what `find` does. It copies whole stretches, for a few keys with many values."""
-        lengths, stretches = [], []
-        for ordered, values in self._runs():
-            starts, ends = ordered.searchsorted(keys), ordered.searchsorted(keys, "right")
-            stored, size = values.view(np.uint8).data, values.itemsize
-            bounds = zip((starts * size).tolist(), (ends * size).tolist(), strict=True)
-            stretches += [stored[start:end] for start, end in bounds]
-            lengths.append(ends - starts)
-        segments = np.arange(len(keys) * len(lengths)) % max(len(keys), 1)
-        return segments.repeat(np.concatenate(lengths)), np.frombuffer(
-            b"".join(stretches), values.dtype
-        )
-
-    def _runs(self) -> Iterator[tuple[Ints, Entries]]:
-        yield self.keys, self.values
-        if len(self.new_keys):
-            yield self.new_keys, self.new_values
-
-    def _merged(
-        self, keys: Ints, values: Entries, more_keys: Ints, more_values: Entries
-    ) -> tuple[Entries, Entries]:
-        if not len(keys):
-            return more_keys, more_values.astype(values.dtype, copy=False)
-        places = keys.searchsorted(more_keys)
-        return np.insert(keys, places, more_keys), np.insert(values, places, more_values)
-
-
-class CountTable(Postings):
-    """A count for each key. Adding -1 exactly undoes adding 1."""
-
-    def __init__(self, key_type: DTypeLike) -> None:
-        super().__init__(key_type, np.int32)
-        self._subtracted: list[tuple[Ints, Entries]] = []
-
-    def count(self, keys: Ints, step: int = 1) -> None:
-        keys, counts = counted(keys)
-        self.add_ordered(keys, step * counts)
-
-    def without(self, keys: Ints) -> Self:
-        """Return a table to read, in which these keys count once less for each time they occur."""
-        table, (keys, counts) = copy(self), counted(keys)
-        table._subtracted = [*self._subtracted, (keys, -counts)] if len(keys) else self._subtracted
-        return table
-
-    def counts_of(self, keys: Ints) -> Ints:
-        # Searching in order reads a large table through, and not all over.
-        order, counts = keys.argsort(), np.empty(len(keys), np.int32)
-        counts[order] = sum(look_up(*run, keys.take(order)) for run in self._runs())
-        return counts
-
-    def _runs(self) -> Iterator[tuple[Ints, Entries]]:
-        yield from super()._runs()
-        yield from self._subtracted
-
-    def _merged(
-        self, keys: Ints, values: Entries, more_keys: Ints, more_values: Entries
-    ) -> tuple[Entries, Entries]:
-        keys, values = super()._merged(keys, values, more_keys, more_values)
-        starts = firsts(keys).nonzero()[0]
-        totals = np.add.reduceat(values, starts, dtype=np.int32)
-        return keys[starts[totals != 0]], totals[totals != 0]
-
-
-def _concatenated(runs: Sequence[tuple[Entries, ...]]) -> tuple[Entries, ...]:
-    return runs[0] if len(runs) == 1 else tuple(map(np.concatenate, zip(*runs, strict=True)))

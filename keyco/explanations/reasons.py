@@ -112,10 +112,8 @@ def _self_contained(
     nounless = []
     for phrase in phrases:
         firsts, afters, own = tokens(phrase)
-        is_likely, is_whole = (
-            phrase.score >= _LIKELY,
-            (~nominal[firsts - 1] & ~nominal[afters]).any(),
-        )
+        is_likely = phrase.score >= _LIKELY
+        is_whole = (~nominal[firsts - 1] & ~nominal[afters]).any()
         if not (is_likely or (is_whole and unlisted[own].any())):
             continue
         if is_likely or (analysis.tags[own] <= Tag.PROPER_NOUN).any():

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from keyco.arrays import Floats, Ints, firsts, grouped, pairs_within
-from keyco.tables import ArrayState, Column, CountTable
+from keyco.sorted_tables import CountTable
+from keyco.tables import ArrayState, Column
 
 MAX_PAIRED = 40
 """A record's pairs of keyphrases grow with their square. Past this many, they are not stored."""
@@ -57,7 +58,7 @@ class DomainGraph(ArrayState):
         cells = ((sets * size + places) * size).take(one) + places.take(other)
         weights.put(cells, self._pairs.counts_of(_packed(ordered.take(one), ordered.take(other))))
         weights = weights + weights.transpose(0, 2, 1)
-        if len(self._unpaired.keys):
+        if self._unpaired:
             for at, incidence in enumerate(self._unpaired_incidences(keyphrases)):
                 weights[at] += (incidence @ incidence.T) * ~np.eye(size, dtype=np.bool_)
         return weights

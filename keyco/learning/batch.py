@@ -73,11 +73,9 @@ class Batch:
         Both have shape (2, matches): the wording alone, then with the stop words before it.
         Several words are in at most as many records as their rarest pair.
         """
-        terms, stems, (starts, lengths) = (
-            self.analysis.terms,
-            self.analysis.stems,
-            self.matches.runs,
-        )
+        terms = self.analysis.terms
+        stems = self.analysis.stems
+        starts, lengths = self.matches.runs
         pairs = pair_hashes(stems[:-1], stems[1:])
         words = wording_hashes(stems.take(starts), wordings_of(terms.take(starts)))
         wordings = np.where(lengths == 1, words, pairs.take(starts))

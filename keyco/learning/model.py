@@ -26,7 +26,8 @@ from keyco.learning.index.vocabulary import VocabularyIndex
 from keyco.learning.ranker.network import Ranker, bundled_ranker
 from keyco.progress import Progress, silent
 from keyco.records import Record
-from keyco.tables import ArrayState, CountTable
+from keyco.sorted_tables import CountTable
+from keyco.tables import ArrayState
 from keyco.text.terms import lexicon
 
 _CHUNK = 20_000

@@ -17,8 +17,8 @@ from keyco.learning.model import DomainModel
 from keyco.learning.query import Query
 from keyco.methods.options import Options
 from keyco.methods.wording import assigned
+from keyco.sorted_tables import Postings
 from keyco.suggestions import Suggestion
-from keyco.tables import Postings
 from keyco.text.analysis import Runs
 
 MAX_WORDS = 5

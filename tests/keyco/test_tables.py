@@ -9,19 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keyco.learning.storage import load, save
-from keyco.tables import CountTable, Postings, Rows, Strings
+from keyco.sorted_tables import CountTable, Postings
+from keyco.tables import Rows, Strings
 
 KEYS = np.arange(12, dtype=np.uint32)
 BATCHES = st.lists(st.lists(st.integers(0, 11), max_size=6), max_size=10)
 
 
-# With runs this short, entries keep moving from the new run to the long one.
-class ShortPostings(Postings):
-    SHORT = 4
-
-
-class ShortCountTable(CountTable):
-    SHORT = 4
+@pytest.fixture(autouse=True, scope="module")
+def short_runs():
+    """With runs this short, entries keep moving from the new run to the long one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("keyco.sorted_tables.SHORT_RUN", 4)
+        yield
 
 
 def append(rows, lists):
@@ -38,31 +38,34 @@ def through_a_file(state, blank):
 @settings(max_examples=40)
 @given(BATCHES)
 def test_postings_find_every_value_of_a_key(batches):
-    postings, expected = ShortPostings(np.uint32, np.int32), []
+    postings, expected = Postings(np.uint32, np.int32), []
     for keys in batches:
         values = range(len(expected), len(expected) + len(keys))
         postings.add(np.array(keys, np.uint32), np.array(values, np.int32))
         expected += zip(keys, values, strict=True)
         assert sorted(zip(*postings.find(KEYS), strict=True)) == sorted(expected)
-        assert sorted(zip(*postings.lists(KEYS), strict=True)) == sorted(expected)
+        postings = through_a_file(postings, Postings(np.uint32, np.int32))
 
 
 @settings(max_examples=40)
 @given(BATCHES, st.randoms())
 def test_a_count_table_counts_as_a_counter_does_up_and_down_again(batches, chance):
-    tally, expected = ShortCountTable(np.uint32), Counter()
+    tally, expected = CountTable(np.uint32), Counter()
     for step in (1, -1):
         for keys in chance.sample(batches, len(batches)):
             tally.count(np.array(keys, np.uint32), step)
             expected.update({key: step * keys.count(key) for key in keys})
-            assert np.bincount(*tally.find(KEYS), 12).tolist() == [expected[k] for k in range(12)]
-        tally = through_a_file(tally, ShortCountTable(np.uint32))
+            assert tally.counts_of(KEYS).tolist() == [expected[k] for k in range(12)]
+            pairs, _, counts = tally.between(KEYS[::2], KEYS[1::2])
+            totals = [expected[k] + expected[k + 1] for k in range(0, 12, 2)]
+            assert np.bincount(pairs, counts, 6).tolist() == totals
+        tally = through_a_file(tally, CountTable(np.uint32))
 
 
 @settings(max_examples=30)
 @given(BATCHES, st.integers(0, 10))
 def test_a_count_table_without_some_keys_leaves_the_table_as_it_is(batches, cut):
-    tally, every = ShortCountTable(np.uint32), [key for keys in batches for key in keys]
+    tally, every = CountTable(np.uint32), [key for keys in batches for key in keys]
     for keys in batches:
         tally.count(np.array(keys, np.uint32))
     rest = tally.without(np.array(every[:cut], np.uint32))

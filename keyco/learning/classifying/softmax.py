@@ -55,10 +55,8 @@ def _cue_matrix(model: DomainModel, rows: Ints) -> tuple[Ints, Sparse]:
     records, parts = model.records, np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
 
     def cues(some: Ints) -> Cues:
-        ngrams, values = (
-            Cues._make(records.vectors(some)),
-            RecordValues(*records.values.gather(some)),
-        )
+        ngrams = Cues._make(records.vectors(some))
+        values = RecordValues(*records.values.gather(some))
         found = cues_of(ngrams, records.titles(some), values, model.idf_table)
         return found._replace(records=found.records.astype(np.uint16))
 

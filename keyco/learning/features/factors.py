@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from keyco.arrays import Columns, Floats, find, maxima, places_within, sums
+from keyco.arrays import Columns, Floats, Ints, find, maxima, places_within, sums
 from keyco.learning.index.factors import Cues, cues_of
 from keyco.learning.index.idf import MAX_NGRAMS
 from keyco.learning.index.metadata import RecordValues
 from keyco.learning.retrieval.shortlist import Shortlist
 
+_COLUMNS = "has_factors", "product", "cosine", "cosine_gap", "log_share", "root_share"
 _LOWEST_LOG = -15
 
 
@@ -18,40 +19,34 @@ def factors(shortlist: Shortlist) -> Columns:
     that the factors were fitted on gets zeros, since they know its keyphrases.
     """
     batch, latent = shortlist.batch, shortlist.batch.model.factors
-    handles = batch.model.vocabulary.handle_checksums()[shortlist.keyphrases]
-    rows, known = find(latent.handles, handles)
-    known &= (batch.among_fitted(latent.fitted) < 0).take(shortlist.records[: len(known)])
-    items = known.nonzero()[0]
-    records = shortlist.records.take(items)
-    of_records = _record_factors(shortlist) if len(items) else latent.of_cues[:0]
-    of_keyphrases = latent.of_keyphrases.take(rows.take(items), axis=0).astype(np.float32)
-    products = _products(of_records.take(records, axis=0), of_keyphrases)
-    squares = _products(of_records, of_records).take(records) * _products(
-        of_keyphrases, of_keyphrases
-    )
+    columns = np.zeros((len(_COLUMNS), shortlist.size), np.float32)
+    if len(latent.handles):
+        handles = batch.model.vocabulary.handle_checksums()[shortlist.keyphrases]
+        rows, known = find(latent.handles, handles)
+        known &= (batch.among_fitted(latent.fitted) < 0).take(shortlist.records[: len(known)])
+        items = known.nonzero()[0]
+        columns[:, items] = _of_items(shortlist, items, latent.of_keyphrases.take(rows[known], 0))
+    return dict(zip(_COLUMNS, columns, strict=True))
+
+
+def _of_items(shortlist: Shortlist, items: Ints, item_factors: Floats) -> tuple[Floats, ...]:
+    """Return `_COLUMNS` for these items."""
+    records, of_records = shortlist.records.take(items), _record_factors(shortlist)
+    of_items = item_factors.astype(np.float32)
+    products = _products(of_records.take(records, axis=0), of_items)
+    squares = _products(of_records, of_records).take(records) * _products(of_items, of_items)
     cosines = products / np.sqrt(squares + 1e-9)
+    gaps = cosines + 1 - maxima(records, cosines + 1, len(of_records)).take(records)
     odds = np.exp(products.clip(-50, 50), dtype=float) * (shortlist.uses.take(items) + 1)
     shares = odds / sums(records, odds, 0).take(records)
-    named = {
-        "has_factors": 1,
-        "product": products,
-        "cosine": cosines,
-        "cosine_gap": cosines + 1 - maxima(records, cosines + 1, len(batch)).take(records),
-        "log_share": np.maximum(np.log(shares), _LOWEST_LOG),
-        "root_share": np.sqrt(shares),
-    }
-    columns = np.zeros((len(named), shortlist.size), np.float32)
-    for column, values in zip(columns, named.values(), strict=True):
-        column[items] = values
-    return dict(zip(named, columns, strict=True))
+    log_shares = np.maximum(np.log(shares), _LOWEST_LOG)
+    return np.ones(len(items)), products, cosines, gaps, log_shares, np.sqrt(shares)
 
 
 def _record_factors(shortlist: Shortlist) -> Floats:
     model, analysis = shortlist.batch.model, shortlist.batch.analysis
-    (texts, keys, weights, _), shared = (
-        shortlist.retrieval.similar.vectors,
-        shortlist.retrieval.metadata,
-    )
+    texts, keys, weights, _ = shortlist.retrieval.similar.vectors
+    shared = shortlist.retrieval.metadata
     kept = places_within(texts) < MAX_NGRAMS
     cues = cues_of(
         Cues(texts[kept], keys[kept], weights[kept]),

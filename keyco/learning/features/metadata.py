@@ -5,6 +5,7 @@ import numpy as np
 from keyco.arrays import (
     Columns,
     Floats,
+    Ints,
     expand_ranges,
     find,
     grouped,
@@ -71,15 +72,17 @@ def descriptions(shortlist: Shortlist) -> Columns:
     retrieval, size = shortlist.retrieval, shortlist.size
     items, words = shortlist.words
     lengths = np.maximum(shortlist.lengths, 1)
-    content = retrieval.descriptions.content
 
-    def share(field: str) -> Floats:
-        described = np.sort(keyed(content.texts, content.terms[field]))
+    def share(described: Ints, field: str) -> Floats:
         found = find(described, keyed(shortlist.word_records, words[field]))[1]
         return sums(items, found, size) / lengths
 
-    whole = shortlist.padded(retrieval.marked(retrieval.finds.descriptions).take(shortlist.hits))
-    return {"stems": share("stem"), "prefixes": share("prefix"), "whole": whole}
+    whole = retrieval.marked(retrieval.finds.descriptions).take(shortlist.hits)
+    return {
+        "stems": share(retrieval.descriptions.stems, "stem"),
+        "prefixes": share(retrieval.descriptions.prefixes, "prefix"),
+        "whole": shortlist.padded(whole),
+    }
 
 
 def language(shortlist: Shortlist) -> Columns:

@@ -28,11 +28,9 @@ class _NeighbourVotes:
         neighbours, hits = shortlist.retrieval.neighbour_votes
         items = shortlist.items_of(hits)
         listed = items < shortlist.size
-        self._neighbours, self._items, self._size = (
-            neighbours[listed],
-            items[listed],
-            shortlist.size,
-        )
+        self._neighbours = neighbours[listed]
+        self._items = items[listed]
+        self._size = shortlist.size
         self._neighbour_records = shortlist.retrieval.similar.neighbour_records
         self._item_records, self._count = shortlist.records, len(shortlist.batch)
 

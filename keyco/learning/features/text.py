@@ -3,7 +3,6 @@
 import numpy as np
 
 from keyco.arrays import Columns, Flags, Ints, distinct, find, firsts, keyed, maxima, sums
-from keyco.learning.retrieval.phrases import pos_penalties
 from keyco.learning.retrieval.shortlist import Shortlist
 from keyco.text.tagging import Tag
 from keyco.text.terms import LetterCase
@@ -23,10 +22,8 @@ def occurrence(shortlist: Shortlist) -> Columns:
     positions, lengths = analysis.places.take(runs.starts), analysis.lengths - 1
     places = positions / lengths.take(analysis.texts.take(runs.starts))
     first, last = maxima(items, 1 - places, size), maxima(items, places, size)
-    matched, exactness = (
-        shortlist.items_of(shortlist.retrieval.finds.matches),
-        shortlist.batch.exactness,
-    )
+    matched = shortlist.items_of(shortlist.retrieval.finds.matches)
+    exactness = shortlist.batch.exactness
     return {
         "in_text": counts > 0,
         "frequency": np.log1p(counts, dtype=np.float32),
@@ -81,7 +78,7 @@ def grammar(shortlist: Shortlist) -> Columns:
     items, runs = shortlist.occurrences
     first = analysis.term_tokens.take(runs.starts)
     last = analysis.term_tokens.take(runs.starts + runs.lengths - 1)
-    penalty = np.minimum(pos_penalties(analysis, runs) / 10, 4)
+    penalty = np.minimum(shortlist.pos_penalties(runs) / 10, 4)
     cases, shares = analysis.terms["case"], 1 / shortlist.counts.take(items)
     first_case, last_case = cases[runs.starts], cases[runs.starts + runs.lengths - 1]
     opens_sentence = firsts(analysis.sentences).take(first) | analysis.in_title.take(runs.starts)

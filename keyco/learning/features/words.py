@@ -41,11 +41,9 @@ def label_words(shortlist: Shortlist) -> Columns:
 
     The first ten columns are means over its words, weighted by idf. An unseen word's idf is 1.
     """
-    idf_table, size, (items, words) = (
-        shortlist.batch.model.idf_table,
-        shortlist.size,
-        shortlist.words,
-    )
+    idf_table = shortlist.batch.model.idf_table
+    size = shortlist.size
+    items, words = shortlist.words
     stem, prefix = _occurrences(shortlist, "stem"), _occurrences(shortlist, "prefix")
     df = np.maximum(words["df"] - shortlist.fitting * np.sign(stem.counts), 1)
     idf = idf_table.idf(df) / idf_table.idf(np.ones(1))
@@ -85,12 +83,13 @@ def _occurrences(shortlist: Shortlist, field: str) -> _WordOccurrences:
     analysis = shortlist.batch.analysis
     keys = keyed(analysis.texts, analysis.terms[field])
     order = stable_order(keys)
-    starts = firsts(keys.take(order)).nonzero()[0]
+    opens = firsts(keys.take(order))
+    starts = opens.nonzero()[0]
     first = order.take(starts)
     at, found = find(keys.take(first), keyed(shortlist.word_records, shortlist.words.terms[field]))
     bits = 1 << (analysis.sentences.take(analysis.term_tokens.take(order)) & 31)
     return _WordOccurrences(
-        counts=np.diff(starts, append=len(keys)).astype(np.float32).take(at) * found,
+        counts=np.bincount(opens.cumsum()).astype(np.float32).take(at + 1) * found,
         in_title=analysis.in_title.take(first).take(at) & found,
         earliness=(1 / np.sqrt(analysis.places.take(first) + 1)).take(at) * found,
         sentences=np.bitwise_or.reduceat(bits, starts).take(at) * found,

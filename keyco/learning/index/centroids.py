@@ -53,10 +53,8 @@ class Centroids(ArrayState):
     def _measure(self, records: RecordIndex, keyphrases: Ints) -> None:
         segments, rows = records.rows_with(keyphrases)
         identities = _identities(records, rows)
-        order, uses = (
-            keyed(segments, identities).argsort(),
-            np.bincount(segments, None, len(keyphrases)),
-        )
+        order = keyed(segments, identities).argsort()
+        uses = np.bincount(segments, None, len(keyphrases))
         ranks = places_within(segments.take(order))
         sample, last = order[ranks < SAMPLE], order[ranks == SAMPLE - 1]
         measures, sizes = np.zeros(len(keyphrases), _MEASURE), np.minimum(uses, SAMPLE)

@@ -12,7 +12,7 @@ from keyco.arrays import Floats, Ints, distinct, find, firsts, grouped, join, ke
 from keyco.learning.index.records import RecordIndex
 from keyco.learning.index.vocabulary import VocabularyIndex
 from keyco.learning.index.wordings import chosen_hashes, wording_hashes
-from keyco.tables import CountTable
+from keyco.sorted_tables import CountTable
 from keyco.text.terms import bigrams, pair_hashes
 
 
@@ -80,10 +80,8 @@ def _record_keys(
     label_uses, labels = index.labels_of(keyphrases)
     word_labels, terms = index.terms_of(labels)
     words, word_uses = terms["stem"].astype(np.uint32), label_uses.take(word_labels)
-    owners, identities = (
-        use_texts.take(word_uses),
-        vocabulary.identities(keyphrases.take(word_uses)),
-    )
+    owners = use_texts.take(word_uses)
+    identities = vocabulary.identities(keyphrases.take(word_uses))
     first, last = firsts(word_labels), lasts(word_labels)
     word_pairs = pair_hashes(words, np.roll(words, -1))
     has_word = find(in_text, _of(owners, Usage.IN_TEXT, words))[1]

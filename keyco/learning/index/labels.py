@@ -21,7 +21,8 @@ from keyco.keyphrases import Keyphrase
 from keyco.learning.index.idf import IdfTable, stem_keys
 from keyco.learning.index.variants import translations_of, variants_of
 from keyco.plain import plain
-from keyco.tables import ArrayState, Column, Postings, Rows
+from keyco.sorted_tables import Postings
+from keyco.tables import ArrayState, Column, Rows
 from keyco.text.terms import (
     MAX_ACRONYM_LETTERS,
     TERM,

@@ -12,7 +12,7 @@ import numpy as np
 from keyco.arrays import Ints, join, segment_ids
 from keyco.keyphrases import fold
 from keyco.records import Metadata, Record
-from keyco.tables import CountTable
+from keyco.sorted_tables import CountTable
 from keyco.text.terms import Memo, checksum
 
 MAX_VALUES = 30

@@ -13,7 +13,8 @@ from keyco.learning.index.idf import IdfTable, NgramCounts, count_ngrams
 from keyco.learning.index.metadata import RecordValues, record_values
 from keyco.learning.index.wordings import WORDING, wordings_of
 from keyco.records import Record
-from keyco.tables import ArrayState, Column, Postings, Rows, Strings
+from keyco.sorted_tables import Postings
+from keyco.tables import ArrayState, Column, Rows, Strings
 from keyco.text.analysis import batches_by_language, content_terms
 from keyco.text.terms import checksums
 

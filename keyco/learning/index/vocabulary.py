@@ -14,8 +14,9 @@ from keyco.keyphrases import Keyphrase, Translation, label_key
 from keyco.learning.index.idf import IdfTable
 from keyco.learning.index.labels import LabelIndex
 from keyco.matching import LabelMatch
+from keyco.sorted_tables import Postings
 from keyco.succession import last_successors
-from keyco.tables import ArrayState, Column, Postings, Strings
+from keyco.tables import ArrayState, Column, Strings
 from keyco.text.terms import checksums
 
 _KEYPHRASE = np.dtype(

@@ -61,10 +61,8 @@ def _descend(
     random: np.random.Generator,
     progress: Progress,
 ) -> Network:
-    parts, count = (
-        (start.hidden, start.hidden_bias, start.output, start.output_bias),
-        len(rows.targets),
-    )
+    parts = (start.hidden, start.hidden_bias, start.output, start.output_bias)
+    count = len(rows.targets)
     parameters = np.concatenate([each.ravel() for each in parts], dtype=np.float32)
     network, adam, history = _viewing(parameters, start), _Adam(len(parameters), schedule.rate), []
     for _ in range(schedule.epochs):
@@ -112,10 +110,8 @@ def _viewing(parameters: Floats, like: Network) -> Network:
 
 def _gradient(network: Network, inputs: Floats, targets: Flags, weights: Floats) -> Floats:
     """Return the gradient of the rows' weighted log loss, by backpropagation."""
-    units, output = (
-        np.maximum(inputs @ network.hidden + network.hidden_bias, 0),
-        network.output[:, 0],
-    )
+    units = np.maximum(inputs @ network.hidden + network.hidden_bias, 0)
+    output = network.output[:, 0]
     errors = (logistic(units @ output + network.output_bias) - targets) * weights
     unit_errors = errors[:, None] * output * (units > 0)
     of_hidden = (inputs.T @ unit_errors).ravel()

@@ -10,6 +10,8 @@ from keyco.tables import ArrayState
 BUNDLED = Path(__file__).with_name("bundled.npz")
 _REACH = 8
 """How many standard deviations a feature may be from its mean."""
+_ITEMS_AT_ONCE = 256
+"""So many stay in the processor's cache."""
 
 
 class Network(ArrayState):
@@ -34,14 +36,18 @@ class Network(ArrayState):
         How a matrix product rounds depends on an item's place in it. Worked out in 64 bits and
         then cut to 32, an item gets the same in any batch.
         """
-        reach = _REACH * self.scale
         # Clipping keeps a book, or a domain far larger than any seen, within known ground.
-        clipped = features.clip((self.mean - reach)[:, None], (self.mean + reach)[:, None])
+        lowest, highest = (self.mean + sign * _REACH * self.scale for sign in (-1, 1))
         weights = self.hidden.astype(float) / self.scale[:, None]
-        units = clipped.T.astype(float) @ weights
-        units += self.hidden_bias - self.mean @ weights
-        logits = np.maximum(units, 0, out=units) @ self.output.astype(float) + self.output_bias
-        return logistic(logits.ravel().astype(np.float32))
+        bias, output = self.hidden_bias - self.mean @ weights, self.output.astype(float).ravel()
+        logits = np.empty(features.shape[1])
+        for start in range(0, len(logits), _ITEMS_AT_ONCE):
+            some = slice(start, start + _ITEMS_AT_ONCE)
+            inputs = np.minimum(np.maximum(features[:, some], lowest[:, None]), highest[:, None])
+            units = inputs.T.astype(float) @ weights
+            units += bias
+            logits[some] = np.maximum(units, 0, out=units) @ output
+        return logistic((logits + self.output_bias).astype(np.float32))
 
 
 def logistic(logits: Floats) -> Floats:

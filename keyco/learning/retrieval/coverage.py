@@ -31,10 +31,8 @@ def covered_labels(batch: Batch, parts: Ints) -> Coverage:
     words, word = grouped(np.append(stems, prefixes))
     counts = sums(word, np.tile(1 + 2.0 * analysis.in_title, 2), len(words))
     inside = parts[~find(words, parts)[1]]
-    keys, strengths = (
-        np.append(words, inside),
-        np.append(1 - 0.2 / counts, np.full(len(inside), 0.65)),
-    )
+    keys = np.append(words, inside)
+    strengths = np.append(1 - 0.2 / counts, np.full(len(inside), 0.65))
     covered = index.covered(keys >> 32, keys.astype(np.uint32), strengths, _MIN_COVERAGE)
 
     forms, kept = index.forms(covered.labels), np.ones(len(covered.labels), np.bool_)

@@ -2,27 +2,39 @@
 
 from typing import NamedTuple
 
-from keyco.arrays import Ints
+import numpy as np
+
+from keyco.arrays import Ints, keyed
 from keyco.learning.batch import Batch
 from keyco.learning.index.metadata import MAX_VALUE_LENGTH, MAX_VALUES
 from keyco.records import Metadata
-from keyco.text.analysis import ContentTerms, terms_of_texts
+from keyco.text.analysis import terms_of_texts
 
 
 class Descriptions(NamedTuple):
-    content: ContentTerms
-    """A text for each record: its keywords, translated titles, and captions after class codes."""
+    """A record's description is its keywords, translated titles, and captions after class codes."""
+
+    stems: Ints
+    prefixes: Ints
+    """Those of its words, keyed by record and in order."""
     records: Ints
     keyphrases: Ints
-    """Beside `records`: those with a label that such a text holds."""
+    """Beside `records`: those with a label that a description holds."""
 
 
 def read_descriptions(batch: Batch) -> Descriptions:
     """They are read in the domain's language, which is that of the catalogue."""
-    language = batch.model.language
-    content = terms_of_texts([_described(each.metadata) for each in batch.records], language)
+    texts, language = [_described(each.metadata) for each in batch.records], batch.model.language
+    if not any(texts):
+        return Descriptions(*np.zeros((4, 0), np.intp))
+    content = terms_of_texts(texts, language)
     windows, _, keyphrases = batch.model.vocabulary.labels(language).find(content.window_hashes)
-    return Descriptions(content, content.texts.take(content.windows.starts[windows]), keyphrases)
+    return Descriptions(
+        stems=np.sort(keyed(content.texts, content.stems)),
+        prefixes=np.sort(keyed(content.texts, content.terms["prefix"])),
+        records=content.texts.take(content.windows.starts[windows]),
+        keyphrases=keyphrases,
+    )
 
 
 def _described(metadata: Metadata) -> str:

@@ -117,7 +117,7 @@ def _each_text(vectors: Vectors, count: int) -> list[tuple[Ints, Floats]]:
 
 
 def _search(records: RecordIndex, keys: Ints, weights: Floats) -> tuple[Voters, RarePostings]:
-    ngrams, postings = records.by_ngram.lists(keys)
+    ngrams, postings = records.by_ngram.find(keys)
     rows = postings["row"].astype(np.intp)
     present = records.present.values.take(rows)
     if not present.all():

@@ -19,39 +19,43 @@ _IMPOSSIBLE = 90
 _WORST = 26
 
 
-def pos_penalties(analysis: Analysis, runs: Runs) -> Ints:
-    """Return each run's part-of-speech penalty, which is 0 for a whole, short candidate.
+class PosPenalties:
+    """Gives each run's part-of-speech penalty, which is 0 for a whole, short candidate.
 
     It adds up its tags' penalties, `_CUT` for each end that cuts a candidate, and 4 for each term
     past the third. A run is `_IMPOSSIBLE` if it splits a token, has no noun or adjective, or opens
     or ends with a stop word's homograph that is no noun there, or is all that it has.
     """
-    terms, tokens, nominal = analysis.terms, analysis.term_tokens, analysis.nominal
-    tags, inside = analysis.tags.take(tokens), _INSIDE.take(analysis.tags)
-    homographs = (terms["homograph"] > 0) & ~terms["acronym"]
-    stop_words, splits = homographs & (tags > Tag.PROPER_NOUN), terms["opens"] == 0
-    # What each term adds as a run's first, and as its last. Their sum has the tags between them.
-    so_far, nominals = inside.cumsum().take(tokens), nominal.cumsum().take(tokens)
-    opening = _FIRST.take(tags) + _CUT * nominal.take(tokens - 1) + inside.take(tokens) - so_far
-    opening += _IMPOSSIBLE * (stop_words | splits)
-    closing = _LAST.take(tags) + _CUT * nominal.take(tokens + 1, mode="wrap") + so_far
-    closing += _IMPOSSIBLE * (stop_words | np.roll(splits, -1))
 
-    first, last = runs.starts, runs.starts + runs.lengths - 1
-    impossible = nominals.take(last) == (nominals - nominal.take(tokens)).take(first)
-    impossible |= homographs.take(first) & (runs.lengths == 1)
-    penalties: Ints = opening.take(first) + closing.take(last) + _IMPOSSIBLE * impossible
-    penalties += 4 * np.maximum(runs.lengths - 3, 0)
-    return penalties
+    def __init__(self, analysis: Analysis) -> None:
+        terms, tokens, nominal = analysis.terms, analysis.term_tokens, analysis.nominal
+        tags, inside = analysis.tags.take(tokens), _INSIDE.take(analysis.tags)
+        self._homographs = (terms["homograph"] > 0) & ~terms["acronym"]
+        stop_words, splits = self._homographs & (tags > Tag.PROPER_NOUN), terms["opens"] == 0
+        # What each term adds as a run's first, and as its last. Their sum has the tags between.
+        so_far = inside.cumsum().take(tokens)
+        self._opening = _FIRST.take(tags) + _CUT * nominal.take(tokens - 1) + inside.take(tokens)
+        self._opening += _IMPOSSIBLE * (stop_words | splits) - so_far
+        self._closing = _LAST.take(tags) + _CUT * nominal.take(tokens + 1, mode="wrap") + so_far
+        self._closing[:-1] += _IMPOSSIBLE * (stop_words[:-1] | splits[1:])
+        self._nominals_so_far = nominal.cumsum().take(tokens)
+        self._nominals_before = self._nominals_so_far - nominal.take(tokens)
+
+    def __call__(self, runs: Runs) -> Ints:
+        first, last = runs.starts, runs.starts + runs.lengths - 1
+        impossible = self._nominals_so_far.take(last) == self._nominals_before.take(first)
+        impossible |= self._homographs.take(first) & (runs.lengths == 1)
+        penalties: Ints = self._opening.take(first) + self._closing.take(last)
+        penalties += _IMPOSSIBLE * impossible + 4 * np.maximum(runs.lengths - 3, 0)
+        return penalties
 
 
-def best_phrases(analysis: Analysis, known: Ints, count: int) -> tuple[Ints, Runs]:
+def best_phrases(analysis: Analysis, penalties: Ints, known: Ints, count: int) -> tuple[Ints, Runs]:
     """Return every occurrence of each text's best phrases, and the number of each one's phrase.
 
-    `known` are the runs that spell a keyphrase, as their hashes keyed by text. A phrase's
-    best-formed occurrence comes first.
+    `penalties` are those of its windows. `known` are the runs that spell a keyphrase, as their
+    hashes keyed by text. A phrase's best-formed occurrence comes first.
     """
-    penalties = pos_penalties(analysis, analysis.windows)
     possible = (penalties <= _WORST).nonzero()[0]
     runs, penalties = analysis.windows.where(possible), penalties.take(possible)
     texts, in_title = analysis.texts.take(runs.starts), analysis.in_title.take(runs.starts)

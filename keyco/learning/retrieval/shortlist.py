@@ -20,7 +20,7 @@ from keyco.arrays import (
 from keyco.learning.batch import Batch
 from keyco.learning.index.idf import stem_keys
 from keyco.learning.retrieval.keyphrases import best_keyphrases
-from keyco.learning.retrieval.phrases import best_phrases
+from keyco.learning.retrieval.phrases import PosPenalties, best_phrases
 from keyco.learning.retrieval.scores import RetrievalScores
 from keyco.text.analysis import Runs
 from keyco.text.terms import TERM
@@ -54,7 +54,8 @@ class Shortlist:
         self.retrieval = retrieval = RetrievalScores(batch, fitting=fitting, added=added)
         self.hits = best_keyphrases(retrieval)
         self.keyphrases = retrieval.keyphrases.take(self.hits)
-        phrases, runs = _phrases(batch)
+        self.pos_penalties = PosPenalties(batch.analysis)
+        phrases, runs = _phrases(batch, self.pos_penalties(batch.analysis.windows))
         wordings = runs.where(firsts(phrases))
         phrase_records = batch.analysis.texts.take(wordings.starts)
         self.records = np.append(retrieval.records.take(self.hits), phrase_records)
@@ -120,10 +121,8 @@ class Shortlist:
 
     def _label_words(self) -> ItemWords:
         index, covered = self.batch.labels, self.retrieval.covered
-        chosen, items = (
-            index.preferred(self.keyphrases),
-            self.items_of(self.retrieval.finds.coverage),
-        )
+        chosen = index.preferred(self.keyphrases)
+        items = self.items_of(self.retrieval.finds.coverage)
         listed = (items < self.size).nonzero()[0]
         items, labels = items.take(listed), covered.labels.take(listed)
         forms = index.forms(labels)
@@ -143,9 +142,9 @@ class Shortlist:
         return ItemWords(len(self.keyphrases) + segments, terms)
 
 
-def _phrases(batch: Batch) -> tuple[Ints, Runs]:
+def _phrases(batch: Batch, penalties: Ints) -> tuple[Ints, Runs]:
     """A phrase that spells a keyphrase is that keyphrase, even an excluded one."""
     known = keyed(batch.match_records, batch.labels.forms(batch.matches.labels).stems)
     # Where indexers seldom coin a keyphrase, few phrases are ever chosen.
     count = 0 if batch.model.closed else int(np.interp(batch.model.novelty, [0.1, 0.7], PHRASES))
-    return best_phrases(batch.analysis, known, count)
+    return best_phrases(batch.analysis, penalties, known, count)

@@ -2,12 +2,12 @@ import random
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from keyco import DomainModel, explain, suggest
 from keyco.learning.examples import as_it_might_arrive
 from keyco.suggestions import SharedValue
-from keyco.tables import Postings
 from tests.keyco.examples import POTTERY, answers, demo, described
 
 NEW = described("new", "Quelques remarques", authors="Laubenheimer, Fanette")
@@ -57,7 +57,7 @@ def with_random_metadata(record, chance):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_history_and_no_record_left_out_leaves_a_trace(seed, monkeypatch):
-    monkeypatch.setattr(Postings, "SHORT", 100)
+    monkeypatch.setattr("keyco.sorted_tables.SHORT_RUN", 100)
     chance, (records, _) = random.Random(seed), demo("information-science/records.jsonl")
     model, present = DomainModel("en"), {}
     for _ in range(6):
@@ -84,4 +84,5 @@ def test_training_withholds_class_codes_more_often_than_other_fields():
 def test_thousands_of_authors_add_a_bounded_number_of_counts():
     model = DomainModel("fr")
     model.add([described("1", "Boson", "Physique", authors=tuple(map(str, range(5000))))])
-    assert len(model.metadata.keys) == 2 * (30 + 1)
+    every_key = np.array([[0], [2**64 - 1]], np.uint64)
+    assert len(model.metadata.between(*every_key)[1]) == 2 * (30 + 1)

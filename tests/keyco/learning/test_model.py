@@ -12,7 +12,6 @@ import pytest
 from keyco import DomainModel, Keyphrase, Record, explain, read_vocabulary, suggest, train
 from keyco.learning.index import centroids
 from keyco.methods import suggest_all
-from keyco.tables import Postings
 from tests.keyco.examples import FIXTURES, MAIN_METHODS, answers, demo, indexed, labels, pottery
 
 RECORDS, PENDING = demo("information-science/records.jsonl")
@@ -33,7 +32,7 @@ def rebuilt(trained, records, vocabulary=THESAURUS):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_any_history_of_adding_and_removing_equals_a_rebuild(trained, seed, monkeypatch):
-    monkeypatch.setattr(Postings, "SHORT", 300)  # Both runs of each table come into play.
+    monkeypatch.setattr("keyco.sorted_tables.SHORT_RUN", 300)  # Both runs come into play.
     monkeypatch.setattr(centroids, "SAMPLE", 3)  # So do records outside a sample.
     chance, vocabulary = random.Random(seed), THESAURUS[: seed % 2 * 999]
     model, present = rebuilt(trained, [], vocabulary), {}
