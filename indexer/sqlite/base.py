@@ -1,4 +1,3 @@
-import fcntl
 import sqlite3
 from contextlib import suppress
 from functools import cached_property
@@ -9,6 +8,7 @@ from django.db.backends.sqlite3 import base
 
 from indexer.data_lock import DataLock
 from indexer.sqlite.folder_lock import FolderLock
+from indexer.sqlite.turns import TurnTakingCursor, turn
 from indexer.sqlite.unwritable import UnlockedCursor, cannot_write, file_state, has_log
 
 
@@ -61,7 +61,7 @@ class DatabaseWrapper(base.DatabaseWrapper, DataLock):
 
     def create_cursor(self, name: str | None = None) -> Any:
         if self._unlocked_state is None:
-            return super().create_cursor(name)
+            return TurnTakingCursor(self.connection, self.settings_dict["NAME"])
         return UnlockedCursor(self.connection, self._path, self._unlocked_state)
 
     def _try_exclusive_lock(self) -> bool:
@@ -73,11 +73,5 @@ class DatabaseWrapper(base.DatabaseWrapper, DataLock):
             self._lock.release()
 
     def _start_transaction_under_autocommit(self) -> None:
-        """Begin a transaction, after those that were already waiting to.
-
-        SQLite keeps no queue: a waiting writer sleeps and tries again, so a busy one can overtake
-        it time after time. Only the holder of this file's lock may try, and the others wait here.
-        """
-        with Path(f"{self.settings_dict['NAME']}-turn").open("a") as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX)
+        with turn(self.settings_dict["NAME"]):
             super()._start_transaction_under_autocommit()  # type: ignore[misc]

@@ -30,7 +30,10 @@ def test_the_database_is_private_whatever_its_folder(connections, tmp_path):
     assert modes == {0o600}
 
 
-def test_a_writer_that_never_pauses_lets_a_waiting_one_in(connections):
+@pytest.mark.parametrize("in_a_transaction", [True, False])
+def test_a_writer_that_never_pauses_lets_a_waiting_one_in(connections, in_a_transaction):
+    connections["default"].cursor().execute("CREATE TABLE claim (record)")
+
     def write(meanwhile):
         connections["default"].ensure_connection()
         connections["default"]._start_transaction_under_autocommit()
@@ -39,11 +42,15 @@ def test_a_writer_that_never_pauses_lets_a_waiting_one_in(connections):
 
     def indexer():
         with closing(connections["default"]):
-            write(served.set)
+            if in_a_transaction:
+                write(served.set)
+            else:
+                connections["default"].cursor().execute("INSERT INTO claim VALUES (1)")
+                served.set()
 
     served, waiting = threading.Event(), threading.Thread(target=indexer)
     write(lambda: (waiting.start(), time.sleep(0.05)))
-    for _ in range(100):
+    for _ in range(10):
         write(lambda: served.is_set() or time.sleep(0.05))
     in_time = served.is_set()
     waiting.join()
