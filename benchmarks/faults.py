@@ -19,6 +19,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from benchmarks.corpora import CORPORA, DATA
 from benchmarks.crowd import Crowd, invite
 from benchmarks.installation import Installation, Visitor
@@ -99,7 +101,10 @@ def caches(keyco: Installation) -> Iterator[Finding]:
 def crowd(keyco: Installation) -> Iterator[Finding]:
     keyco.run("import_records", "d", _first(200, TIB_DEV, keyco))
     keyco.run("import_records", "d", TIB.test, "--pending")
-    indexers, crowd = invite(keyco.serve(), 20), Crowd("d", pause=1)
+    server = keyco.serve()
+    indexers, crowd = invite(server, 20), Crowd("d", pause=1)
+    cpu_times = psutil.Process(server.process.pid).cpu_times
+    cpu_before = sum(cpu_times()[:2])
     with crowd.working(indexers):
         importing = _timed(keyco, "import_records", "d", TIB.train)
         # The server's change to the newly trained model must be part of the run.
@@ -108,9 +113,11 @@ def crowd(keyco: Installation) -> Iterator[Finding]:
     yield _reviews_kept(title, keyco, crowd)
     median, longest = statistics.median(crowd.waits), max(crowd.waits)
     waits = f"{len(crowd.waits):,} requests: median {median * 1000:.0f} ms, longest {longest:.2f} s"
-    yield "Their waits", waits, longest <= LONGEST_WAIT
-    keyco.processes[0].terminate()
-    keyco.processes[0].wait()
+    # Waits far above this are those of a server that had too little of the machine.
+    cpu = (sum(cpu_times()[:2]) - cpu_before) / len(crowd.waits)
+    yield "Their waits", f"{waits}; {cpu * 1000:.0f} CPU ms each", longest <= LONGEST_WAIT
+    server.process.terminate()
+    server.process.wait()
     yield _restored(keyco)
 
 
