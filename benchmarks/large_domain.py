@@ -60,7 +60,10 @@ def large_domain(
 
         ensure_schema()
         if connection.vendor == "postgresql":
-            connection.connection.execute("SET statement_timeout = 0")
+            # The clock would miss the time of parallel workers.
+            connection.connection.execute(
+                "SET max_parallel_workers_per_gather = 0; SET statement_timeout = 0"
+            )
         if not (domain := Domain.objects.filter(slug="large").first()):
             domain = create_domain("large", "de")
             for number in range(INDEXERS):
@@ -118,8 +121,8 @@ def _insert(
     edits = ((pk, record_import) for pk, _ in records)
     insert_rows(RecordEdit, ["record_id", "record_import_id"], edits)
     reviewers = ((pk, pk // 5 % INDEXERS) for pk, _ in records if pk % 5 == 0)
-    reviews = ((pk, users[n], f"indexer{n}") for pk, n in reviewers)
-    insert_rows(Review, ["record_id", "user_id", "username"], reviews)
+    reviews = ((pk, users[n], f"indexer{n}", "2020-01-01 12:00:00") for pk, n in reviewers)
+    insert_rows(Review, ["record_id", "user_id", "username", "finished_at"], reviews)
 
 
 def vacuum() -> None:

@@ -18,8 +18,10 @@ LONGEST_PAUSE_SECONDS = 180
 class ReviewManager(models.Manager["Review"]):
     def standing(self) -> models.QuerySet["Review"]:
         """Return the reviews in force, neither an undo nor undone, oldest first."""
-        # SQLite would answer `undoes=None` from that column's index, which gives every review.
-        return self.exclude(undoes__isnull=False).filter(undone_by=None).order_by("id")
+        # With `undoes=None`, SQLite would read every review from that column's index. With
+        # `undone_by=None`, PostgreSQL would expect no row, and sort them all for the latest.
+        undone = models.Exists(Review.objects.filter(undoes=models.OuterRef("pk")))
+        return self.exclude(undoes__isnull=False).filter(~undone).order_by("id")
 
     def standing_in(self, domain: Domain) -> models.QuerySet["Review"]:
         return self.standing().filter(record__domain=domain)
@@ -59,7 +61,10 @@ class Review(models.Model):
     objects = ReviewManager()
 
     class Meta:
-        indexes = [models.Index(fields=["username", "record"])]
+        indexes = [
+            models.Index(fields=["username", "record"]),
+            models.Index(name="reviews_by_day", fields=["user", "finished_at"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.record} by {self.username}"

@@ -19,6 +19,9 @@ ABOVE_ALL = 2**63 - 1
 FIRST_STEP, GROWTH = 250, 8
 SCAN_STEP, SCAN_STEPS = 1000, 10
 
+Newest = Callable[[int, int | None], Iterable[int]]
+"""Takes `below` and `count`, and gives that many of the highest ids under that, descending."""
+
 
 class Access(Enum):
     """What it takes to list a selection's newest records."""
@@ -35,8 +38,7 @@ class Access(Enum):
 class Selection:
     """The records of a domain that meet one condition."""
 
-    newest: Callable[[int, int | None], Iterable[int]]
-    """Takes `below` and `count`, and gives that many of the highest ids under that, descending."""
+    newest: Newest
     among: Callable[[list[int]], Iterable[int]]
     """Gives those of these records of the domain that meet it, in any order."""
     access: Access

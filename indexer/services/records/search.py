@@ -126,8 +126,9 @@ def _keyphrases(domain: Domain, words: str) -> set[int]:
 
 def _standing_reviews(domain: Domain) -> QuerySet[Review]:
     """As `standing_in`, without the join by which a planner may start from the records."""
-    owner = Subquery(StoredRecord.objects.filter(pk=OuterRef("record")).values("domain"))
-    return Review.objects.standing().alias(owner=owner).filter(owner=domain.pk)
+    record = StoredRecord.objects.filter(pk=OuterRef("record"))
+    is_own = Subquery(record.annotate(is_own=Q(domain=domain)).values("is_own"))
+    return Review.objects.standing().filter(is_own)
 
 
 def with_keyphrases(records: QuerySet[StoredRecord]) -> QuerySet[StoredRecord]:

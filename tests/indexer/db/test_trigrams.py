@@ -15,7 +15,7 @@ from django.utils import timezone
 from indexer.models import Domain, StoredRecord
 from indexer.services.db import trigrams
 from indexer.services.db.backups import back_up
-from indexer.services.db.trigrams import sqlite, update_index
+from indexer.services.db.trigrams import postgresql, sqlite, update_index
 from indexer.services.records.editing import correct_record, delete_record
 from indexer.services.records.search import Search, find_records
 from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, search_terms
@@ -34,6 +34,8 @@ PIECES = [
 def every_domain_is_large(transactional_db, monkeypatch):
     monkeypatch.setattr(trigrams, "MIN_RECORDS", 1)
     monkeypatch.setattr(sqlite, "CHARACTERS_PER_TRANSACTION", 300)
+    monkeypatch.setattr(postgresql, "FIRST_WINDOW", 4)
+    monkeypatch.setattr(postgresql, "BLOCK_BITS", (0, 2))
     yield
     if connection.vendor == "sqlite":
         sqlite.remove_index(connection.connection)
@@ -58,7 +60,7 @@ def found(domain, text):
 def uses_index(domain, text):
     with CaptureQueriesContext(connection) as captured:
         find_records(domain, Search(text))
-    return any(" MATCH " in each["sql"] or "ANY(ARRAY(" in each["sql"] for each in captured)
+    return any(" MATCH " in each["sql"] or "|| '')" in each["sql"] for each in captured)
 
 
 def rewrite(row, title):

@@ -30,7 +30,7 @@ if "index" in sys.argv:
 if "search" in sys.argv:
     with CaptureQueriesContext(connection) as queries:
         found = find_records(Domain.objects.get(), Search("SEPULTURE"))
-    indexed = any(" MATCH " in each["sql"] or "ANY(ARRAY(" in each["sql"] for each in queries)
+    indexed = any(" MATCH " in each["sql"] or "|| '')" in each["sql"] for each in queries)
     print("index" if indexed else "scan", len(found), end="")
 else:
     cli.main()

@@ -5,7 +5,6 @@ of the migrations or of a backup, and a search finds the same records with it an
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from django.db import connection
 from django.db.models import Q
@@ -26,9 +25,9 @@ def holding(domain: Domain, terms: Sequence[str], id_part: str) -> Selection:
         return scan
     if connection.vendor == "sqlite":
         newest = sqlite.search(domain, terms, id_part, condition)
-        return Selection(newest, scan.among, Access.ORDERED) if newest else scan
-    found = postgresql.search(terms, id_part)
-    return replace(of_records(domain, found, Access.SORTED), among=scan.among) if found else scan
+    else:
+        newest = postgresql.search(domain, terms, id_part)
+    return Selection(newest, scan.among, Access.ORDERED) if newest else scan
 
 
 def update_index() -> None:

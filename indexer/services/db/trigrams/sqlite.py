@@ -9,7 +9,7 @@ deleted record is only a row id that matches nothing, until `empty_index` erases
 
 import re
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain, islice
 
 from django.db import connection, transaction
@@ -17,6 +17,7 @@ from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
 from indexer.models import Domain, StoredRecord
+from indexer.services.db.selections import Newest
 from indexer.services.db.storage_faults import require_room
 
 CHARACTERS_PER_TRANSACTION = 500_000
@@ -36,10 +37,8 @@ _ANY_CONTINUATION = f"""(
 )"""
 
 
-def search(
-    domain: Domain, terms: Sequence[str], id_part: str, condition: Q
-) -> Callable[[int, int | None], list[int]] | None:
-    """Return a `Selection.newest` of the records that meet `condition`, if the index can help."""
+def search(domain: Domain, terms: Sequence[str], id_part: str, condition: Q) -> Newest | None:
+    """List the records that meet `condition`, if the index can help."""
     terms, id_part = list(map(_as_indexed, terms)), _as_indexed(id_part)
     # An id is indexed with its text, so one that holds the terms needs no query of its own.
     alternatives = [terms] if all(term in id_part for term in terms) else [terms, [id_part]]
