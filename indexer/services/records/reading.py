@@ -13,7 +13,7 @@ from indexer.models import (
     Indexing,
     StoredRecord,
 )
-from indexer.services.db.bulk import batches
+from indexer.services.db.bulk import among, batches
 from indexer.services.records.contents import sources_of
 from indexer.services.vocabulary.values import exported_keyphrases
 from keyco.keyphrases import Keyphrase
@@ -65,6 +65,13 @@ def keyphrases_of(
     found = AutomaticRun.objects.filter(pk__in=set(runs.values()))
     days = {pk: localdate(start) for pk, start in found.values_list("pk", "started_at")}
     return keyphrases, {pk: Provenance(days[run], tuple(scores[pk])) for pk, run in runs.items()}
+
+
+def of_domain(domain: Domain, records: QuerySet[StoredRecord], ids: list[int]) -> list[int]:
+    """Return those of the ids that are among `records`, and the domain's."""
+    # The domain is read, not asked for: a planner would scan its index for each batch.
+    rows = records.filter(pk__in=among(ids)).values_list("pk", "domain")
+    return [pk for pk, owner in rows if owner == domain.pk]
 
 
 def records_with_status(domain: Domain, status: str) -> QuerySet[StoredRecord]:

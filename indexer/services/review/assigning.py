@@ -16,6 +16,7 @@ from indexer.services.records.queued import (
     in_hand,
     needs_review,
 )
+from indexer.services.records.reading import of_domain
 from indexer.services.review.sending_back import send_back
 from keyco.errors import KeycoError
 from keyco.messages import Message
@@ -39,7 +40,7 @@ def assign(
     ids, sent_back, count = sorted(set(records)), 0, 0
     if sending_back:
         outside = StoredRecord.objects.exclude(needs_review()).exclude(awaits_approval())
-        old = [pk for batch in batches(ids) for pk in _of_domain(domain, outside, batch)]
+        old = [pk for batch in batches(ids) for pk in of_domain(domain, outside, batch)]
         # The reason names nobody: it outlasts a release, or an assignment to someone else.
         sent_back = send_back(domain, old, username, Message("For a new review"))
     referred = Assignment.objects.live().filter(record=OuterRef("pk"), referred=True)
@@ -48,19 +49,13 @@ def assign(
     for batch in batches(ids):
         with transactions.begin():
             check_member(user, domain)
-            found = _of_domain(domain, queued, batch)
+            found = of_domain(domain, queued, batch)
             Assignment.objects.filter(record__in=among(found)).delete()
             Skip.objects.filter(record__in=among(found), user=user).delete()
             rows = [(pk, domain.pk, user.pk, username) for pk in found]
             insert_rows(Assignment, ["record_id", "domain_id", "user_id", "assigned_by"], rows)
             count += len(found)
     return Assigned(count, sent_back)
-
-
-def _of_domain(domain: Domain, records: QuerySet[StoredRecord], ids: list[int]) -> list[int]:
-    # The domain is read, not asked for: SQLite would scan its index for each batch.
-    rows = records.filter(pk__in=among(ids)).values_list("pk", "domain")
-    return [pk for pk, owner in rows if owner == domain.pk]
 
 
 def check_member(user: User, domain: Domain) -> None:

@@ -19,6 +19,7 @@ from indexer.services.records.queued import (
     sent_back_rows,
     settle_queue,
 )
+from indexer.services.records.reading import of_domain
 from keyco.messages import to_json
 
 
@@ -44,14 +45,11 @@ def send_back(domain: Domain, records: Iterable[int], username: str, reason: str
 def _not_yet_sent(domain: Domain, records: list[int], reason: object) -> list[int]:
     """Return the domain's records among them that have keyphrases, and not yet this reason."""
     alike = {pk for pk, each in domain.send_backs.values_list("pk", "reason") if each == reason}
-    sent = SentBackRecord.objects.unreviewed().filter(domain=domain, record__in=among(records))
-    there = {pk for pk, each in sent.values_list("record", "send_back") if each in alike}
-    rows = StoredRecord.objects.filter(pk__in=among(records)).values_list("pk", "domain", "status")
-    return [
-        pk
-        for pk, owner, status in rows
-        if owner == domain.pk and status != RecordStatus.PENDING and pk not in there
-    ]
+    sent = SentBackRecord.objects.filter(record__in=among(records))
+    rows = sent.values_list("record", "send_back", "review")
+    there = {pk for pk, each, review in rows if each in alike and review is None}
+    with_keyphrases = StoredRecord.objects.exclude(status=RecordStatus.PENDING)
+    return [pk for pk in of_domain(domain, with_keyphrases, records) if pk not in there]
 
 
 def take_out(row: SendBack) -> int:
