@@ -72,6 +72,17 @@ def test_a_record_is_referred_by_the_keyboard_alone(visit, domain, anne, bruno, 
     note = ready(colleague, "p4").locator(".referral")
     expect(note).to_have_text(re.compile(r"by anne · Is this Gaul\?\s+\(anne’s draft: Sépulture"))
 
+    add(colleague, "Gaule")
+    expect_chosen(colleague, ["Gaule"])
+    click(colleague, "Finish and next")
+    ready(colleague, "p2")
+    page.goto(address(domain, "p3"))
+    click(ready(page, "p3"), "1 record that you referred has been reviewed.", "link")
+    expect(page.locator("#answers .chip")).to_have_text(["+ Gaule"])
+    assert violations(page) == []
+    click(page, "Dismiss")
+    expect(page.locator("#answers")).to_have_count(0)
+
 
 def test_a_manager_assigns_sends_back_and_takes_both_back(visit, domain, anne, violations):
     page = visit(member(domain, "maud", Role.MANAGER), "/d/pottery/records/?text=vin")
