@@ -84,7 +84,9 @@ class Memo(dict[str, T]):
         value = self._compute(word)
         if len(word) <= _LONGEST_REMEMBERED:
             if len(self) >= _MOST_REMEMBERED:
-                self.clear()
+                # The words that came first are mostly the common ones.
+                for _ in range(_MOST_REMEMBERED // 2):
+                    self.popitem()
             self[word] = value
         return value
 

@@ -145,9 +145,9 @@ def test_a_text_is_analysed_among_others_as_it_is_alone(texts, language):
 
 
 def test_words_are_remembered_within_bounds(monkeypatch):
-    monkeypatch.setattr("keyco.text.terms._MOST_REMEMBERED", 3)
+    monkeypatch.setattr("keyco.text.terms._MOST_REMEMBERED", 4)
     lengths = Memo(len)
-    words = ["a", "bb", "ccc", "dddd", "a", "x" * 1000]
+    words = ["a", "bb", "ccc", "dddd", "eeeee", "a", "x" * 1000]
 
-    assert [lengths[word] for word in words] == [1, 2, 3, 4, 1, 1000]
-    assert set(lengths) == {"dddd", "a"}
+    assert [lengths[word] for word in words] == [1, 2, 3, 4, 5, 1, 1000]
+    assert set(lengths) == {"a", "bb", "eeeee"}
