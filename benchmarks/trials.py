@@ -14,9 +14,12 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
+from zlib import crc32
 
 from benchmarks.corpora import BESIDE_ANNIF, DATA, KEPT, TIB, Corpus, add_corpora_option
 from benchmarks.installation import Installation
+
+MIGRATIONS = Path(__file__).parents[1] / "indexer/migrations"
 
 
 @dataclass(frozen=True)
@@ -129,11 +132,12 @@ def new_keyco(corpus: Corpus, folder: Path) -> Keyco:
 def trained_copy(corpus: Corpus, scratch: Path) -> tuple[Installation, Cost]:
     """Return a copy of an installation with the corpus as its domain `d`, and what training cost.
 
-    It is trained once for each state of the library's code.
+    It is trained once for each state of the library's code and of the migrations.
     """
     from keyco.learning.storage import code_fingerprint  # NumPy comes with it.
 
-    kept = KEPT / "keyco" / f"{corpus.name}-{code_fingerprint()}"
+    schema = crc32(b"".join(path.read_bytes() for path in sorted(MIGRATIONS.glob("0*.py"))))
+    kept = KEPT / "keyco" / f"{corpus.name}-{code_fingerprint()}-{schema:x}"
     if not (note := kept / "training-cost.json").exists():
         shutil.rmtree(kept, ignore_errors=True)
         kept.mkdir(parents=True)
