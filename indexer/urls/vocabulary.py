@@ -2,15 +2,15 @@
 
 from django.urls import path
 
-from indexer.views.vocabulary import browsing, curating, decisions, types
+from indexer.views.vocabulary import browsing, curating, decisions, merge_offers, types
 
 domain_patterns = [
     path("vocabulary/", browsing.vocabulary, name="vocabulary"),
     path("vocabulary/add/", curating.add, name="add_to_vocabulary"),
     path("vocabulary/approve/", curating.approve_several, name="approve_keyphrases"),
     path("vocabulary/reject/", curating.reject_several, name="reject_keyphrases"),
-    path("vocabulary/offers/", curating.merge_offers, name="merge_offers"),
-    path("vocabulary/offers/decide/", curating.decide_offers, name="decide_offers"),
+    path("vocabulary/offers/", merge_offers.offers, name="merge_offers"),
+    path("vocabulary/offers/decide/", merge_offers.decide, name="decide_offers"),
     path("vocabulary/<int:pk>/", browsing.keyphrase, name="keyphrase"),
     path("vocabulary/<int:pk>/rename/", curating.rename, name="rename_keyphrase"),
     path("vocabulary/<int:pk>/merge/", curating.merge, name="merge_keyphrase"),

@@ -82,7 +82,8 @@ def search(domain: Domain, text: str = "", status: str = "", order: str = "use")
     rows = rows.filter(with_words(words))
     ids = list(rows.order_by("pk").values_list("pk", flat=True)[:MAX_SORTED])
     if len(ids) < MAX_SORTED:
-        rows = with_ids([*ids, *redirected(ids_by_key(domain, [text.strip()]).values()).values()])
+        by_uri = redirected(ids_by_key(domain, [text.strip()]).values())
+        rows = with_ids([*ids, *by_uri.values()])
         total = rows.count()
     else:
         total = len(ids) + rows.filter(pk__gt=ids[-1]).count()
@@ -96,47 +97,44 @@ def search(domain: Domain, text: str = "", status: str = "", order: str = "use")
 
 
 def completions(domain: Domain, folded: str, limit: int) -> list[MatchingLabel]:
-    """Return the labels that are the folded text or hold its words, of the best `limit` keyphrases.
+    """Return the labels that complete a folded text, the best keyphrase's first.
 
-    Keyphrases with that very label come first, and then those of a thesaurus. Among these, one
-    with a label that begins with the text precedes one where it begins a word, and then the rest.
-    Ties go to the most used, and then to the shortest.
+    Up to `limit` keyphrases that have this very label precede as many that hold its words.
     """
     words = folded.split()[:MAX_WORDS]
-    beginning = LABEL_START + spaced(folded)
+    exact = Label.objects.filter(domain=domain, folded=folded).values("keyphrase")
+    ids = list(_ids(KeyphraseSummary.objects.filter(pk__in=exact), "use")[:limit])
+    ids += _completing(domain, folded, words).values_list("pk", flat=True)[:limit]
+    is_short = len(folded) < SHORTEST_INFIX
+    matching = Q(folded__startswith=folded) if is_short else _label_holding(words)
+    labels = Label.objects.filter(matching, keyphrase__in=ids).order_by("pk")
+    found = sorted(
+        labels.values_list("keyphrase", "folded", "text", "language", named=True),
+        key=lambda row: (
+            ids.index(row.keyphrase),
+            not row.folded.startswith(folded),
+            len(row.folded),
+        ),
+    )
+    return [MatchingLabel(row.keyphrase, row.text, row.language) for row in found]
+
+
+def _completing(domain: Domain, folded: str, words: Sequence[str]) -> QuerySet[KeyphraseSummary]:
+    """Return the keyphrases that hold the words, a thesaurus's first.
+
+    A label that begins with the text precedes one in which it begins a word, and then the rest.
+    Ties go to the most used, and then to the shortest.
+    """
+    rows, beginning = summaries_of(domain), LABEL_START + spaced(folded)
     begins_label = Q(labels__contains=beginning)
     begins_word = Q(labels__contains=WORD_START + spaced(words[0]))
     from_beginning = Substr("labels", StrIndex("labels", Value(beginning)) + len(LABEL_START))
-    length = StrIndex(from_beginning, Value(LABEL_END))
+    length_of_begun = StrIndex(from_beginning, Value(LABEL_END))
     if len(folded) < SHORTEST_INFIX:
-        rows = (
-            summaries_of(domain)
-            .filter(begins_label)
-            .order_by("-in_thesaurus", "-uses", length, "pk")
-        )
-        matching = Q(folded__startswith=folded)
-    else:
-        rows = (
-            summaries_of(domain)
-            .filter(with_words(words))
-            .order_by(
-                "-in_thesaurus",
-                Case(When(begins_label, then=0), When(begins_word, then=1), default=2),
-                "-uses",
-                Case(When(begins_label, then=length), default=Length("sort_key")),
-                "pk",
-            )
-        )
-        matching = _label_holding(words)
-    exact = Label.objects.filter(domain=domain, folded=folded).values("keyphrase")
-    ids = list(_ids(KeyphraseSummary.objects.filter(pk__in=exact), "use")[:limit])
-    ids += rows.values_list("pk", flat=True)[:limit]
-    labels = Label.objects.filter(matching, keyphrase__in=ids).order_by("pk")
-    found = sorted(
-        labels.values_list("keyphrase", "folded", "text", "language"),
-        key=lambda row: (ids.index(row[0]), not row[1].startswith(folded), len(row[1])),
-    )
-    return [MatchingLabel(pk, text, language) for pk, _, text, language in found]
+        return rows.filter(begins_label).order_by("-in_thesaurus", "-uses", length_of_begun, "pk")
+    place = Case(When(begins_label, then=0), When(begins_word, then=1), default=2)
+    length = Case(When(begins_label, then=length_of_begun), default=Length("sort_key"))
+    return rows.filter(with_words(words)).order_by("-in_thesaurus", place, "-uses", length, "pk")
 
 
 def with_words(words: Sequence[str]) -> Q:

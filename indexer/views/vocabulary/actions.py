@@ -1,4 +1,4 @@
-"""What a manager's actions share: saying how it went, and where to go next."""
+"""What a manager's actions share: their target, saying how it went, and where to go next."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
-from indexer.models import StoredKeyphrase
+from indexer.models import Domain, StoredKeyphrase
 from indexer.translation import translated
+from indexer.views.site.numbers import number
 from keyco.errors import KeycoError
 
 _LISTS = ("conflicts", "decisions")
@@ -30,3 +32,10 @@ def back(request: HttpRequest, keyphrase: StoredKeyphrase) -> HttpResponse:
     if (page := request.POST.get("from")) in _LISTS:
         return redirect(page, keyphrase.domain.slug)
     return redirect("keyphrase", keyphrase.domain.slug, keyphrase.pk)
+
+
+def chosen(domain: Domain, text: str) -> StoredKeyphrase:
+    """Return the keyphrase whose id a form gives."""
+    if keyphrase := domain.keyphrases.filter(pk=number(text)).first():
+        return keyphrase
+    raise KeycoError(_("Choose another keyphrase of this domain."))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,16 +13,14 @@ from indexer.forms.vocabulary import VocabularySearchForm
 from indexer.models import Domain, KeyphraseStatus, Role, StoredKeyphrase
 from indexer.services.db.locking import locked
 from indexer.services.vocabulary import browsing, curating
-from indexer.services.vocabulary.merge_offers import mergeable, offers_for
 from indexer.services.vocabulary.searching import search
 from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
 from indexer.views.site.numbers import number
-from indexer.views.vocabulary.actions import back, reported
+from indexer.views.vocabulary.actions import back, chosen, reported
 from keyco.errors import KeycoError
 
 CHOICES_SHOWN = 15
-OFFERS_SHOWN = 30
 
 Action = Callable[..., None]
 
@@ -104,35 +101,6 @@ def deprecate(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     return _pass_on(request, keyphrase, done, curating.deprecate, "vocabulary/deprecate.html")
 
 
-@domain_view(Role.MANAGER)
-def merge_offers(request: DomainRequest, domain: Domain) -> HttpResponse:
-    offered = mergeable(domain).values_list("pk", flat=True)
-    page = Paginator(offered, OFFERS_SHOWN).get_page(request.GET.get("page"))
-    context = {"domain": domain, "page": page, "offers": offers_for(domain, page)}
-    return render(request, "vocabulary/offers.html", context)
-
-
-@domain_view(Role.MANAGER)
-@require_POST
-def decide_offers(request: DomainRequest, domain: Domain) -> HttpResponse:
-    """Take the form's answers: by a keyphrase's id, another's id or `apart`."""
-    answers = {number(name): request.POST.get(name, "") for name in request.POST}
-    refusals = []
-    for keyphrase in domain.keyphrases.filter(pk__in=answers).order_by("pk"):
-        try:
-            if (answer := answers[keyphrase.pk]) == "apart":
-                curating.keep_apart(keyphrase, by=request.user.username)
-            elif answer:
-                curating.merge(keyphrase, _chosen(domain, answer), by=request.user.username)
-        except KeycoError as error:
-            refusals.append(translated(error))
-    if refusals:
-        messages.error(request, " ".join([*refusals, _("Your other decisions are applied.")]))
-    else:
-        messages.success(request, _("Your decisions are applied."))
-    return redirect("merge_offers", domain.slug)
-
-
 def _act(
     request: DomainRequest, pk: int, done: str, action: Action, *values: object
 ) -> HttpResponse:
@@ -159,7 +127,7 @@ def _pass_on(
     context: dict[str, object] = {"domain": request.domain, "keyphrase": keyphrase}
     if request.method == "POST":
         try:
-            target = _chosen(request.domain, request.POST.get("target", ""))
+            target = chosen(request.domain, request.POST.get("target", ""))
             action(keyphrase, target, anyway="anyway" in request.POST, by=request.user.username)
         except curating.NotSuggestedError as warning:
             context |= {"warning": translated(warning), "target": target}
@@ -174,9 +142,3 @@ def _pass_on(
     choices = browsing.with_uses([pk for pk in found if pk != keyphrase.pk][:CHOICES_SHOWN])
     context |= {"uses": keyphrase.indexing.count(), "form": form, "choices": choices}
     return render(request, template, context)
-
-
-def _chosen(domain: Domain, text: str) -> StoredKeyphrase:
-    if keyphrase := domain.keyphrases.filter(pk=number(text)).first():
-        return keyphrase
-    raise KeycoError(_("Choose another keyphrase of this domain."))

@@ -7,6 +7,7 @@ import pytest
 
 from indexer.models import StoredKeyphrase
 from indexer.services.suggestions.training_data import indexed_records, keyphrases_of
+from indexer.services.transfer.importing import vocabulary_report
 from indexer.services.vocabulary import curating
 from indexer.services.vocabulary.keyphrases import vocabulary_of
 from keyco.errors import KeycoError
@@ -105,6 +106,22 @@ def test_every_change_is_logged_and_every_import_is_foreseen_and_settled(
         assert_summaries_are_true()
         for row in StoredKeyphrase.objects.filter(redirect=None):
             assert "".join(map(str, row.labels.filter(kind="preferred"))) == row.label
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_concepts_that_a_report_does_not_derive_would_not_change_it(
+    keyco, dump, thesaurus, domain, monkeypatch, seed
+):
+    choice = random.Random(seed)
+    keyco("import_records", "d", dump(r=choice.sample(LABELS, 2)))
+    keyco("import_vocabulary", "d", random_thesaurus(choice, thesaurus, "ab")[1])
+    act(choice)
+    for _ in range(4):
+        command, path = random_thesaurus(choice, thesaurus, choice.sample("abcdefgh", 5))
+        report = keyco(command, "d", path, "--dry-run")
+        with monkeypatch.context() as patch:
+            patch.setattr(vocabulary_report, "_with_consequences", lambda domain, changes: changes)
+            assert keyco(command, "d", path, "--dry-run") == report
 
 
 @pytest.mark.parametrize("seed", SEEDS)
