@@ -10,6 +10,7 @@ domain_patterns = [
     path("vocabulary/approve/", curating.approve_several, name="approve_keyphrases"),
     path("vocabulary/reject/", curating.reject_several, name="reject_keyphrases"),
     path("vocabulary/offers/", merge_offers.offers, name="merge_offers"),
+    path("vocabulary/offers/link/", merge_offers.link, name="merge_offers_link"),
     path("vocabulary/offers/decide/", merge_offers.decide, name="decide_offers"),
     path("vocabulary/<int:pk>/", browsing.keyphrase, name="keyphrase"),
     path("vocabulary/<int:pk>/rename/", curating.rename, name="rename_keyphrase"),

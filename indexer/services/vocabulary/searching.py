@@ -1,10 +1,21 @@
 """Finding keyphrases by what their labels hold, in one pass over the domain's summaries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import (
+    Aggregate,
+    Case,
+    Count,
+    Exists,
+    OuterRef,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+    When,
+)
 from django.db.models.functions import Length, StrIndex, Substr
 
 from indexer.models import Domain, KeyphraseSummary, Label
@@ -60,6 +71,17 @@ class FoundIds:
         return [*self.first[start:stop], *self.rest[rest_start:rest_stop]]
 
 
+class _JoinedIds(Aggregate):
+    """The ids with spaces between them, so that one pass both counts and lists them."""
+
+    function = "GROUP_CONCAT"
+    template = "%(function)s(CAST(%(expressions)s AS text), ' ')"
+    output_field = TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, function="STRING_AGG")
+
+
 class MatchingLabel(NamedTuple):
     keyphrase: int
     text: str
@@ -76,17 +98,16 @@ def search(domain: Domain, text: str = "", status: str = "", order: str = "use")
     if not (words := search_terms(text)):
         return FoundIds(rows.count(), [], _ids(rows, order))
 
-    def with_ids(ids: Sequence[int]) -> QuerySet[KeyphraseSummary]:
+    def with_ids(ids: Iterable[int]) -> QuerySet[KeyphraseSummary]:
         return KeyphraseSummary.objects.filter(of_status, present=True, pk__in=among(ids))
 
     rows = rows.filter(with_words(words))
-    ids = list(rows.order_by("pk").values_list("pk", flat=True)[:MAX_SORTED])
-    if len(ids) < MAX_SORTED:
-        by_uri = redirected(ids_by_key(domain, [text.strip()]).values())
-        rows = with_ids([*ids, *by_uri.values()])
-        total = rows.count()
-    else:
-        total = len(ids) + rows.filter(pk__gt=ids[-1]).count()
+    found = rows.aggregate(total=Count("*"), ids=_JoinedIds("pk"))
+    if (total := found["total"]) <= MAX_SORTED:
+        by_uri = redirected(ids_by_key(domain, [text.strip()]).values()).values()
+        ids = set(with_ids(by_uri).values_list("pk", flat=True))
+        ids.update(map(int, found["ids"].split() if total else ()))
+        rows, total = with_ids(ids), len(ids)
     first: list[int] = []
     if order == "use":
         labels = Label.objects.filter(domain=domain, folded__in=exact_forms(text))

@@ -37,7 +37,6 @@ def vocabulary(request: DomainRequest, domain: Domain) -> HttpResponse:
     }
     if request.role == Role.MANAGER:
         context["proposals"] = vocabulary_of(domain).filter(status=KeyphraseStatus.PROPOSED).count
-        context["offers"] = mergeable(domain).count
         context["thesauri"] = domain.thesauri.exclude(name="").exists
         context["conflicts"] = conflicts_of(domain).count
     searching = request.headers.get("HX-Target") == "found"

@@ -28,6 +28,12 @@ def offers(request: DomainRequest, domain: Domain) -> HttpResponse:
 
 
 @domain_view(Role.MANAGER)
+def link(request: DomainRequest, domain: Domain) -> HttpResponse:
+    context = {"domain": domain, "count": mergeable(domain).count()}
+    return render(request, "vocabulary/offers_link.html", context)
+
+
+@domain_view(Role.MANAGER)
 @require_POST
 def decide(request: DomainRequest, domain: Domain) -> HttpResponse:
     """Take the form's answers: by a keyphrase's id, another's id or `apart`."""

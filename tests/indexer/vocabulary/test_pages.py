@@ -102,6 +102,7 @@ def test_an_offer_is_taken_declined_or_left(as_manager, domain, answer, label, l
     as_manager.post(url("decide_offers"), {str(keyphrase("Vase").pk): value})
 
     assert (indexing()["c"], mergeable(domain).count()) == ([label], left)
+    assert ("Possible merges" in text(as_manager.get(url("merge_offers_link")))) == bool(left)
 
 
 def test_ticked_proposals_of_this_domain_are_approved(as_manager, domain):
