@@ -26,7 +26,6 @@ from django.test import Client
 from benchmarks.corpora import CORPORA, KEPT, read_lines, write_lines
 from benchmarks.databases import cost_with_server
 from benchmarks.installation import Installation
-from benchmarks.large_queue import check, milliseconds
 from benchmarks.markdown import header, row
 
 RECORDS = CORPORA["tib-de"].train
@@ -57,7 +56,8 @@ class Timer:
         self.page("its result", job_page.removeprefix("/d/d/"))
 
     def page(self, title: str, path: str) -> None:
-        row(f"Page: {title}", f"{self.site.submit(_get, f'/d/d/{path}').result()} ms", "")
+        milliseconds = self.site.submit(_time_page, f"/d/d/{path}").result()
+        row(f"Page: {title}", f"{milliseconds:.0f} ms", "")
 
     def import_copies(self, title: str, title_ending: str = "") -> None:
         copies = (
@@ -121,8 +121,11 @@ def _admin() -> Client:
     return client
 
 
-def _get(path: str) -> str:
-    check(_admin().get(path).status_code)
+def _time_page(path: str) -> float:
+    from benchmarks.large_domain import milliseconds
+
+    if (status := _admin().get(path).status_code) != 200:
+        raise RuntimeError(f"{path} answered {status}")
     return milliseconds(lambda: _admin().get(path), repeats=5)
 
 
