@@ -8,7 +8,7 @@ from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
 from keyco.formats.marc import iso2709, marc21, marcxml, unimarc
 from keyco.formats.marc.coding import DIALECTS
-from keyco.formats.marc.fields import Marc
+from keyco.formats.marc.fields import Marc, Unparsed
 from keyco.formats.marc.subjects import schemes
 from keyco.formats.marc.write_back import write
 from keyco.formats.multilingual import describe
@@ -20,30 +20,39 @@ __all__ = ["read", "write"]
 
 def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     container = marcxml if file.head.lstrip().startswith("<") else iso2709
-    for position, data, parse, oai_identifier in container.split(file):
+    for item in container.split(file):
+        if isinstance(item, Refusal):
+            yield item
+            continue
         try:
-            marc = parse()
+            marc = item.parse()
         except KeycoError as error:
-            yield file.refusal(position, error)
+            yield file.refusal(item.position, error)
             continue
         if marc.leader[5:6] != "d":  # Deleted
-            source = Source(f"{marc.dialect}-xml" if container is marcxml else marc.dialect, data)
-            yield _raw_record(marc, position, oai_identifier, source, options.language)
+            format = f"{marc.dialect}-xml" if container is marcxml else marc.dialect
+            yield _raw_record(marc, item, format, options.language)
 
 
-def _raw_record(
-    marc: Marc, position: str, oai_identifier: str, source: Source, wanted: str
-) -> RawRecord:
+def _raw_record(marc: Marc, unparsed: Unparsed, format: str, wanted: str) -> RawRecord:
     dialect = unimarc if marc.is_unimarc else marc21
     titles = dialect.titles(marc)
-    text = describe(titles, dialect.abstracts(marc), wanted, dialect.language(marc))
+    title, abstract, language = describe(
+        titles, dialect.abstracts(marc), wanted, dialect.language(marc)
+    )
     generated = DIALECTS[marc.dialect].machine_made(marc)
     metadata = defaultdict(list)
     for name, value in dialect.metadata(marc, generated):
         metadata[name].append(value)
-    others = (*(title for _, title in titles), *metadata["translations"])
-    metadata["translations"] = [title for title in others if title != text[0]]
-    identifier = marc.control("001") or oai_identifier
+    every_title = (*(text for _, text in titles), *metadata["translations"])
+    metadata["translations"] = [text for text in every_title if text != title]
     return RawRecord(
-        position, identifier, *text, schemes(marc, generated), source, metadata=metadata
+        unparsed.position,
+        marc.control("001") or unparsed.oai_identifier,
+        title,
+        abstract,
+        language,
+        schemes(marc, generated),
+        Source(format, unparsed.data),
+        metadata=metadata,
     )

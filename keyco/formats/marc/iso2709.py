@@ -10,7 +10,7 @@ import pymarc
 from pymarc import Field, Leader, Subfield
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import Unreadable
+from keyco.formats.entries import Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.marc import charsets
 from keyco.formats.marc.fields import Edit, Marc, Unparsed, control_field
@@ -27,24 +27,30 @@ _FILLER = b"\r\n\t \0\x1a\xef\xbb\xbf"
 logging.getLogger("pymarc").setLevel(logging.ERROR)
 
 
-def split(file: File) -> Iterator[Unparsed]:
+def split(file: File) -> Iterator[Unparsed | Refusal]:
     """Cut records at their end marks, so that one with a wrong length spoils no other."""
-    rest, number, offset = b"", 0, 0
+    number = offset = 0
+    rest = b""
+    dropped = 0  # Bytes of the record in `rest` that were let go, since it is too long anyway
     with file.open() as stream:
-        while len(rest) <= MAX_RECORD_BYTES and (block := stream.read(2**16)):
+        while block := stream.read(2**16):
             *records, rest = (rest + block).split(_END_OF_RECORD)
             for data in records:
                 number += 1
+                position = _position(number, offset)
                 whole = data.lstrip(_FILLER) + _END_OF_RECORD
-                yield Unparsed(
-                    Message("record {number} (byte {offset:,})", number=number, offset=offset),
-                    whole,
-                    partial(parse, whole),
-                )
-                offset += len(data) + 1
-    if rest.strip(_FILLER):
-        position = Message("record {number} (byte {offset:,})", number=number + 1, offset=offset)
-        raise Unreadable(Message("the file breaks off here, or is not ISO 2709"), position)
+                if dropped:
+                    yield file.refusal(position, _too_long(dropped + len(whole)))
+                else:
+                    yield Unparsed(position, whole, partial(parse, whole))
+                offset += dropped + len(data) + 1
+                dropped = 0
+            if len(rest) > MAX_RECORD_BYTES:
+                dropped += len(rest) - MAX_RECORD_BYTES
+                rest = rest[:MAX_RECORD_BYTES]
+    if dropped or rest.strip(_FILLER):
+        reason = Message("the file breaks off here, or is not ISO 2709")
+        raise Unreadable(reason, _position(number + 1, offset))
 
 
 def parse(data: bytes, *, strict: bool = True) -> Marc:
@@ -70,6 +76,18 @@ def changed(data: bytes, edit: Edit) -> bytes:
 def serialised(marc: Marc) -> bytes:
     marc = marc.in_unicode()
     return _joined(marc.leader, marc.fields)
+
+
+def _position(number: int, offset: int) -> str:
+    return Message("record {number} (byte {offset:,})", number=number, offset=offset)
+
+
+def _too_long(size: int) -> str:
+    return Message(
+        "it takes {size:,} bytes, and ISO 2709 holds {limit:,}; use MARC XML",
+        size=size,
+        limit=MAX_RECORD_BYTES,
+    )
 
 
 def _undecoded(data: bytes) -> Marc:
@@ -114,11 +132,13 @@ def _decoder(data: bytes, raw: Marc, strict: bool) -> Callable[[bytes], str]:
         return bytes.decode
     if raw.is_unimarc:
         codes = cast(bytes, raw.first("100", "a") or b"")[26:34]
-        declares_utf8, declaration = codes.startswith(b"50"), charsets.unimarc_declaration(codes)
+        declares_utf8 = codes.startswith(b"50")
+        declaration = charsets.unimarc_declaration(codes)
         if not (strict or declaration.sets[1]):
             declaration = charsets.unimarc_declaration(b"0103")  # As release 1 stored it.
     else:
-        declares_utf8, declaration = raw.leader[9] == "a", charsets.MARC_8
+        declares_utf8 = raw.leader[9] == "a"
+        declaration = charsets.MARC_8
     if declares_utf8 and data.isascii():
         return bytes.decode
     if declares_utf8 and strict:
@@ -148,13 +168,7 @@ def _joined(leader: str, fields: Iterable[Field]) -> bytes:
             )
     data = record.as_marc()
     if len(data) > MAX_RECORD_BYTES:
-        raise KeycoError(
-            Message(
-                "it takes {size:,} bytes, and ISO 2709 holds {limit:,}; use MARC XML",
-                size=len(data),
-                limit=MAX_RECORD_BYTES,
-            )
-        )
+        raise KeycoError(_too_long(len(data)))
     if max(map(len, data.split(_END_OF_FIELD)[1:])) >= MAX_FIELD_BYTES:
         raise KeycoError(
             Message(

@@ -184,3 +184,17 @@ def test_real_files_go_back_byte_for_byte(shared_data):
         result = Read(path)
 
         assert written(result.records, result.entries[0].format) == path.read_bytes().rstrip(b"\n")
+
+
+@pytest.mark.parametrize("excess", [110_000, 140_000, 400_000])
+def test_a_record_too_long_for_iso_2709_spoils_no_other(load, excess):
+    first, last = (iso2709(MARC21, ("001", name), HEAD[1]) for name in ("first", "last"))
+    long = b"99999" + first[5:-1] + b"x" * excess + b"\x1d"
+
+    result = load("f.mrc", first + long + last)
+
+    assert [record.id for record in result.records] == ["first", "last"]
+    assert result.entries[1].place.position == f"record 3 (byte {len(first + long):,})"
+    (refusal,) = result.refusals
+    assert "record 2" in refusal
+    assert f" {len(long):,}" in refusal
