@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from keyco.formats import xml
 from keyco.formats.entries import ReadOptions
@@ -69,11 +70,10 @@ def _raw_record(record: Element, wanted: str, separator: str) -> RawRecord:
     for term in record:
         if name := _term_name(str(term.tag)):
             terms.setdefault(name, []).append(term)
-    descriptions = _versions(terms.get("abstract") or terms.get("description", []))
     titles = _versions(terms.get("title", []) + terms.get("alternative", []))
     title, abstract, language = describe(
         titles,
-        [(tag, text) for tag, text in descriptions if _is_abstract(text, descriptions)],
+        _abstracts(_versions(terms.get("abstract") or terms.get("description", []))),
         wanted,
         next(map(xml.text, terms.get("language", [])), ""),
     )
@@ -143,9 +143,16 @@ def _versions(terms: list[Element]) -> list[tuple[str, str]]:
     return [(xml.language(term), xml.text(term)) for term in terms]
 
 
-def _is_abstract(text: str, descriptions: list[tuple[str, str]]) -> bool:
-    shortened = any(other != text and other.startswith(text) for _, other in descriptions)
-    return bool(given_abstract(text)) and not (shortened or text in _NOT_ABSTRACTS or as_uri(text))
+def _abstracts(descriptions: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Leave out the descriptions that are notices, links, or only the beginning of another."""
+    neighbours = pairwise(sorted({text for _, text in descriptions}))
+    shortened = {text for text, following in neighbours if following.startswith(text)}
+    return [
+        (tag, text)
+        for tag, text in descriptions
+        if given_abstract(text)
+        and not (text in shortened or text in _NOT_ABSTRACTS or as_uri(text))
+    ]
 
 
 def _subjects(terms: list[Element], separator: str) -> Iterator[tuple[str, str, tuple[str, str]]]:

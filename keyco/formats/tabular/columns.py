@@ -1,6 +1,6 @@
 """What each column of a table holds."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from keyco.formats.entries import ROLES, Columns, ReadOptions
 from keyco.formats.tabular import names
@@ -17,18 +17,16 @@ def understand(header: Sequence[str], first_row: Sequence[str], options: ReadOpt
     """Give each role the column that the user named, or else those with a usual name."""
     found = names.spelled_out(header)
     machine_made = names.machine_made(found, first_row)
-    readable = [p for p, name in enumerate(found) if name and p not in machine_made]
+    readable = sorted({place for place, name in enumerate(found) if name} - set(machine_made))
     roles = _roles(found, readable, options)
     taken = {place for places in roles.values() for place in places}
     # The DOI is a link, even where it serves as the id.
     links = [p for p in roles.get("id", ()) if _stem(found[p]) in names.OF_METADATA["link"]]
     free = [p for p in readable if p not in taken and not _lists_uris(found[p])]
     subjects = {
-        found[place]: series
-        for place in free
-        if names.looks_like_keywords(stem := _stem(found[place]))
-        and stem not in names.OF_CLASSES
-        and (series := _series(found, free, place))[0] == place
+        found[places[0]]: places
+        for (stem, _), places in _by_field(found, free).items()
+        if names.looks_like_keywords(stem) and stem not in names.OF_CLASSES
     }
     metadata = _metadata(found, free + links)
     metadata |= {place: "keywords" for series in subjects.values() for place in series}
@@ -78,17 +76,20 @@ def _roles(found: Sequence[str], readable: list[int], options: ReadOptions) -> d
     for role, name in {**picked, **options.columns}.items():
         if (place := column(found, name)) is None:
             roles[role] = ()
+        elif role == "keyphrases":
+            fields = _by_field(found, sorted({*readable, place}))
+            roles[role] = fields[stem_and_language(found[place])]
         else:
-            roles[role] = _series(found, readable, place) if role == "keyphrases" else (place,)
+            roles[role] = (place,)
     free = [p for p in readable if not any(p in places for places in roles.values())]
     usual = {role: _usual(found, free, names.OF_ROLES[role]) for role in ROLES}
     usual |= {role: _versions(found, free, role) for role in ("title", "abstract", "keyphrases")}
     usual["keyphrases"] = _in_one_language(found, usual["keyphrases"], options.language)
     usual["uris"] = tuple(place for place in usual["uris"] if _lists_uris(found[place]))
-    annifs = {"text", "subjecturis"} <= {plain(name) for name in found}
-    if annifs:
+    is_annif_corpus = {"text", "subjecturis"} <= {plain(name) for name in found}
+    if is_annif_corpus:
         usual |= {"abstract": _usual(found, free, ["text"]), "keyphrases": ()}
-    if roles.get("keyphrases") and (annifs or usual["keyphrases"]):
+    if roles.get("keyphrases") and (is_annif_corpus or usual["keyphrases"]):
         usual["uris"] = ()  # They go with other labels than those that were picked.
     return {role: places for role in ROLES if (places := roles.get(role, usual[role]))}
 
@@ -124,11 +125,12 @@ def _in_one_language(found: Sequence[str], places: Places, wanted: str) -> Place
     return tuple(place for place in places if languages[place] in ("", language))
 
 
-def _series(found: Sequence[str], among: Collection[int], place: int) -> Places:
-    """Return a column with those that repeat its name, with or without a number."""
-    field = stem_and_language(found[place])
-    others = (p for p in among if p != place and stem_and_language(found[p]) == field)
-    return tuple(sorted((place, *others)))
+def _by_field(found: Sequence[str], places: Iterable[int]) -> dict[tuple[str, str], Places]:
+    """Group columns by stem and language: `Keyword 1` and `Keyword 2` are one field."""
+    fields: dict[tuple[str, str], list[int]] = {}
+    for place in places:
+        fields.setdefault(stem_and_language(found[place]), []).append(place)
+    return {field: tuple(columns) for field, columns in fields.items()}
 
 
 def _metadata(found: Sequence[str], free: Sequence[int]) -> dict[int, str]:

@@ -1,6 +1,7 @@
 """A table's columns of keyphrases, and of other keywords."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from keyco.errors import KeycoError
@@ -9,9 +10,9 @@ from keyco.formats.mesh import headings
 from keyco.formats.raw_records import Scheme, as_uri
 from keyco.formats.tabular import metadata
 from keyco.formats.tabular.cell_lists import PLACEHOLDERS, SOLR, paired, split
-from keyco.formats.tabular.columns import MACHINE_MADE, Places
+from keyco.formats.tabular.columns import Places
 from keyco.formats.tabular.rows import Row
-from keyco.formats.tabular.separators import separators
+from keyco.formats.tabular.separators import exporter_of, separators
 from keyco.messages import Message
 
 
@@ -19,15 +20,18 @@ class KeywordFields:
     """Splits the cells of each field, by the separator that a sample of rows shows."""
 
     def __init__(self, table: Table, sample: Sequence[Row], options: ReadOptions) -> None:
-        self.table, self.options = table, options
+        self.table = table
+        self.options = options
         self.columns = columns = table.columns
         self.found = columns.found
+        self.name_counts = Counter(columns.found)
+        self.exporter = exporter_of(columns.found)
         self.main = columns.mapping.get("keyphrases", "")
         self.fields = {self.main: columns.roles["keyphrases"]} if self.main else {}
         self.fields |= columns.other_subjects
         # DSpace tags values with a default language, so a row may have them under any.
         picked = options.subjects or "keyphrases" in options.columns
-        self.stand_ins = [
+        self.fallbacks = [
             name
             for name in columns.other_subjects
             if not picked and name.partition("[")[0] == self.main.partition("[")[0]
@@ -47,7 +51,7 @@ class KeywordFields:
             schemes.append(Scheme(self.columns.mapping["uris"], subjects))
         for name, places in self.fields.items():
             subjects = self._subjects(name, places, cells, uris if name == self.main else "")
-            for other in self.stand_ins if name == self.main else ():
+            for other in self.fallbacks if name == self.main else ():
                 subjects = subjects or self._subjects(other, self.fields[other], cells, "")
             schemes.append(Scheme(name, subjects, on_request=name != self.main))
             if places[0] in self.columns.metadata:
@@ -70,7 +74,7 @@ class KeywordFields:
             pairs = [(*metadata.without_authority(label), uri) for label, uri in subjects]
             subjects = [(label, uri or as_uri(key)) for label, key, uri in pairs]
         is_mesh = "mesh" in name.lower() or "*" in "".join(filled)
-        if is_mesh and MACHINE_MADE not in self.found:  # keyco's own labels mean what they say.
+        if is_mesh and not self.exporter.is_keyco:  # keyco's own labels mean what they say.
             return [
                 (heading, uri)
                 for label, uri in subjects
@@ -86,9 +90,9 @@ class KeywordFields:
         """
         if name in self.separators or (late and not re.search(r"[;|#^\[(]", "".join(cells))):
             return self.separators.get(name, ";")
-        readings = separators(cells, name, self.found)
+        readings = separators(cells, name, self.exporter)
         numbered = len({self.found[place].partition("[")[0] for place in self.fields[name]}) > 1
-        if late or numbered or self.found.count(name) > 1:
+        if late or numbered or self.name_counts[name] > 1:
             readings = [each for each in readings if each != ","]
         if len(readings) > 1 and name == self.main and self.options.needs_keyphrases:
             raise self._doubt(name, cells, *readings)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from keyco.formats.tabular.cell_lists import PRINTED, SOLR, are_printed_lists
 from keyco.formats.tabular.columns import MACHINE_MADE
@@ -20,17 +21,31 @@ _MARKS = ("||", "##", "^^", ";", "|")
 _HEADING = re.compile(r"--|, \(?(ca?\.? ?)?\d{3,4}\??-")
 
 
+class Exporter(NamedTuple):
+    """What a header says about the program that wrote the table."""
+
+    is_keyco: bool
+    may_be_dspace: bool
+    separator: str
+    """What it puts between values, if that is known."""
+
+
+def exporter_of(header: Sequence[str]) -> Exporter:
+    known = (_OF_EXPORTERS.get(plain(name)) for name in header)
+    return Exporter(MACHINE_MADE in header, "collection" in header, next(filter(None, known), ""))
+
+
 def is_from_solr(name: str) -> bool:
     """HAL's exports come from Solr, whose fields of text are named `title_s` and the like."""
     return name.endswith("_s")
 
 
-def separators(cells: Sequence[str], name: str, header: Sequence[str]) -> list[str]:
+def separators(cells: Sequence[str], name: str, exporter: Exporter) -> list[str]:
     """Return the separator of a column's cells, or two if it is in doubt, the likelier first.
 
     Return none if no cell shows any.
     """
-    if MACHINE_MADE in header:
+    if exporter.is_keyco:
         return [";"]
     if are_printed_lists(cells):
         return [PRINTED]
@@ -38,12 +53,10 @@ def separators(cells: Sequence[str], name: str, header: Sequence[str]) -> list[s
         return [SOLR]
     counts = {mark: sum(_holds(cell, mark) for cell in cells) for mark in _MARKS}
     best, second = sorted(counts, key=lambda mark: -counts[mark])[:2]
-    dspaces = name.startswith(("dc.", "dcterms.")) and "collection" in header
-    if dspaces or (counts["||"] and name.startswith(("dc.", "dcterms."))):
+    if name.startswith(("dc.", "dcterms.")) and (exporter.may_be_dspace or counts["||"]):
         return ["||"]
-    stated = next((mark for each in header if (mark := _OF_EXPORTERS.get(plain(each)))), "")
-    if stated and (counts[stated] or not counts[best]):
-        return [stated]
+    if exporter.separator and (counts[exporter.separator] or not counts[best]):
+        return [exporter.separator]
     if len(best) == 1 and counts[second] and 2 * counts[second] > counts[best]:
         return [best, second]
     if not counts[best] and 2 * sum(" / " in cell for cell in cells) > len(cells):
@@ -67,7 +80,7 @@ def _holds(cell: str, mark: str) -> bool:
 
 
 def _commas_separate(cells: Sequence[str]) -> bool | None:
-    """Tell lists from inverted headings, such as `Models, Biological`. None if it cannot be."""
+    """Tell lists from inverted headings, such as `Models, Biological`. None if in doubt."""
     with_commas = [cell for cell in cells if "," in cell]
     if all(_HEADING.search(cell) for cell in with_commas):
         return False

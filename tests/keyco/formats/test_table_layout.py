@@ -238,3 +238,14 @@ def test_sheets_that_are_not_read_are_named(load):
 
 def test_russian_windows_text_is_refused():
     assert Read(CASES / "windows-1251.csv").refusals[0].endswith("save it as UTF-8")
+
+
+def test_a_table_with_thousands_of_keyword_fields_is_read(load):
+    others = [f"terms {n}x" for n in range(5000)]
+    values = [f"v{n}" for n in range(5000)]
+    rows = (["title", "Keyword 1", *others, "Keyword 2"], ["T", "a", *values, "b"])
+
+    result = load("f.csv", "".join(",".join(row) + "\n" for row in rows), subjects="Keyword 2")
+
+    assert result.labels == [["a", "b"]]
+    assert result.records[0].metadata["keywords"] == tuple(values)
