@@ -84,10 +84,8 @@ def _is_advice(abstract: Element) -> bool:
 def _metadata(mods: Element) -> Iterator[tuple[str, str]]:
     for element in mods.iterchildren(*_DESCRIPTIVE):
         match xml.name(element):
-            case "name":
-                roles = [xml.text(each).lower() for each in element.iter("{*}roleTerm")]
-                if not roles or not any(map(NOT_AUTHORS.match, roles)):
-                    yield "authors", _name(element, ("family", "given", None))
+            case "name" if _is_author(element):
+                yield "authors", _name(element, ("family", "given", None))
             case "originInfo" if element.get("eventType", "publication") in _PUBLISHING:
                 yield from _imprint(element)
             case "relatedItem" if element.get("type") in ("host", "series"):
@@ -104,6 +102,16 @@ def _metadata(mods: Element) -> Iterator[tuple[str, str]]:
                     yield "link", doi_link(value)
                 elif value.startswith(("http://", "https://")):
                     yield "link", value
+
+
+def _is_author(name: Element) -> bool:
+    """One role in the content is enough. A role's terms are that role as a code and in words."""
+    roles = [
+        [xml.text(term).lower() for term in terms]
+        for role in name.iterchildren("{*}role")
+        if (terms := role.findall("{*}roleTerm"))
+    ]
+    return not roles or not all(any(map(NOT_AUTHORS.match, terms)) for terms in roles)
 
 
 def _imprint(origin: Element) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from keyco.formats.entries import ReadOptions, Refusal, at_line
 from keyco.formats.files import File
+from keyco.formats.imprints import doi_link
 from keyco.formats.mesh import headings
 from keyco.formats.raw_records import RawRecord, Scheme, given_abstract, labelled
 from keyco.messages import Message
@@ -128,7 +129,7 @@ def _metadata(reference: _Reference, doi: str, *, is_book: bool) -> dict[str, li
         "publisher": lines("PB", "PU")[:1],
         "year": _YEAR.findall(" ".join(lines("PY", "Y1", "DA")))[:1],
         "type": lines("TY")[:1],
-        "link": [f"https://doi.org/{each}" for each in _DOI.findall(doi)] + lines("UR"),
+        "link": [*map(doi_link, _DOI.findall(doi)), *lines("UR")],
         "translations": [reference.first("TT")] if "TT" in reference.fields else [],
     }
     return {name: values for name, values in metadata.items() if values}

@@ -2,6 +2,7 @@
 
 import re
 
+from keyco.formats.imprints import doi_link
 from keyco.formats.tabular.cell_lists import PRINTED, SOLR, are_printed_lists, split
 from keyco.formats.tabular.names import OF_CLASSES, stem_and_language
 from keyco.formats.tabular.separators import is_from_solr
@@ -29,7 +30,7 @@ def values(name: str, column: str, cell: str) -> list[str]:
     if name == "year":
         return [match[0] if (match := _YEAR.search(item)) else item for item in items]
     if name == "link":
-        return [f"https://doi.org/{item}" if item.startswith("10.") else item for item in items]
+        return [doi_link(item) if item.startswith(("10.", "doi:")) else item for item in items]
     if name == "classes" and (scheme := OF_CLASSES[stem_and_language(column)[0]]):
         return [f"{scheme}: {item.strip()}" for item in items if item.strip()]
     return items

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from keyco.formats import xml
+from keyco.formats.imprints import doi_link
 from keyco.formats.tei.description import TYPOLOGIES, BibliographicDescription
 from keyco.formats.xml import Element
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _TAGS = [f"{{*}}{name}" for name in ("author", "monogr", "series", "biblStruct", "classCode")]
-_LINKS = {"haluri": "", "url": "", "uri": "", "doi": "https://doi.org/"}
+_LINKS = ("haluri", "url", "uri", "doi")
 # A record may also say when it went online, or when a thesis was defended.
 _PUBLISHED = ("datePub", "published", None)
 
@@ -42,8 +43,9 @@ def _statements(description: BibliographicDescription) -> Iterator[tuple[str, st
         yield "authors", _name(author)
     # Inist has the record's address among the journal's numbers.
     for idno in (*description.identifiers, *holder.iterfind(".//{*}monogr/{*}idno[@type='url']")):
-        if (start := _LINKS.get(idno.get("type", "").lower())) is not None and xml.text(idno):
-            yield "link", xml.text(idno) if "://" in xml.text(idno) else start + xml.text(idno)
+        kind = idno.get("type", "").lower()
+        if kind in _LINKS and (value := xml.text(idno)):
+            yield "link", doi_link(value) if kind == "doi" else value
 
 
 def _publication(work: Element) -> Iterator[tuple[str, str]]:

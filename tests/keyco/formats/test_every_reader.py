@@ -265,3 +265,28 @@ def test_reading_json_lines_imports_no_other_parser(save, pytestconfig):
     environment = {"PYTHONPATH": str(pytestconfig.rootpath)}
 
     assert subprocess.check_output([sys.executable, "-c", script], env=environment) == b"set()\n"
+
+
+@pytest.mark.parametrize("doi", ["10.1/x", "doi:10.1/x", "https://doi.org/10.1/x"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("f.csv", "title,doi\nT,{}\n"),
+        ("f.ris", "TY  - JOUR\nTI  - T\nDO  - {}\nER  - \n"),
+        (
+            "mods.xml",
+            "<mods><titleInfo><title>T</title></titleInfo>"
+            '<identifier type="doi">{}</identifier></mods>',
+        ),
+        (
+            "tei.xml",
+            "<TEI><teiHeader><fileDesc><titleStmt><title>T</title></titleStmt><sourceDesc>"
+            '<biblStruct><idno type="doi">{}</idno></biblStruct>'
+            "</sourceDesc></fileDesc></teiHeader></TEI>",
+        ),
+    ],
+)
+def test_a_doi_gives_the_same_link_however_it_is_written(load, name, content, doi):
+    (record,) = load(name, content.format(doi)).records
+
+    assert record.metadata["link"] == ("https://doi.org/10.1/x",)

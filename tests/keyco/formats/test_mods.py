@@ -102,3 +102,20 @@ def test_a_subject_in_no_scheme_is_a_free_term_of_its_type(read):
     data = written([read("<subject><geographic>Lyon</geographic></subject>")], "marc21")
 
     assert marc.lines(data, "6") == {"r": ["653  5$aLyon"]}
+
+
+@pytest.mark.parametrize(
+    ("roles", "is_author"),
+    [
+        ([["creator"], ["donor"]], True),
+        ([["donor"], ["pbl"]], False),
+        ([["éditeur commercial", "pbl"]], False),
+    ],
+)
+def test_a_name_is_an_author_if_one_of_its_roles_is_in_the_content(read, roles, is_author):
+    terms = ("".join(f"<roleTerm>{term}</roleTerm>" for term in role) for role in roles)
+    written = "".join(f"<role>{each}</role>" for each in terms)
+
+    record = read(f"<name><namePart>Doe</namePart>{written}</name>")
+
+    assert ("authors" in record.metadata) == is_author
