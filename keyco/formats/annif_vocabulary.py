@@ -34,7 +34,7 @@ def read(file: File, options: ReadOptions) -> Iterator[VocabularyEntry | Refusal
 
 def _table(file: File, separator: str) -> tuple[Sequence[str], Iterator[Row]] | None:
     """Return the names of the columns and the rows under them, if this separator shows any."""
-    filled = (row for row in rows(file, separator) if row.fault or any(map(str.strip, row.cells)))
+    filled = (row for row in rows(file, separator) if not row.is_empty)
     above: list[str] = []
     for row in islice(filled, HEADER_WITHIN):
         names = [name.strip().lower() for name in row.cells]

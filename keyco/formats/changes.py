@@ -37,15 +37,13 @@ def compare(
 ) -> tuple[list[bool], list[Keyphrase]]:
     """Return whether each subject is kept, and the keyphrases that are new."""
     found = [keyed_subject(subject)[1] for subject in subjects]
-    return _among(found, keyphrases), [
-        keyphrase
-        for keyphrase, known in zip(keyphrases, _among(keyphrases, found), strict=True)
-        if not known
-    ]
+    is_known = _among(keyphrases, found)
+    new = [keyphrase for keyphrase, known in zip(keyphrases, is_known, strict=True) if not known]
+    return _among(found, keyphrases), new
 
 
 def is_renamed(label: str, keyphrase: Keyphrase) -> bool:
-    """Tell whether a label is one that the keyphrase had, as its synonyms list those, and lost."""
+    """Tell whether a label is a former label of the keyphrase, which its synonyms list."""
     if not label or not keyphrase.label:
         return False
     if label_key(label) != label_key(keyphrase.label):
@@ -59,9 +57,9 @@ def is_renamed(label: str, keyphrase: Keyphrase) -> bool:
 def _among(these: Sequence[Keyphrase], those: Sequence[Keyphrase]) -> list[bool]:
     """Match by URI where both have one, else by label: a thesaurus may have added the URI."""
     uris = {other.uri for other in those if other.uri}
-    has_uri = {(label_key(other.label), bool(other.uri)) for other in those if other.label}
-    labels = ((each, label_key(each.label)) for each in these)
+    labels = {label_key(other.label) for other in those if other.label}
+    without_uri = {label_key(other.label) for other in those if other.label and not other.uri}
     return [
-        each.uri in uris or (label, False) in has_uri or (not each.uri and (label, True) in has_uri)
-        for each, label in labels
+        each.uri in uris or label_key(each.label) in (without_uri if each.uri else labels)
+        for each in these
     ]

@@ -44,9 +44,9 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
         composed(path.stem): path for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"), key=str)
     }
     subjects: dict[str, list[Subject]] = {}
-    listed = any(";" in line for _, line in file.lines())
+    has_semicolons = any(";" in line for _, line in file.lines())
     for number, line in file.lines():
-        name, labels = _ref_line(composed(line), texts, listed=listed)
+        name, labels = _ref_line(composed(line), texts, has_semicolons=has_semicolons)
         identifier = _identifier(name, texts)
         if identifier in texts:
             subjects.setdefault(identifier, []).extend(labelled(labels))
@@ -86,12 +86,12 @@ def _identifier(name: str, texts: Container[str]) -> str:
     return name if name in texts else name.removesuffix(".txt").removesuffix(".pre")
 
 
-def _ref_line(line: str, texts: Container[str], *, listed: bool) -> tuple[str, list[str]]:
-    """Part a line. Unless the file's keyphrases are `listed`, each has a column of its own."""
+def _ref_line(line: str, texts: Container[str], *, has_semicolons: bool) -> tuple[str, list[str]]:
+    """Return a line's name and labels. Unless semicolons list them, each has its own column."""
     name, tab, labels = line.strip().partition("\t")
     if not tab and _identifier(name, texts) not in texts:  # Saved again as CSV
         name, labels, *_ = (*re.split("[;,]", name, maxsplit=1), "")
-    labels = (labels.strip().partition("\t")[0] if listed else labels).strip()
+    labels = (labels.strip().partition("\t")[0] if has_semicolons else labels).strip()
     # A spreadsheet quotes a cell that holds its separator.
     if re.fullmatch(r'"([^"]|"")*"', labels):
         labels = labels[1:-1].replace('""', '"')

@@ -102,15 +102,10 @@ def _scheme(name: str, subjects: list[tuple[str, str]]) -> Scheme:
     on_request = "@" in name or are_classes or names_authors(name)
     if base == _UNNAMED or names_authors(base):
         return Scheme(name, subjects, on_request, keywords=True)
-    coded = [
-        Keyphrase(
-            label,
-            uri,
-            scheme=scheme_code(_class_code(base, label)[0] if are_classes else base),
-            notation=_class_code(base, label)[1] if are_classes else "",
-        )
-        for label, uri in subjects
-    ]
+    coded = []
+    for label, uri in subjects:
+        scheme, notation = _class_code(base, label) if are_classes else (base, "")
+        coded.append(Keyphrase(label, uri, scheme=scheme_code(scheme), notation=notation))
     return Scheme(name, coded, on_request, keywords=not are_classes, classes=are_classes)
 
 

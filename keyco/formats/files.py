@@ -20,7 +20,8 @@ MAX_LINE_LENGTH = 16_000_000
 
 _HEAD_SIZE = 256 * 1024
 _SAMPLED_BLOCK = 64 * 1024
-# By preference, each with the mess that it may show. Almost any bytes are valid Windows-1252.
+# By preference, each with the highest "mess ratio" that charset_normalizer may find in it.
+# Almost any bytes are valid Windows-1252.
 _ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "cp1252": 0.35}
 _UTF16_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE)
 _ASCII, _NOT_ASCII = bytes(range(128)), bytes(range(128, 256))
@@ -126,7 +127,7 @@ class File:
     def _encoding(self) -> str | None:
         # Not `best()`, which takes valid UTF-8 that looks odd, such as `½`, for Windows text.
         matches = from_bytes(
-            _sample(self._telling_block()),
+            _sample(self._first_non_ascii_block()),
             cp_isolation=[*_ENCODINGS],
             threshold=math.inf,
             preemptive_behaviour=False,
@@ -134,8 +135,8 @@ class File:
         fitting = {each.encoding for each in matches if each.chaos < _ENCODINGS[each.encoding]}
         return next((name for name in _ENCODINGS if name in fitting), None)
 
-    def _telling_block(self) -> bytes:
-        """Return the first block of whole lines that is not all ASCII."""
+    def _first_non_ascii_block(self) -> bytes:
+        """Return that block up to the end of a line, or all of a short file."""
         if len(self._first_bytes) <= _SAMPLED_BLOCK:
             return self._first_bytes
         with self.path.open("rb") as stream:

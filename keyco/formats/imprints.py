@@ -16,4 +16,4 @@ def year_in(text: str) -> str:
 
 
 def doi_link(doi: str) -> str:
-    return doi if "://" in doi else f"https://doi.org/{doi.removeprefix('doi:')}"
+    return doi if "://" in doi else f"https://doi.org/{doi.removeprefix('doi:').strip()}"

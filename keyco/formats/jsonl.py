@@ -45,10 +45,11 @@ def _read_whole(file: File) -> Iterator[RawRecord | Refusal]:
     except (RecursionError, ValueError) as error:
         raise Unreadable(Message("it cannot be read ({cause})", cause=error)) from error
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+        position = Message("record {number}", number=number)
         try:
-            yield _raw_record(item, Message("record {number}", number=number))
+            yield _raw_record(item, position)
         except KeycoError as error:
-            yield file.refusal(Message("record {number}", number=number), error)
+            yield file.refusal(position, error)
 
 
 def _cause(error: json.JSONDecodeError) -> str:
@@ -136,13 +137,12 @@ def _subjects(labels: object, uris: object, name: str) -> list[tuple[str, str]]:
         raise KeycoError(Message("{name} must be a list", name=name))
     if uris and not (isinstance(uris, list) and len(uris) == len(labels)):
         raise KeycoError(Message("uris must be a list as long as {name}", name=name))
+    parallel = uris if uris and isinstance(uris, list) else [""] * len(labels)
     return [
         (_text(label.get("label"), "a label"), _text(label.get("uri"), "a URI"))
         if isinstance(label, dict)
         else (_text(label, "a keyphrase"), _text(uri, "a URI"))
-        for label, uri in zip(
-            labels, uris if uris and isinstance(uris, list) else [""] * len(labels), strict=True
-        )
+        for label, uri in zip(labels, parallel, strict=True)
     ]
 
 

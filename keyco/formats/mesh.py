@@ -33,19 +33,20 @@ def headings(written: str) -> list[str]:
         return [written]
     heading = _STAR.sub("", written.strip())
     if bracketed := _BRACKETED.search(heading):
-        descriptor, names = heading[: bracketed.start()], bracketed["names"].split(",")
-        qualifiers = list(map(_regular, names))
+        descriptor = heading[: bracketed.start()]
+        qualifiers = list(map(_normalised, bracketed["names"].split(",")))
         if not (bracketed["codes"] or _QUALIFIERS.issuperset(qualifiers)):
             return [heading]
     else:
         parts, qualifiers = heading.split("/"), []
         if len(parts) == 2 and not parts[1]:  # Ovid ends a heading without qualifiers in a slash.
             parts.pop()
-        while len(parts) > 1 and _regular(parts[-1]) in _QUALIFIERS:
-            qualifiers.append(_regular(parts.pop()))
-        descriptor, qualifiers = "/".join(parts).strip(), qualifiers[::-1]
+        while len(parts) > 1 and _normalised(parts[-1]) in _QUALIFIERS:
+            qualifiers.append(_normalised(parts.pop()))
+        qualifiers.reverse()
+        descriptor = "/".join(parts).strip()
     return [f"{descriptor}/{qualifier}" for qualifier in qualifiers] or [descriptor]
 
 
-def _regular(qualifier: str) -> str:
+def _normalised(qualifier: str) -> str:
     return qualifier.strip().lower().replace("&amp;", "&").replace(" and ", " & ")

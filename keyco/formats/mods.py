@@ -160,7 +160,8 @@ def _subjects(mods: Element, inherited: str) -> Iterator[tuple[str, str, Subject
     for subject in mods.iterchildren("{*}subject"):
         parts = [p for p in subject.iterchildren("{*}*") if not str(p.tag).endswith(_NOT_HEADINGS)]
         stated = subject.get("authority") or (parts[0].get("authority") if parts else "")
-        scheme, label = (stated or UNSPECIFIED).lower(), subject.get("displayLabel", "")
+        scheme = (stated or UNSPECIFIED).lower()
+        label = subject.get("displayLabel", "")
         listed = scheme == UNSPECIFIED and len(parts) > 1
         # ISTEX heads a list of topics with a genre that says what they are.
         if listed and xml.name(parts[0]) == "genre":

@@ -84,13 +84,16 @@ class RawRecord:
         return record
 
     def _with_other_schemes(self, chosen: str) -> Mapping[str, Iterable[str]]:
-        """A translation of the chosen scheme, such as `mesh@en`, would give its keyphrases away."""
-        metadata = self.metadata
+        """Return the metadata, with the other schemes' subjects as `keywords` and `classes`.
+
+        A translation of the chosen scheme, such as `mesh@en`, would give its keyphrases away.
+        """
+        metadata = {name: list(values) for name, values in self.metadata.items()}
         for scheme in self.schemes:
             name = "keywords" if scheme.keywords else "classes" if scheme.classes else ""
             if name and scheme.name.partition("@")[0] != chosen.partition("@")[0]:
                 values = (_as_metadata(subject, name) for subject in scheme.subjects)
-                metadata = {**metadata, name: [*metadata.get(name, ()), *values]}
+                metadata.setdefault(name, []).extend(values)
         return metadata
 
 
@@ -144,7 +147,8 @@ def typed_text(text: str) -> str:
 @lru_cache(maxsize=2**13)
 def keyed(label: str, uri: str) -> tuple[str, Keyphrase]:
     """Return a subject's identity and its keyphrase. A label that is a URI is taken as one."""
-    label, uri = tidy(clean(label)), clean(uri).strip().removeprefix("<").removesuffix(">")
+    label = tidy(clean(label))
+    uri = clean(uri).strip().removeprefix("<").removesuffix(">")
     if label == uri or (not uri and (uri := as_uri(label))):
         label = ""
     check_lengths(label, uri)

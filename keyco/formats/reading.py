@@ -12,7 +12,7 @@ from keyco.formats.folders import Paths, found_files
 from keyco.formats.harvests import page_of
 from keyco.formats.raw_records import RawRecord
 from keyco.formats.registry import RECORD_FORMATS, named, recognise
-from keyco.formats.schemes import matching, with_scheme
+from keyco.formats.scheme_choice import matching, with_scheme
 from keyco.messages import Message
 from keyco.progress import Progress, silent
 from keyco.records import Record

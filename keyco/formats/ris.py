@@ -40,7 +40,9 @@ class _Reference:
         """Return the first of these fields that has a text. A hyphen keeps its line break."""
         for tag in tags:
             if lines := self.fields.get(tag):
-                return "".join(line + " \n"[line[-1] == "-"] for line in lines).strip()
+                return "".join(
+                    line + ("\n" if line.endswith("-") else " ") for line in lines
+                ).strip()
         return ""
 
     def lines(self, *tags: str) -> list[str]:
@@ -121,10 +123,10 @@ def _raw_record(reference: _Reference, separator: str) -> RawRecord:
 
 def _metadata(reference: _Reference, doi: str, *, is_book: bool) -> dict[str, list[str]]:
     lines = reference.lines
-    holder = lines(*_SOURCES) or ([] if is_book else lines("BT"))
+    host = lines(*_SOURCES) or ([] if is_book else lines("BT"))
     metadata = {
         "authors": lines("AU", "A1"),
-        "source": holder[:1] + lines("T3"),
+        "source": host[:1] + lines("T3"),
         # Ovid gives the publisher's country in a second PB, and Web of Science the publisher in PU.
         "publisher": lines("PB", "PU")[:1],
         "year": _YEAR.findall(" ".join(lines("PY", "Y1", "DA")))[:1],

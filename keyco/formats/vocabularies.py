@@ -10,9 +10,10 @@ from keyco.errors import KeycoError
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.folders import Paths, found_files
+from keyco.formats.outputs import Target
 from keyco.formats.raw_records import clean, keyed
 from keyco.formats.registry import VOCABULARY_FORMATS, named, recognise
-from keyco.formats.writing import format_for, opened_target
+from keyco.formats.writing import compressed, format_for
 from keyco.keyphrases import Keyphrase, check_lengths
 from keyco.messages import Message
 from keyco.progress import Progress, silent
@@ -100,7 +101,8 @@ def write_vocabulary(
 ) -> list[Refusal]:
     """Write descriptions, and return those that the format cannot hold."""
     module = VOCABULARY_FORMATS[format_for(filename, format, VOCABULARY_FORMATS)].module
-    with opened_target(file, format, filename, "") as target:
+    with compressed(file, filename) as stream:
+        target = Target(stream, format, filename.lower(), "")
         module.write(descriptions, target)
     return target.refusals
 

@@ -92,14 +92,14 @@ def write_suggestions(
 
 
 @contextmanager
-def opened_target(file: IO[bytes], format: str, filename: str, language: str) -> Iterator[Target]:
-    """Give a writer its target, compressed if the name ends in `.gz`."""
+def compressed(file: IO[bytes], filename: str) -> Iterator[IO[bytes]]:
+    """Give the stream to write to: through gzip if the name ends in `.gz` and is no archive's."""
     filename = filename.lower()
     if filename.endswith(".gz") and not filename.endswith(ARCHIVE_EXTENSIONS):
-        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
-            yield Target(cast(IO[bytes], compressed), format, filename, language)
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as stream:
+            yield cast(IO[bytes], stream)
     else:
-        yield Target(file, format, filename, language)
+        yield file
 
 
 def _suggested(record: Record, ranking: Ranking) -> Output:
@@ -113,6 +113,6 @@ def _suggested(record: Record, ranking: Ranking) -> Output:
 
 def _write(outputs: Iterable[Output], target: Target) -> list[Refusal]:
     module = RECORD_FORMATS[format_for(target.filename, target.format)].module
-    with opened_target(target.stream, target.format, target.filename, target.language) as opened:
-        module.write(outputs, replace(target, stream=opened.stream, filename=opened.filename))
+    with compressed(target.stream, target.filename) as stream:
+        module.write(outputs, replace(target, stream=stream, filename=target.filename.lower()))
     return target.refusals

@@ -25,7 +25,7 @@ _AFTER_A_HYPHEN = re.compile(r"\n(?<=\w[-\u00ad]\n)")
 _UNFIT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class _Nothing(etree.Resolver):
+class _EmptyResolver(etree.Resolver):
     def resolve(self, url: str | None, public_id: str | None, context: Any) -> Any:
         return self.resolve_string("", context)
 
@@ -35,7 +35,7 @@ def _parser(tags: Sequence[str] | None = None) -> "etree.XMLPullParser":
     parser = etree.XMLPullParser(
         events=("end",), tag=tags, resolve_entities="internal", collect_ids=False
     )
-    parser.resolvers.add(_Nothing())
+    parser.resolvers.add(_EmptyResolver())
     return parser
 
 
@@ -70,16 +70,16 @@ def _ended(blocks: Iterable[bytes], tags: Sequence[str] | None) -> Iterator[Elem
     try:
         for block in blocks:
             parser.feed(block)
-            yield from _sound(parser)
+            yield from _parsed_elements(parser)
     except etree.XMLSyntaxError as error:
-        yield from _sound(parser)
+        yield from _parsed_elements(parser)
         raise _malformed(error.msg, error.lineno) from error
     try:
         parser.close()
     except etree.XMLSyntaxError as error:
         # The events left are for elements that the parser closed itself: parts of records.
         raise _malformed(error.msg, error.lineno) from error
-    yield from _sound(parser)
+    yield from _parsed_elements(parser)
 
 
 def records(
@@ -211,7 +211,7 @@ def _blocks(file: File) -> Iterator[bytes]:
             block = stream.read(2**16)
 
 
-def _sound(parser: "etree.XMLPullParser") -> Iterator[Element]:
+def _parsed_elements(parser: "etree.XMLPullParser") -> Iterator[Element]:
     """Yield what has been parsed, unless libxml2 dropped an entity from it and went on."""
     for fault in parser.feed_error_log:
         if "ENTITY" in fault.type_name and fault.level < etree.ErrorLevels.FATAL:

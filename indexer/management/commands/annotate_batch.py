@@ -23,7 +23,7 @@ from indexer.services.suggestions.annotating_jobs import annotate_on_queue
 from indexer.services.suggestions.stored_suggestions import storing
 from keyco.errors import KeycoError
 from keyco.formats import RECORD_FORMATS, Refusal, write_suggestions
-from keyco.formats.writing import format_for, opened_target
+from keyco.formats.writing import compressed, format_for
 from keyco.methods import DEFAULT_METHOD, METHODS, method_named
 from keyco.progress import Progress
 from keyco.records import Record
@@ -139,9 +139,9 @@ def _output_format(options: Any) -> str:
 
 
 def _write_lines(annotated: Annotated, file: IO[bytes], name: str) -> None:
-    with opened_target(file, SUGGESTIONS, name, "") as target:
+    with compressed(file, name) as stream:
         for record, ranking in annotated:
             line: dict[str, object] = {"id": record.id, "suggestions": ranking.as_json()}
             if ranking.expected_f1 is not None:
                 line["expected_f1"] = ranking.expected_f1
-            target.stream.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
+            stream.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())

@@ -89,7 +89,8 @@ def _own_field(keyphrase: Keyphrase) -> MarcField | None:
         return None
     if len(field.indicators) != 2 or dialect.scheme_of(field) != scheme_code(keyphrase.scheme):
         return None
-    label, before = writable(keyphrase.label), label_as_coded(keyphrase)
+    label = writable(keyphrase.label)
+    before = label_as_coded(keyphrase)
     if field.tag == dialect.KEYWORDS:
         if keyphrase.uri:
             return None
@@ -133,7 +134,8 @@ def _from_field(keyphrase: Keyphrase, field: MarcField | None) -> Elements | Non
 
 def _parts(keyphrase: Keyphrase, label: str) -> list[Part]:
     """Return the parts that spell the label. A subdivision that nobody coded is a topic."""
-    texts, old = subdivided(label), keyphrase.parts or (Part(KeyphraseType.TOPIC, ""),)
+    texts = subdivided(label)
+    old = keyphrase.parts or (Part(KeyphraseType.TOPIC, ""),)
     places = aligned([part.text for part in old], texts)
     # The numbers that came with a field of another scheme are that scheme's.
     foreign = keyphrase.marc_field is not None
@@ -146,8 +148,10 @@ def _parts(keyphrase: Keyphrase, label: str) -> list[Part]:
 
 
 def _from_parts(keyphrase: Keyphrase, parts: Sequence[Part]) -> Elements:
-    type, (first, *subdivisions) = keyphrase.type or parts[0].role, parts
-    main, form = [("", first.text)], ""
+    first, *subdivisions = parts
+    type = keyphrase.type or first.role
+    main = [("", first.text)]
+    form = ""
     if type == KeyphraseType.PERSON:
         if dated := _DATES.fullmatch(first.text):
             main = [("", dated[1]), ("dates", dated[2])]

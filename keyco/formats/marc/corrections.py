@@ -9,9 +9,7 @@ from pymarc import Field, Indicators, Subfield
 
 from keyco.formats.changes import reading_language, same_in_ascii, same_text
 from keyco.formats.marc import marc21, unimarc
-from keyco.formats.marc.edits import place_for
-from keyco.formats.marc.fields import Edit, Marc, control_field, data_field, readable
-from keyco.formats.marc.new_records import pieces
+from keyco.formats.marc.fields import Edit, Marc, control_field, data_field, place_for, readable
 from keyco.formats.multilingual import describe, in_language
 from keyco.formats.xml import writable
 from keyco.records import Record
@@ -27,9 +25,12 @@ Replacements = dict[int, Sequence[Field]]
 def with_corrections(marc: Marc, edit: Edit, record: Record, language: str) -> Edit:
     """Extend an edit of the subjects. A record that says what its source says gains nothing."""
     dialect = unimarc if marc.is_unimarc else marc21
-    versions, stated = (dialect.titles(marc), dialect.abstracts(marc)), dialect.language(marc)
-    wanted = reading_language(record, language, lambda each: describe(*versions, each, stated))
-    title, abstract, found = describe(*versions, wanted, stated)
+    titles, abstracts = dialect.titles(marc), dialect.abstracts(marc)
+    stated = dialect.language(marc)
+    wanted = reading_language(
+        record, language, lambda tag: describe(titles, abstracts, tag, stated)
+    )
+    title, abstract, found = describe(titles, abstracts, wanted, stated)
     replaced: Replacements = {}
     added: list[Field] = []
     if (number := marc.control("001")).strip() and not same_text(number, record.id):
@@ -40,8 +41,8 @@ def with_corrections(marc: Marc, edit: Edit, record: Record, language: str) -> E
     if _differs(title, record.title):
         _correct_title(marc, dialect, title, writable(record.title), replaced, added)
     if _differs(abstract, record.abstract):
-        tag = in_language(versions[0], wanted, stated)[0]
-        summaries = in_language(versions[1], wanted, tag, stated)[1]
+        tag = in_language(titles, wanted, stated)[0]
+        summaries = in_language(abstracts, wanted, tag, stated)[1]
         _correct_abstract(marc, summaries, writable(record.abstract), replaced, added)
     if not (replaced or added):
         return edit
@@ -79,11 +80,11 @@ def _correct_title(
         return [text for _, text in dialect.titles(Marc(marc.leader, [field]))]
 
     main, codes = ("200", "aehi") if marc.is_unimarc else ("245", "abknps")
-    holders = [place for place, field in enumerate(marc.fields) if old in titles(field)]
-    if not holders:
+    place = next((place for place, field in enumerate(marc.fields) if old in titles(field)), None)
+    if place is None:
         added += [data_field(main, "1 " if marc.is_unimarc else "00", ("a", new))] if new else []
         return
-    field = marc.fields[holders[0]]
+    field = marc.fields[place]
     if titles(field)[0] != old:  # A parallel title
         subfields = [
             Subfield("d", new)
@@ -91,12 +92,12 @@ def _correct_title(
             else Subfield(code, value)
             for code, value in field.subfields
         ]
-        replaced[holders[0]] = [Field(field.tag, field.indicators, subfields)]
+        replaced[place] = [Field(field.tag, field.indicators, subfields)]
         return
     corrected = _retitled(field, new, codes, in_parts=True)
     if titles(corrected)[0] != new:
         corrected = _retitled(field, new, codes, in_parts=False)
-    replaced[holders[0]] = [corrected] if corrected.subfields else []
+    replaced[place] = [corrected] if corrected.subfields else []
 
 
 def _retitled(field: Field, title: str, codes: str, *, in_parts: bool) -> Field:
@@ -157,7 +158,7 @@ def _correct_abstract(
     others = [each for each in first.subfields if each.code not in "68ab"]
     written = [
         Field(first.tag, first.indicators, [*(() if n else links), Subfield("a", piece), *others])
-        for n, piece in enumerate(pieces(new))
+        for n, piece in enumerate(marc21.abstract_pieces(new))
     ]
     if places:
         replaced |= dict.fromkeys(places, ()) | {places[0]: written}

@@ -9,7 +9,7 @@ from pymarc import Field, Subfield
 from keyco.formats.changes import compare, is_renamed
 from keyco.formats.marc import links
 from keyco.formats.marc.coding import DIALECTS, label_as_coded, scheme_name, subject_field
-from keyco.formats.marc.fields import Edit, Marc, data_field
+from keyco.formats.marc.fields import Edit, Marc, data_field, place_for
 from keyco.formats.marc.headings import Heading, relabelled
 from keyco.formats.marc.links import Changes
 from keyco.formats.marc.subjects import catalogued
@@ -94,7 +94,10 @@ def _is_in(heading: Heading, schemes: Collection[str]) -> bool:
 
 
 def _as_read(headings: Iterable[Heading], read_as: Mapping[str, str]) -> Iterator[Heading]:
-    """One that was never read is none that an indexer has dropped."""
+    """Give headings the labels under which they were imported, and skip those that were not.
+
+    No indexer saw such a heading, so none has dropped it.
+    """
     for heading in headings:
         label = read_as.get(tidy(heading.keyphrase.label))
         if label is None:
@@ -113,7 +116,11 @@ def _new_labels(
     for heading, keep in zip(headings, kept, strict=True):
         key, old = keyed_subject(heading.keyphrase)
         candidates = (each for each in with_former_labels if is_renamed(old.label, each))
-        same = (each for each in candidates if each.key == key or (not keep and _is(heading, each)))
+        same = (
+            each
+            for each in candidates
+            if each.key == key or (not keep and _was_heading(heading, each))
+        )
         renamed = next(same, None)
         if renamed is not None:
             labels[heading] = writable(renamed.label)
@@ -123,7 +130,7 @@ def _new_labels(
     return labels, new
 
 
-def _is(heading: Heading, keyphrase: Keyphrase) -> bool:
+def _was_heading(heading: Heading, keyphrase: Keyphrase) -> bool:
     """Tell a keyphrase that was this heading from one that this heading was merged into."""
     old = heading.keyphrase
     if heading.subfield is not None:
@@ -169,14 +176,8 @@ def _with_fields(marc: Marc, edit: Edit, new: Iterable[Field]) -> Edit:
     tags = [field.tag for field in marc.edited(edit).fields]
     for field in new:
         # A record that keyco made has its subjects in the indexer's order, whatever their tags.
-        tag = "699" if marc.is_new and field.tag.startswith("6") else field.tag
+        tag = "699" if marc.is_by_keyco and field.tag.startswith("6") else field.tag
         place = place_for(tags, tag)
         edit.insert(place, field)
         tags.insert(place, tag)
     return edit
-
-
-def place_for(tags: Sequence[str], new: str) -> int:
-    """Place a field after the last of the nearest tag below, since not all records are sorted."""
-    below = [(tag, place) for place, tag in enumerate(tags, 1) if tag <= new]
-    return max(below, default=("", len(tags)))[1]

@@ -79,7 +79,7 @@ class Marc:
         return self.leader[18:19] not in ("c", "n")
 
     @cached_property
-    def is_new(self) -> bool:
+    def is_by_keyco(self) -> bool:
         """Whether keyco made it, as field 884 then says."""
         return any(field.get("a") == "keyco" for field in self.tagged("884"))
 
@@ -119,6 +119,12 @@ def data_field(tag: str, indicators: str, *subfields: tuple[str, str]) -> Field:
     return Field(tag, Indicators(*indicators), filled)
 
 
+def place_for(tags: Sequence[str], new: str) -> int:
+    """Place a field after the last of the nearest tag below, since not all records are sorted."""
+    below = [(tag, place) for place, tag in enumerate(tags, 1) if tag <= new]
+    return max(below, default=("", len(tags)))[1]
+
+
 def readable(value: str) -> str:
     """Return a subfield's text in NFC, without the marks that only serve sorting and display."""
     value = _MARKS.sub("", _REFERENCE.sub(lambda match: html.unescape(match[0]), value))
@@ -133,7 +139,7 @@ def source_code(subfields: Iterable[tuple[str, str]]) -> str:
     return UNSPECIFIED
 
 
-def known(values: Iterable[str]) -> Iterator[str]:
+def imprint_names(values: Iterable[str]) -> Iterator[str]:
     """Yield an imprint's places or publishers, but for what only says that they are unknown."""
     texts = (CLOSING.sub("", readable(value)) for value in values)
     return (text for text in texts if not _UNKNOWN.fullmatch(text))

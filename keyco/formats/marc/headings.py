@@ -130,7 +130,7 @@ def aligned(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
     """Return, for each part of a new label, the place of the old part that it continues.
 
     The main part stays the main part. A subdivision is known by its text or, where as many were
-    changed as are new, by its turn.
+    changed as are new, by their order.
     """
     unchanged = {label_key(text): place for place, text in enumerate(old) if place}
     found = [0, *(unchanged.pop(label_key(text), None) for text in new[1:])]

@@ -41,13 +41,17 @@ def without_provenance(marc: Marc, field: Field) -> Field:
 
 
 def with_linked_fields(marc: Marc, changes: Changes, kept: Collection[int]) -> Changes:
-    """Add what the changes leave without a purpose. The headings at `kept` stay regardless."""
+    """Also remove the other-script forms and the provenance of the fields that the changes remove.
+
+    The headings at `kept` stay regardless.
+    """
     gone = {_script_link(marc, marc.fields[place]) for place in changes if changes[place] is None}
+    gone.discard("")
     changes = changes | {
         place: None
         for place, field in enumerate(marc.fields)
         if (field.tag == "880" or (marc.is_unimarc and place not in kept))
-        and _script_link(marc, field) in gone - {""}
+        and _script_link(marc, field) in gone
     }
     if marc.is_unimarc:
         return changes

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterator
 from pymarc import Field
 
 from keyco.formats.imprints import NOT_AUTHORS, doi_link, year_in
-from keyco.formats.marc.fields import CLOSING, KINDS, Marc, known, readable
+from keyco.formats.marc.fields import CLOSING, KINDS, Marc, imprint_names, readable
 from keyco.formats.multilingual import Versions
 
-ABSTRACT_BYTES = 9000
+_ABSTRACT_BYTES = 9000
 """The most that keyco writes in one field 520."""
 UNTITLED = "[Untitled]"
 CLASSIFICATIONS = {"050": "lcc", "060": "nlm", "080": "udc", "082": "ddc", "083": "ddc"}
@@ -31,9 +31,19 @@ def abstracts(marc: Marc) -> Versions:
     for field in marc.tagged("520"):
         if field.indicator1 != "4":  # Content advice
             piece = readable(" ".join(field.get_subfields("a", "b")))
-            cut_in_a_word = " " not in piece and len(piece.encode()) > ABSTRACT_BYTES - 4
+            cut_in_a_word = " " not in piece and len(piece.encode()) > _ABSTRACT_BYTES - 4
             text += piece if cut_in_a_word else f"{piece} "
     return [("", text.strip())]
+
+
+def abstract_pieces(text: str) -> Iterator[str]:
+    """Cut an abstract into pieces that each fit into a field. `abstracts` joins them."""
+    while text:
+        piece = text[:_ABSTRACT_BYTES].encode()[:_ABSTRACT_BYTES].decode(errors="ignore")
+        if piece != text:
+            piece = piece.rpartition(" ")[0] or piece
+        yield piece
+        text = text[len(piece) :].lstrip()
 
 
 def language(marc: Marc) -> str:
@@ -43,7 +53,8 @@ def language(marc: Marc) -> str:
 
 def metadata(marc: Marc, generated: Container[int]) -> Iterator[tuple[str, str]]:
     """Yield each name and value, but for those of the fields at the places in `generated`."""
-    year, kind = year_in(marc.control("008")[7:11]), marc.kind(_KINDS)
+    year = year_in(marc.control("008")[7:11])
+    kind = marc.kind(_KINDS)
     for place, field in enumerate(marc.fields):
         if place in generated or field.control_field:
             continue
@@ -54,7 +65,7 @@ def metadata(marc: Marc, generated: Container[int]) -> Iterator[tuple[str, str]]
                 yield "authors", _bare(" ".join(field.get_subfields(*codes)))
         elif tag == "260" or (tag == "264" and field.indicator2 == "1"):
             for name, code in ("place", "a"), ("publisher", "b"):
-                yield from ((name, value) for value in known(field.get_subfields(code)))
+                yield from ((name, value) for value in imprint_names(field.get_subfields(code)))
             year = year or year_in(field.get("c") or "")
         elif tag in ("440", "490", "773", "830"):
             yield "source", _bare(field.get("t" if tag == "773" else "a") or "")
@@ -73,7 +84,7 @@ def metadata(marc: Marc, generated: Container[int]) -> Iterator[tuple[str, str]]
         elif tag == "024" and field.get("2") == "doi" and (doi := field.get("a")):
             yield "link", doi_link(doi)
     # A leader must name some type, so that of a record that keyco made says nothing.
-    yield from (("year", year), ("type", "" if marc.is_new else kind))
+    yield from (("year", year), ("type", "" if marc.is_by_keyco else kind))
 
 
 def _is_author(field: Field) -> bool:
@@ -96,7 +107,7 @@ def _title(marc: Marc, field: Field) -> str:
     title = title.strip()
     if not marc.is_punctuated:
         return title
-    if not marc.is_new:
+    if not marc.is_by_keyco:
         return CLOSING.sub("", title)
     title = title.removesuffix(".") if field.tag == "245" else title
     return "" if title == UNTITLED else title

@@ -74,14 +74,13 @@ def syntax(tag: str) -> Syntax:
 
 def headings(marc: Marc) -> Iterator[Heading]:
     """Yield every subject, whoever made it."""
-    by_keyco, punctuated = marc.is_new, marc.is_punctuated
     for place, field in enumerate(marc.fields):
         if field.tag == KEYWORDS:
             yield from keywords(place, field, NAME, _KEYWORD_TYPES.get(field.indicator2))
         elif field.tag in TYPES:
             indicators = field.indicator1 + field.indicator2
             # In its own records, keyco closes no heading that it codes from a URI.
-            closed = not _uri(field.subfields) if by_keyco else punctuated
+            closed = not _uri(field.subfields) if marc.is_by_keyco else marc.is_punctuated
             yield Heading(place, *_read(field.tag, indicators, tuple(field.subfields), closed))
 
 
@@ -110,7 +109,8 @@ def type_of(field: MarcField) -> KeyphraseType | None:
 
 
 def elements(field: MarcField) -> Elements:
-    type, rules = type_of(field) or KeyphraseType.TOPIC, syntax(field.tag)
+    type = type_of(field) or KeyphraseType.TOPIC
+    rules = syntax(field.tag)
     laid_out = layout(field.subfields, rules)
     main = named_pieces(laid_out.parts[0], rules, _PIECES.get(field.tag, {}))
     main[-1] = (main[-1][0], CLOSING.sub("", main[-1][1]))
@@ -169,7 +169,8 @@ def suggested(
 def _read(tag: str, indicators: str, subfields: Subfields, closed: bool) -> tuple[str, Keyphrase]:
     unlinked = tuple((code, value) for code, value in subfields if code not in "68")
     field = MarcField(NAME, tag, indicators, unlinked)
-    name, type = scheme_name(field), type_of(field) or KeyphraseType.TOPIC
+    name = scheme_name(field)
+    type = type_of(field) or KeyphraseType.TOPIC
     punctuated = closed or name in _INDICATORS or name == "fast"
     parts = parts_of(unlinked, syntax(tag), type, punctuated=punctuated)
     label = SUBDIVISION.join([part.text for part in parts])

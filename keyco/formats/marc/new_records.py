@@ -1,13 +1,13 @@
 """A MARC 21 record for one that came in another form, with all that keyco knows of it."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from datetime import date
 
 from pymarc import Field
 
 from keyco.formats.marc.fields import Marc, data_field
-from keyco.formats.marc.marc21 import ABSTRACT_BYTES, CLASSIFICATIONS, UNTITLED
+from keyco.formats.marc.marc21 import CLASSIFICATIONS, UNTITLED, abstract_pieces
 from keyco.formats.xml import writable
 from keyco.records import Record
 from keyco.text.languages import bibliographic_code
@@ -46,7 +46,9 @@ def new_record(record: Record, language: str, organisations: Container[str] = ()
     year = next((each for each in metadata.get("year", ()) if re.fullmatch("[0-9]{4}", each)), "")
     dates = f"s{year}    " if year else "nuuuuuuuu"
     code = bibliographic_code(language)
-    title, authors = writable(record.title) or UNTITLED, metadata.get("authors", [])
+    title = writable(record.title) or UNTITLED
+    abstract = writable(record.abstract)
+    authors = metadata.get("authors", [])
     imprint = [("a", each) for each in metadata.get("place", ())]
     imprint += [("b", each) for each in metadata.get("publisher", ())]
     fields = [
@@ -57,7 +59,7 @@ def new_record(record: Record, language: str, organisations: Container[str] = ()
         *(data_field("242", "00", ("a", each)) for each in metadata.get("translations", ())),
         _title(title, has_author=bool(authors)),
         data_field("264", " 1", *imprint, *(("c", each) for each in metadata.get("year", ()))),
-        *(data_field("520", "3 ", ("a", piece)) for piece in pieces(writable(record.abstract))),
+        *(data_field("520", "3 ", ("a", piece)) for piece in abstract_pieces(abstract)),
         *(_source(each, kind) for each in metadata.get("source", ())),
         *(data_field("856", "4 ", ("u", each)) for each in metadata.get("link", ())),
         data_field("884", "  ", ("a", "keyco"), ("g", f"{date.today():%Y%m%d}")),
@@ -92,13 +94,3 @@ def _source(title: str, kind: str) -> Field:
     if kind[1] in "ab":
         return data_field("773", "0 ", ("t", title))
     return data_field("490", "0 ", ("a", title))
-
-
-def pieces(text: str) -> Iterator[str]:
-    """Cut an abstract into pieces that each fit into a field."""
-    while text:
-        piece = text[:ABSTRACT_BYTES].encode()[:ABSTRACT_BYTES].decode(errors="ignore")
-        if piece != text:
-            piece = piece.rpartition(" ")[0] or piece
-        yield piece
-        text = text[len(piece) :].lstrip()

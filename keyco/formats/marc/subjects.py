@@ -26,7 +26,7 @@ def catalogued(marc: Marc, generated: Container[int]) -> list[Heading]:
         for heading in DIALECTS[marc.dialect].headings(marc)
         if heading.place not in generated and (heading.keyphrase.label or heading.keyphrase.uri)
     ]
-    if not marc.is_new:
+    if not marc.is_by_keyco:
         return headings
     # A record that keyco made holds one domain's indexing, and its free terms are part of that.
     named = (heading.scheme for heading in headings if heading.keyphrase.scheme)

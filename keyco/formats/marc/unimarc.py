@@ -6,7 +6,7 @@ from itertools import pairwise
 from pymarc import Field
 
 from keyco.formats.imprints import doi_link, year_in
-from keyco.formats.marc.fields import KINDS, Marc, known, readable
+from keyco.formats.marc.fields import KINDS, Marc, imprint_names, readable
 from keyco.formats.multilingual import Versions
 from keyco.keyphrases import tidy
 
@@ -47,7 +47,8 @@ def language(marc: Marc) -> str:
 
 def metadata(marc: Marc, generated: Container[int]) -> Iterator[tuple[str, str]]:
     """Yield each name and value, but for those of the fields at the places in `generated`."""
-    year, kind = year_in(marc.first("100", "a")[9:13]), marc.kind(_KINDS)
+    year = year_in(marc.first("100", "a")[9:13])
+    kind = marc.kind(_KINDS)
     for place, field in enumerate(marc.fields):
         if place in generated or field.control_field:
             if field.tag in ("003", "009") and (field.data or "").startswith("http"):
@@ -60,7 +61,7 @@ def metadata(marc: Marc, generated: Container[int]) -> Iterator[tuple[str, str]]
                 yield "authors", _name(field)
         elif tag == "210" or (tag == "214" and field.indicator2 in "0 "):
             for name, code in ("place", "a"), ("publisher", "c"):
-                yield from ((name, value) for value in known(field.get_subfields(code)))
+                yield from ((name, value) for value in imprint_names(field.get_subfields(code)))
             year = year or year_in(field.get("d") or "")
         elif tag == "225":
             yield "source", readable(field.get("a") or "")

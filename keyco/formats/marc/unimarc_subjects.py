@@ -87,7 +87,8 @@ def type_of(field: MarcField) -> KeyphraseType | None:
 
 
 def elements(field: MarcField) -> Elements:
-    type, rules = type_of(field) or KeyphraseType.TOPIC, syntax(field.tag)
+    type = type_of(field) or KeyphraseType.TOPIC
+    rules = syntax(field.tag)
     laid_out = layout(field.subfields, rules)
     main = named_pieces(laid_out.parts[0], rules, _PIECES.get(field.tag, {}))
     if len(main) > 1 and main[1][0] == "forenames":

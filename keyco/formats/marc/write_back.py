@@ -35,7 +35,7 @@ def write(outputs: Iterable[Output], target: Target) -> None:
 
 
 def uncontrolled_keywords(source: Source | None) -> set[str]:
-    """Return the keys of those in a MARC record, as `Target.given_keywords` takes them."""
+    """Return the label keys of a MARC record's keywords, for `Target.given_keywords`."""
     if source is None or "marc" not in source.format:
         return set()
     headings = catalogued(_container(source.format).parse(source.data, strict=False), ())
@@ -43,7 +43,8 @@ def uncontrolled_keywords(source: Source | None) -> set[str]:
 
 
 def _rendered(output: Output, target: Target) -> bytes:
-    source, container = output.record.source, _container(target.format)
+    source = output.record.source
+    container = _container(target.format)
     if source is None or not source.format.startswith(target.format.removesuffix("-xml")):
         return _created(output, target)
     same_container = source.format == target.format

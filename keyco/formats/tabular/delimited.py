@@ -147,7 +147,9 @@ def _parsed(
     )
     all_quoted = None
     while True:
-        start, cells, fault, taken = reader.line_num + 1, [], "", []
+        start = reader.line_num + 1
+        taken = []
+        cells, fault = [], ""
         try:
             cells = next(reader)
         except StopIteration:

@@ -57,7 +57,8 @@ def read_sheet(sheet: Sheet, file: File, options: ReadOptions) -> Iterator[RawRe
         if row.is_empty:
             continue
         table.empty_rows += row.number - previous.number - previous.lines
-        previous, position = row, sheet.position(row.number)
+        previous = row
+        position = sheet.position(row.number)
         if row.cells == header.cells:  # Files joined end to end repeat their header.
             table.repeated_headers += 1
             continue
@@ -84,29 +85,30 @@ def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
 
 class _RowReader:
     def __init__(self, table: Table, sample: Sequence[Row], options: ReadOptions) -> None:
-        self.table, self.options = table, options
+        self.table = table
+        self.options = options
         self.columns = columns = table.columns
         self.found = found = columns.found
         self.named_width = max(place for place, name in enumerate(found, 1) if name)
         lengths = Counter(len(row.cells) for row in sample)
         self.usual_width = max(len(found), lengths.most_common(1)[0][0])
         # In keyco's own export, every cell means what it says.
-        self.mark = found.index(MACHINE_MADE) if MACHINE_MADE in found else None
-        self.placeholders = PLACEHOLDERS if self.mark is None else frozenset()
-        self.used = {*chain(*columns.roles.values()), *columns.metadata, self.mark}
-        self.unused = [place for place in range(len(found)) if place not in self.used]
+        self.machine_made_place = found.index(MACHINE_MADE) if MACHINE_MADE in found else None
+        self.placeholders = PLACEHOLDERS if self.machine_made_place is None else frozenset()
+        self.with_roles = [*chain(*columns.roles.values())]
+        used = {*self.with_roles, *columns.metadata, self.machine_made_place}
+        self.unused = [place for place in range(len(found)) if place not in used]
         self.keyword_fields = KeywordFields(table, sample, options)
         texts = (*columns.roles.get("title", ()), *columns.roles.get("abstract", ()))
         self.languages = {place: stem_and_language(found[place])[1] for place in texts}
         self.solr = {place for place, name in enumerate(found) if is_from_solr(name)}
         abstract = plain(columns.mapping.get("abstract", ""))
         self.whole_text = "title" not in columns.roles and abstract in ("text", "texte")
-        self.checked = [*chain(*columns.roles.values())]
 
     def raw_record(self, row: Row, position: str) -> RawRecord:
         self._check(row)
         cells = self._cleaned(row.cells)
-        for place in self.checked:
+        for place in self.with_roles:
             if cells[place] in _SPREADSHEET_ERRORS:
                 raise KeycoError(
                     Message("a cell holds the spreadsheet error {cell}", cell=cells[place])
@@ -122,10 +124,15 @@ class _RowReader:
                     kept.setdefault(name, []).extend(values)
                     if name == "year" and len(cells[place]) > len("2020.0"):  # A whole date
                         kept.setdefault(self.found[place], [cells[place]])
-        if self.mark is None or cells[self.mark].lower() in ("", "no", "false", "0"):
+        if self.machine_made_place is None or cells[self.machine_made_place].lower() in (
+            "",
+            "no",
+            "false",
+            "0",
+        ):
             raw.schemes = self.keyword_fields.schemes(cells, self._value("uris", cells), kept)
         raw.metadata = kept
-        self._account_for(row, cells)
+        self._report_unread(row, cells)
         return raw
 
     def _check(self, row: Row) -> None:
@@ -149,7 +156,7 @@ class _RowReader:
             cells = ["" if cell in self.placeholders else cell for cell in cells]
         return cells + [""] * (len(self.found) - len(cells))
 
-    def _account_for(self, row: Row, cells: Sequence[str]) -> None:
+    def _report_unread(self, row: Row, cells: Sequence[str]) -> None:
         table = self.table
         for place in chain(self.unused, range(len(self.found), len(cells))):
             if cells[place]:
@@ -180,9 +187,9 @@ class _RowReader:
         }
         raw.language = self._value("language", cells).partition("|")[0]
         if len(titles) < 2 and len(abstracts) < 2:
-            (of_title, raw.title), *_ = titles or [("", "")]
-            (of_abstract, raw.abstract), *_ = abstracts.values() or [("", "")]
-            raw.language = raw.language or of_abstract or of_title
+            title_language, raw.title = next(iter(titles), ("", ""))
+            abstract_language, raw.abstract = next(iter(abstracts.values()), ("", ""))
+            raw.language = raw.language or abstract_language or title_language
         else:
             raw.title, raw.abstract, raw.language = describe(
                 titles, [*abstracts.values()], self.options.language, raw.language

@@ -22,8 +22,11 @@ def correct(
     def described(wanted: str) -> BibliographicDescription:
         return description if wanted == language else BibliographicDescription(document, wanted)
 
-    wanted = reading_language(record, language, lambda w: ((d := described(w)).title, d.abstract))
-    old = described(wanted)
+    def texts(wanted: str) -> tuple[str, str]:
+        version = described(wanted)
+        return version.title, version.abstract
+
+    old = described(reading_language(record, language, texts))
     if old.identifier and not same_text(old.identifier, record.id):
         _correct_id(old.holder, xml.writable(record.id))
     if not same_text(old.title, record.title):

@@ -29,6 +29,7 @@ class BibliographicDescription:
     def __init__(self, document: Element, wanted: str) -> None:
         holders = document.findall(LISTED) or document.findall("{*}teiHeader") or [document]
         self.holder = holders[0]
+        """The element that describes the record: a `biblFull`, else the header, else the root."""
         stated = self.holder.find("{*}profileDesc/{*}langUsage/{*}language")
         self.titles = self._titles()
         self.title, self.abstract, self.language = describe(

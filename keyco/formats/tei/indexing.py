@@ -53,7 +53,9 @@ def index(
     kept, new = compare(old, keyphrases)
     dropped = []
     for (_, term), was, keep in zip(own, old, kept, strict=True):
-        renamed = next((k for k in keyphrases if _was(k, was, is_kept=keep, new=new)), None)
+        renamed = next(
+            (k for k in keyphrases if _is_renamed_term(k, was, is_kept=keep, new=new)), None
+        )
         if renamed is not None:
             keywords.relabel(term, renamed.label)
             new = [each for each in new if each is not renamed]
@@ -102,7 +104,9 @@ def _own_schemes(
     return [scheme for scheme in description.terms if scheme_code(scheme) in codes]
 
 
-def _was(keyphrase: Keyphrase, old: Keyphrase, *, is_kept: bool, new: list[Keyphrase]) -> bool:
+def _is_renamed_term(
+    keyphrase: Keyphrase, old: Keyphrase, *, is_kept: bool, new: list[Keyphrase]
+) -> bool:
     """Tell whether a keyphrase is an old term under a new label, so that the term keeps its id."""
     if not (keyphrase.synonyms and is_renamed(old.label, keyphrase)):
         return False
@@ -127,7 +131,8 @@ def _translations(
     description: BibliographicDescription, scheme: str, dropped: list[Element]
 ) -> list[Element]:
     """Return the terms in the scheme's other languages that only dropped terms stand for."""
-    terms, gone = description.terms.get(scheme, []), set(dropped)
+    terms = description.terms.get(scheme, [])
+    gone = set(dropped)
     if gone.isdisjoint(terms):
         return []
     name = scheme.partition("@")[0]

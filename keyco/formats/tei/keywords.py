@@ -76,7 +76,8 @@ def relabel(term: Element, label: str) -> None:
     texts = subdivided(label) if len(subdivided(label)) == len(parts) else [label]
     for part, text in zip(parts, texts, strict=False):
         named = part[0] if len(part) == 1 and not xml.is_mixed(part) else part
-        named[:], named.text = [], xml.writable(text)
+        del named[:]
+        named.text = xml.writable(text)
     for part in parts[len(texts) :]:
         xml.remove(part)
 
