@@ -55,8 +55,7 @@ def precision_recall(judged: Sequence[JudgedRanking]) -> tuple[AtLimit, ...]:
     points = []
     for limit in LIMITS:
         found = [sum(ranking.hits[:limit]) for ranking in judged]
-        recall = fmean(n / ranking.wanted for n, ranking in zip(found, judged, strict=True))
-        points.append(AtLimit(limit, fmean(found) / limit, recall))
+        points.append(AtLimit(limit, fmean(found) / limit, _recall(found, judged)))
     return tuple(points)
 
 
@@ -88,9 +87,13 @@ def _at_threshold(judged: Sequence[JudgedRanking], threshold: float) -> AtThresh
     return AtThreshold(
         threshold,
         precision=sum(found) / sum(kept) if any(kept) else None,
-        recall=fmean(n / ranking.wanted for n, ranking in zip(found, judged, strict=True)),
+        recall=_recall(found, judged),
         suggestions=fmean(kept),
     )
+
+
+def _recall(found: Sequence[int], judged: Sequence[JudgedRanking]) -> float:
+    return fmean(count / ranking.wanted for count, ranking in zip(found, judged, strict=True))
 
 
 def calibration(suggestions: Iterable[tuple[float, bool]]) -> tuple[Bin, ...]:

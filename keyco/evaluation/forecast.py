@@ -28,7 +28,8 @@ MIN_RECORDS = 100
 MIN_PASSING = 20
 """With fewer records over a bar, their scores say too little to be shown."""
 BARS = tuple(step / 20 for step in range(4, 19))
-_BLOCK_SIZE, _MAX_BLOCKS = 36, 100
+_BLOCK_SIZE = 36
+_MAX_BLOCKS = 100
 
 
 class Trial(NamedTuple):

@@ -47,7 +47,8 @@ class HeldOut:
     def __init__(
         self, model: DomainModel, records: Iterable[Record], training: Iterable[Record]
     ) -> None:
-        self._model, self._training_source = model, training
+        self._model = model
+        self._training_source = training
         scored = [self._labelled(record) for record in records if record.keyphrases]
         if not scored:
             raise KeycoError(Message("no record has keyphrases to compare the suggestions with"))
@@ -62,12 +63,12 @@ class HeldOut:
         self.known = [case for case in self.cases if case.leave_out is not None]
 
     @cached_property
-    def index(self) -> DomainModel:
+    def rankerless_model(self) -> DomainModel:
         """The model for every method without a ranker. It holds no scored text twice."""
         if not self._copies:
             return self._model
         language = self._model.language
-        return self._set_up(
+        return self._with_same_settings(
             DomainModel.build(self._training, language=language, vocabulary=self._vocabulary)
         )
 
@@ -96,15 +97,18 @@ class HeldOut:
             model.semantics = fine_tuned(
                 model, semantics.embed, semantics.labels, self._training, progress
             )
-        return self._set_up(model)
+        return self._with_same_settings(model)
 
-    def _set_up(self, model: DomainModel) -> DomainModel:
-        model.closed, model.lambdas = self._model.closed, self._model.lambdas
+    def _with_same_settings(self, model: DomainModel) -> DomainModel:
+        model.closed = self._model.closed
+        model.lambdas = self._model.lambdas
         model.thesauri_only = self._model.thesauri_only
         return model
 
     def _ids_by_text(self, records: Sequence[Record]) -> dict[str, Sequence[str | None]]:
-        index, digests = self._model.records, {checksum(r.digest): r.digest for r in records}
+        """Return, by digest, the ids under which the model has learned each record's text."""
+        index = self._model.records
+        digests = {checksum(r.digest): r.digest for r in records}
         same = np.isin(index.digests.values, np.array(list(digests), np.uint64))
         ids = defaultdict(list)
         for row in (same & index.present.values).nonzero()[0].tolist():

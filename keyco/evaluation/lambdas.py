@@ -37,7 +37,7 @@ class Tuning:
     f1: float
 
 
-_Trial = tuple[Lambdas, Callable[[Query, VertexScores], Iterator[Suggestion]]]
+_Setting = tuple[Lambdas, Callable[[Query, VertexScores], Iterator[Suggestion]]]
 """Two λ, and the kinds of vertex to take."""
 
 
@@ -47,11 +47,11 @@ def sweep(
     """Move each λ from 0 to 1, while the other stays as the model has it."""
     topics = {value: model.lambdas._replace(topics=value) for value in SWEEP}
     keyphrases = {value: model.lambdas._replace(keyphrases=value) for value in SWEEP}
-    trials = [
+    settings = [
         *product(topics.values(), [best_of_both, best_topics]),
         *product(keyphrases.values(), [best_of_both, best_keyphrases]),
     ]
-    f1 = _f1_of(trials, model, cases, limit, progress)
+    f1 = _f1_of(settings, model, cases, limit, progress)
     return Sweeps(
         len(cases),
         tuple(AtLambda(at, f1[of, best_of_both], f1[of, best_topics]) for at, of in topics.items()),
@@ -75,22 +75,23 @@ def tune(
     held_out = HeldOut(model, sample(training, MAX_RECORDS), training)
     before = model.lambdas
     pairs = [before, *(Lambdas(*pair) for pair in product(GRID, GRID))]
-    trials = _f1_of(product(pairs, [best_of_both]), held_out.index, held_out.cases, limit, progress)
-    f1 = {pair: trials[pair, best_of_both] for pair in pairs}
+    settings = product(pairs, [best_of_both])
+    by_setting = _f1_of(settings, held_out.rankerless_model, held_out.cases, limit, progress)
+    f1 = {pair: by_setting[pair, best_of_both] for pair in pairs}
     best = max(pairs, key=lambda pair: round(f1[pair], 9))
     return Tuning(len(held_out.cases), limit, before, f1[before], best, f1[best])
 
 
 def _f1_of(
-    trials: Iterable[_Trial],
+    settings: Iterable[_Setting],
     model: DomainModel,
     cases: Sequence[HeldOutRecord],
     limit: int,
     progress: Progress,
-) -> dict[_Trial, float]:
-    totals = dict.fromkeys(trials, 0.0)
+) -> dict[_Setting, float]:
+    totals = dict.fromkeys(settings, 0.0)
     for done, case in enumerate(cases, 1):
-        # One query for all the trials, since it keeps the analysis and the graph.
+        # One query for all of them, since it keeps the analysis and the graph.
         query = Query(model, case.record, case.leave_out)
         scores: dict[Lambdas, VertexScores] = {}
         for lambdas, best in totals:
@@ -100,4 +101,4 @@ def _f1_of(
             allowed = (each.label for each in ranked if each.keyphrase or not model.closed)
             totals[lambdas, best] += case.reference.f1(list(islice(allowed, limit)), limit)
         progress(done, len(cases))
-    return {trial: total / len(cases) for trial, total in totals.items()}
+    return {setting: total / len(cases) for setting, total in totals.items()}

@@ -21,7 +21,7 @@ def match_key(phrase: str, language: str) -> str:
     return " ".join(map(_stemmer(language), _lower(phrase).split()))
 
 
-def stem_run(text: str, language: str) -> str:
+def spaced_stems(text: str, language: str) -> str:
     """Return the stems without punctuation, spaced so that `in` finds whole words only."""
     return f" {' '.join(map(_stemmer(language), _WORD.findall(_lower(text))))} "
 

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from keyco.errors import KeycoError
-from keyco.evaluation.matching import match_key, stem_run
+from keyco.evaluation.matching import match_key, spaced_stems
 from keyco.methods.lengths import own_length_list
 from keyco.records import Record
 from keyco.suggestions import AUTO, Limit, Ranking
@@ -53,7 +53,9 @@ class JudgedRanking:
 
 class _Phrase(NamedTuple):
     key: str
-    run: str
+    """Its `match_key`."""
+    stems: str
+    """Its `spaced_stems`."""
 
 
 class Reference:
@@ -61,7 +63,7 @@ class Reference:
 
     def __init__(self, record: Record, language: str) -> None:
         self._language = language
-        self._text = stem_run(record.title, language) + stem_run(record.abstract, language)
+        self._text = spaced_stems(record.title, language) + spaced_stems(record.abstract, language)
         phrases = (_phrase(each.label, language) for each in record.keyphrases)
         self._wanted = list({phrase.key: phrase for phrase in phrases}.values())
         self._present, self._absent = self._split(self._wanted)
@@ -80,17 +82,15 @@ class Reference:
     def judge(self, ranking: Ranking, limit: Limit) -> JudgedRanking:
         """With `AUTO`, each k is the number of such phrases in the ranking's own-length list."""
         ranked = [_phrase(each.label, self._language) for each in ranking.suggestions]
-        present, absent = self._split(ranked)
         scores = tuple(each.score for each in ranking.suggestions)
         own_length = None
         if ranking.expected_count is not None:
             own_length = len(list(own_length_list(ranking.suggestions, ranking.expected_count)))
-        own = ranked[:own_length]
+        listed = ranked[:own_length] if limit == AUTO else ranked
+        present, absent = self._split(listed)
         k, k_present, k_absent = (
-            max(len(part), 1) if limit == AUTO else limit for part in (own, *self._split(own))
+            max(len(part), 1) if limit == AUTO else limit for part in (listed, present, absent)
         )
-        if limit == AUTO:
-            present, absent = self._split(own)
         return JudgedRanking(
             overall=_score(ranked, self._wanted, k),
             present=_score(present, self._present, k_present) if self._present else None,
@@ -106,7 +106,9 @@ class Reference:
         present: list[_Phrase] = []
         absent: list[_Phrase] = []
         for phrase in phrases:
-            (present if phrase.run.strip() and phrase.run in self._text else absent).append(phrase)
+            (present if phrase.stems.strip() and phrase.stems in self._text else absent).append(
+                phrase
+            )
         return present, absent
 
 
@@ -124,17 +126,18 @@ def average(rows: Sequence[Measures]) -> Measures:
 
 @lru_cache(maxsize=100_000)
 def _phrase(label: str, language: str) -> _Phrase:
-    return _Phrase(match_key(label, language), stem_run(label, language))
+    return _Phrase(match_key(label, language), spaced_stems(label, language))
 
 
 def _score(ranked: Sequence[_Phrase], wanted: Sequence[_Phrase], limit: int) -> Measures:
-    hits, count = _hits(ranked, wanted), len(wanted)
+    hits = _hits(ranked, wanted)
+    count = len(wanted)
     found = sum(hits[:limit])
     return Measures(
         precision=found / limit,
         recall=found / count,
         f1=_f1(found, limit, count),
-        ndcg=_gain(hits[:limit]) / _gain([True] * min(limit, count)),
+        ndcg=_dcg(hits[:limit]) / _dcg([True] * min(limit, count)),
         r_precision=sum(hits[:count]) / count,
         r_precision_include=_count_included(ranked[:count], wanted) / count,
     )
@@ -154,16 +157,16 @@ def _f1(found: int, limit: int, wanted: int) -> float:
     return 2 * found / (limit + wanted)
 
 
-def _gain(hits: Iterable[bool]) -> float:
+def _dcg(hits: Iterable[bool]) -> float:
     return sum(1 / math.log2(rank + 1) for rank, hit in enumerate(hits, 1) if hit)
 
 
 def _count_included(ranked: Sequence[_Phrase], wanted: Sequence[_Phrase]) -> int:
     """Pair equal phrases, then each other suggestion with the first keyphrase it nests with."""
     suggested = {phrase.key for phrase in ranked}
-    unpaired = [phrase.run for phrase in wanted if phrase.key not in suggested]
+    unpaired = [phrase.stems for phrase in wanted if phrase.key not in suggested]
     for phrase, hit in zip(ranked, _hits(ranked, wanted), strict=True):
-        nested = (run for run in unpaired if run in phrase.run or phrase.run in run)
-        if not hit and (run := next(nested, None)):
-            unpaired.remove(run)
+        nested = (stems for stems in unpaired if stems in phrase.stems or phrase.stems in stems)
+        if not hit and (stems := next(nested, None)):
+            unpaired.remove(stems)
     return len(wanted) - len(unpaired)

@@ -47,14 +47,17 @@ def evaluate(
     judged = {method: _judged(held_out, method, limit, options, steps) for method in methods}
     sweep_limit = 10 if limit == AUTO else limit
     absent = sum(case.reference.absent_count for case in cases)
+    f1 = {method: [ranking.overall.f1 for ranking in each] for method, each in judged.items()}
     return Evaluation(
         records=len(cases),
         cross_validated=len(held_out.known),
         limit=limit,
         absent_share=absent / sum(len(case.reference) for case in cases),
         methods={method: sum_up(each) for method, each in judged.items()},
-        comparisons=compare({m: [o.overall.f1 for o in each] for m, each in judged.items()}),
-        sweeps=lambdas.sweep(held_out.index, swept, sweep_limit, steps.advance) if swept else None,
+        comparisons=compare(f1),
+        sweeps=lambdas.sweep(held_out.rankerless_model, swept, sweep_limit, steps.advance)
+        if swept
+        else None,
     )
 
 
@@ -66,13 +69,15 @@ class _Steps:
     """One count for the whole evaluation, whatever its parts report."""
 
     def __init__(self, progress: Progress, total: int) -> None:
-        self._progress, self._done, self._total = progress, 0, total
+        self._progress = progress
+        self._total = total
+        self._done = 0
 
     def advance(self, *_: object) -> None:
         self._done += 1
-        self.wait()
+        self.report()
 
-    def wait(self, *_: object) -> None:
+    def report(self, *_: object) -> None:
         self._progress(self._done, self._total)
 
 
@@ -80,8 +85,11 @@ def _judged(
     held_out: HeldOut, method: str, limit: Limit, options: Options | None, steps: _Steps
 ) -> list[JudgedRanking]:
     """Return a judged ranking for each case, in their order."""
-    has_ranker = method == "learned"
-    groups = held_out.folds(steps.wait) if has_ranker else [(held_out.index, held_out.cases)]
+    groups = (
+        held_out.folds(steps.report)
+        if method == "learned"
+        else [(held_out.rankerless_model, held_out.cases)]
+    )
     judged = {}
     for model, cases in groups:
         for case in cases:

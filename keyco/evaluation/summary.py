@@ -17,7 +17,8 @@ def _sections(evaluation: Evaluation) -> Iterator[str]:
         f"Records: {evaluation.records:,}{f' ({known:,} cross-validated)' if known else ''}. "
         f"Keyphrases absent from the text: {percent(evaluation.absent_share)} %."
     )
-    ranked, k = evaluation.ranked, evaluation.limit
+    ranked = evaluation.ranked
+    k = evaluation.limit
     measures = [f"P@{k}", f"R@{k}", f"F1@{k}", f"nDCG@{k}", "R-prec", "include"]
     for title, scores in (
         ("All keyphrases", {method: result.overall for method, result in ranked}),

@@ -37,7 +37,9 @@ def companions(
 def similar_keyphrases(model: DomainModel, phrase: str, *, limit: int) -> list[Keyphrase]:
     """Return the keyphrases with a label that has the phrase's stems, most used first."""
     query = Query(model, Record("", title=phrase, language=model.language))
-    matches, words = query.matches, np.count_nonzero(query.analysis.terms["stem"])
+    matches = query.matches
+    words = np.count_nonzero(query.analysis.terms["stem"])
     whole = distinct(matches.keyphrases[matches.runs.lengths == words])
-    found = [(-model.uses[k], model.vocabulary[k]) for k in whole[model.suggestible(whole)]]
-    return [each for _, each in sorted(found, key=lambda pair: (pair[0], pair[1].key))][:limit]
+    found = whole[model.suggestible(whole)].tolist()
+    found.sort(key=lambda k: (-model.uses[k], model.vocabulary[k].key))
+    return [model.vocabulary[k] for k in found[:limit]]
