@@ -13,9 +13,10 @@ from keyco.evaluation.summary import aligned, percent
 def forecast_table(bars: Sequence[AtBar], records: int) -> str:
     rows = []
     for bar in bars:
-        got = bar.reached
-        scores = (got.precision, got.f1_lower_bound, got.f1) if got else ()
-        rows.append([f"{bar.min_f1:g}", percent(bar.share), *([*map(percent, scores)] or "---")])
+        scores = ["-", "-", "-"]
+        if reached := bar.reached:
+            scores = [*map(percent, (reached.precision, reached.f1_lower_bound, reached.f1))]
+        rows.append([f"{bar.min_f1:g}", percent(bar.share), *scores])
     table = aligned(["--min-f1", "go through", "precision", "F1 to count on", "mean F1"], rows)
     return (
         f"Cross-validation on {records:,} indexed records, in percent:\n{table}\n"

@@ -20,6 +20,8 @@ from indexer.services.db.storage_faults import storage_fault
 from keyco.errors import KeycoError
 from keyco.progress import Progress, silent
 
+STANDARD_OUTPUT = ("-", "/dev/stdout")
+
 
 class KeycoCommand(BaseCommand):
     # The system checks load every view, which would double the time to start.
@@ -119,7 +121,7 @@ def _named_stdout() -> io.TextIOWrapper:
 @contextmanager
 def output_file(path: Path | str | None) -> Iterator[BinaryIO]:
     """Open standard output, or a file that replaces `path` only once it is whole."""
-    if path is None or str(path) in ("-", "/dev/stdout"):
+    if path is None or str(path) in STANDARD_OUTPUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif Path(path).is_char_device() or Path(path).is_fifo():

@@ -7,7 +7,7 @@ from typing import Any
 from keyco.methods.options import SELECTIONS, Options
 from keyco.suggestions import AUTO, Limit
 
-_MOST = 10_000
+_MAX_NUMBER = 10_000
 
 
 def add_limit_option(parser: ArgumentParser) -> None:
@@ -29,8 +29,8 @@ def _limit(text: str) -> Limit:
 
 
 def positive(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= _MOST:
-        raise ArgumentTypeError(f"give a whole number of at least 1; the limit is {_MOST:,}")
+    if not text.isdecimal() or not 1 <= int(text) <= _MAX_NUMBER:
+        raise ArgumentTypeError(f"give a whole number of at least 1; the limit is {_MAX_NUMBER:,}")
     return int(text)
 
 

@@ -1,72 +1,18 @@
-"""What the commands that read and write catalogue files share: options and reports."""
+"""What the commands that read and write catalogue files share: their reports."""
 
-from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from indexer.management.base import KeycoCommand
 from indexer.services.transfer.table_report import table_facts, titled
 from keyco.errors import KeycoError
 from keyco.formats import (
-    RECORD_FORMATS,
-    ROLES,
     Entry,
-    Format,
     Paths,
     ReadOptions,
     Refusal,
     Table,
-    format_for,
     read,
 )
-
-
-def add_read_options(parser: ArgumentParser, format_option: str = "--format") -> None:
-    """Add the options that say how to read files of records."""
-    parser.add_argument(
-        format_option,
-        dest="format",
-        default="",
-        help=f"if it is not recognised: {', '.join(RECORD_FORMATS)}",
-    )
-    parser.add_argument(
-        "--subjects",
-        default="",
-        metavar="NAME",
-        help="the scheme or keyword field to take the keyphrases from",
-    )
-    parser.add_argument(
-        "--column",
-        action="append",
-        default=[],
-        type=_column,
-        metavar="ROLE=NAME",
-        help=f"a table's column for one of: {', '.join(ROLES)}; may be repeated",
-    )
-    parser.add_argument(
-        "--separator", default="", metavar="TEXT", help="between the keyphrases in a table's cell"
-    )
-    parser.add_argument(
-        "--header-row", type=int, metavar="N", help="a table's header row; the first row is 1"
-    )
-
-
-def read_options(options: Any, language: str) -> ReadOptions:
-    return ReadOptions(
-        options["format"],
-        language,
-        options["subjects"],
-        dict(options["column"]),
-        options["separator"],
-        options["header_row"],
-    )
-
-
-def _column(text: str) -> tuple[str, str]:
-    role, equals, name = text.partition("=")
-    if not equals:
-        raise ArgumentTypeError(f"write {text!r} as ROLE=NAME, such as title=TI")
-    return role.strip(), name
 
 
 class TransferCommand(KeycoCommand):
@@ -98,23 +44,3 @@ class TransferCommand(KeycoCommand):
             self.stderr.write(f"Refused: {refusal}", style_func=str)
         if refusals:
             raise KeycoError(f"{len(refusals)} refused, as listed above")
-
-
-class ExportCommand(TransferCommand):
-    formats: Mapping[str, Format]
-    reading_suffices = True
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        writable = ", ".join(name for name, each in self.formats.items() if each.writable)
-        parser.add_argument("domain", help="the domain's short name")
-        parser.add_argument(
-            "--output", default="-", metavar="FILE", help="instead of standard output"
-        )
-        parser.add_argument(
-            "--format", default="", help=f"if the extension does not tell: {writable}"
-        )
-
-    def format_of(self, name: str, format: str) -> str:
-        """Return the format to write. Standard output takes the first, unless told otherwise."""
-        default = next(iter(self.formats)) if name == "-" else ""
-        return format_for(name, format or default, self.formats)

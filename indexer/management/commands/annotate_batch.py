@@ -14,7 +14,8 @@ from indexer.management.method_options import (
     positive,
     share,
 )
-from indexer.management.transfers import TransferCommand, add_read_options, read_options
+from indexer.management.read_options import add_read_options, read_options
+from indexer.management.transfers import TransferCommand
 from indexer.models import Domain
 from indexer.services.domains import find_domain
 from indexer.services.records.reading import records_with_status, stored_records
@@ -62,11 +63,13 @@ class Command(TransferCommand):
         request = Request(
             options["method"], options["limit"], options["threshold"], method_options(options)
         )
-        name, format = str(options["output"]), _output_format(options)
+        name = str(options["output"])
+        format = _output_format(name, options["output_format"])
         if any(_is_within(name, path) for path in options["paths"]):
             raise KeycoError(f"{name} is an input, or inside one: write the output elsewhere")
         self.refusals: list[Refusal] = []
-        self.annotated, unwritten = 0, []
+        self.annotated = 0
+        unwritten: list[Refusal] = []
         created: list[str] = []
         with (
             self.progress("Annotating") as progress,
@@ -122,9 +125,8 @@ def _is_within(output: str, source: Path) -> bool:
     return output != "-" and Path(output).resolve().is_relative_to(Path(source).resolve())
 
 
-def _output_format(options: Any) -> str:
+def _output_format(name: str, format: str | None) -> str:
     """A name such as `out.mrc` asks for its format; one that names none gets the suggestions."""
-    name, format = str(options["output"]), options["output_format"]
     if format:
         return format if format == SUGGESTIONS else format_for(name, format)
     bare = name.lower() if name.lower().endswith(".tar.gz") else name.lower().removesuffix(".gz")

@@ -7,7 +7,8 @@ from typing import Any
 
 from indexer.management.base import output_file
 from indexer.management.method_options import add_limit_option, add_method_options, method_options
-from indexer.management.transfers import TransferCommand, add_read_options, read_options
+from indexer.management.read_options import add_read_options, read_options
+from indexer.management.transfers import TransferCommand
 from indexer.services.domains import find_domain
 from indexer.services.quality.evaluating import evaluate_domain, render_report
 from keyco.errors import KeycoError
@@ -37,7 +38,8 @@ class Command(TransferCommand):
         add_method_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        domain, report = find_domain(options["domain"]), options["report"]
+        domain = find_domain(options["domain"])
+        report = options["report"]
         methods = options["method"] or [DEFAULT_METHOD]
         if report and any(report.resolve() == path.resolve() for path in options["paths"]):
             raise KeycoError(f"{report} is an input: the report would replace it")

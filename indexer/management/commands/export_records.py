@@ -7,9 +7,9 @@ from typing import IO, Any
 
 from django.utils import timezone
 
-from indexer.management.base import output_file
+from indexer.management.base import STANDARD_OUTPUT, output_file
+from indexer.management.exports import ExportCommand
 from indexer.management.receipts import wait_for_receipt
-from indexer.management.transfers import ExportCommand
 from indexer.models import Domain, RecordStatus
 from indexer.services.domains import find_domain
 from indexer.services.records.search import Search, find_records
@@ -42,7 +42,8 @@ class Command(ExportCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        domain, name = find_domain(options["domain"]), options["output"]
+        domain = find_domain(options["domain"])
+        name = options["output"]
         format = self.format_of(name, options["format"])
         since = None if options["since"] is None else self._moment(options["since"])
         if options["undelivered"]:
@@ -83,7 +84,7 @@ class Command(ExportCommand):
 
 
 def _path(name: str) -> Path | None:
-    return None if name in ("-", "/dev/stdout") else Path(name)
+    return None if name in STANDARD_OUTPUT else Path(name)
 
 
 def _is_file(name: str) -> bool:

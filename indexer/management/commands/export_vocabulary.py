@@ -1,7 +1,7 @@
 from typing import Any
 
 from indexer.management.base import output_file
-from indexer.management.transfers import ExportCommand
+from indexer.management.exports import ExportCommand
 from indexer.services.domains import find_domain
 from indexer.services.transfer.exporting import export_vocabulary
 from indexer.services.vocabulary.skos import exported_vocabulary
@@ -13,7 +13,8 @@ class Command(ExportCommand):
     formats = VOCABULARY_FORMATS
 
     def handle(self, *args: Any, **options: Any) -> None:
-        domain, name = find_domain(options["domain"]), options["output"]
+        domain = find_domain(options["domain"])
+        name = options["output"]
         format = self.format_of(name, options["format"])
         count = exported_vocabulary(domain).count()
         with output_file(name) as file:

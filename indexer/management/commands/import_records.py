@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from indexer.management.imports import ImportCommand
-from indexer.management.transfers import add_read_options, read_options
+from indexer.management.read_options import add_read_options, read_options
 from indexer.services.automatic.after_imports import options_after_import
 from indexer.services.transfer.importing import import_records
 

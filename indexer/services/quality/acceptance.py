@@ -19,7 +19,7 @@ MAX_KEYPHRASES = 10
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """A run of reviewed records. A share is None where there was nothing to count."""
+    """Consecutive reviewed records. A share is None where there was nothing to count."""
 
     end: datetime
     records: int
@@ -33,7 +33,7 @@ class Period:
 
 @dataclass(frozen=True, slots=True)
 class ErrorCount:
-    """A keyphrase that went wrong `count` times `out_of` those it was shown, or chosen."""
+    """A keyphrase rejected `count` times `out_of` those shown, or missed out of those chosen."""
 
     label: str
     keyphrase: int | None
@@ -63,7 +63,7 @@ def quality_of(domain: Domain) -> Quality | None:
     labels = {identity: each.label for identity, each in shown}
     return Quality(
         total=_period(outcomes),
-        periods=tuple(map(_period, _runs(outcomes))),
+        periods=tuple(map(_period, _equal_parts(outcomes))),
         calibration=calibration(
             (each.probability, each.verdict == "accepted")
             for _, each in shown
@@ -74,11 +74,11 @@ def quality_of(domain: Domain) -> Quality | None:
     )
 
 
-def _runs(outcomes: Sequence[Outcome]) -> list[Sequence[Outcome]]:
-    """Cut into runs of equal size, which are equally reliable, as days or weeks would not be."""
+def _equal_parts(outcomes: Sequence[Outcome]) -> list[Sequence[Outcome]]:
+    """Cut into parts of equal size, which are equally reliable, as days or weeks would not be."""
     count = min(MAX_PERIODS, len(outcomes))
-    bounds = [math.ceil(run * len(outcomes) / count) for run in range(count + 1)]
-    return [outcomes[bounds[run] : bounds[run + 1]] for run in range(count)]
+    bounds = [math.ceil(part * len(outcomes) / count) for part in range(count + 1)]
+    return [outcomes[bounds[part] : bounds[part + 1]] for part in range(count)]
 
 
 def _period(outcomes: Sequence[Outcome]) -> Period:

@@ -71,6 +71,7 @@ def outcomes_of(domain: Domain, reviews: Sequence[Review]) -> list[Outcome]:
 
 
 def _add(outcome: Outcome, review: Review, identities: Identities) -> None:
+    """Count a review in its record's outcome. A correction overrides the earlier verdicts."""
     before, after = identities.of(review.previous), identities.of(review.chosen)
     shown = outcome.shown
     for identity, entry in identities.of(review.shown).items():

@@ -74,12 +74,12 @@ def draw(title: str, caption: str, x: Axis, y: Axis, series: Iterable[Series]) -
         y_title=Mark(0, TOP - 14, y.title),
         x_ticks=tuple(Mark(x.place(at, LEFT, RIGHT), BOTTOM + 19, x.write(at)) for at in x.ticks),
         y_ticks=tuple(Mark(LEFT, y.place(at, BOTTOM, TOP), y.write(at)) for at in y.ticks),
-        lines=tuple(_line(each, number, x, y) for number, each in enumerate(series)),
+        lines=tuple(_line(each, place, x, y) for place, each in enumerate(series)),
     )
 
 
-def _line(series: Series, number: int, x: Axis, y: Axis) -> Line:
-    style = f"colour-{number % COLOURS}{' dashed' if number >= COLOURS else ''}"
+def _line(series: Series, place: int, x: Axis, y: Axis) -> Line:
+    style = f"colour-{place % COLOURS}{' dashed' if place >= COLOURS else ''}"
     marks = tuple(
         Mark(x.place(a, LEFT, RIGHT), y.place(b, BOTTOM, TOP), f"{x.write(a)}: {y.write(b)}")
         for a, b in series.points
