@@ -106,9 +106,8 @@ class Reference:
         present: list[_Phrase] = []
         absent: list[_Phrase] = []
         for phrase in phrases:
-            (present if phrase.stems.strip() and phrase.stems in self._text else absent).append(
-                phrase
-            )
+            is_present = phrase.stems.strip() and phrase.stems in self._text
+            (present if is_present else absent).append(phrase)
         return present, absent
 
 

@@ -45,7 +45,10 @@ def evaluate(
     swept = _swept(cases) if sweeps else []
     steps = _Steps(progress, len(methods) * len(cases) + len(swept))
     judged = {method: _judged(held_out, method, limit, options, steps) for method in methods}
-    sweep_limit = 10 if limit == AUTO else limit
+    by_lambda = None
+    if swept:
+        sweep_limit = 10 if limit == AUTO else limit
+        by_lambda = lambdas.sweep(held_out.rankerless_model, swept, sweep_limit, steps.advance)
     absent = sum(case.reference.absent_count for case in cases)
     f1 = {method: [ranking.overall.f1 for ranking in each] for method, each in judged.items()}
     return Evaluation(
@@ -55,9 +58,7 @@ def evaluate(
         absent_share=absent / sum(len(case.reference) for case in cases),
         methods={method: sum_up(each) for method, each in judged.items()},
         comparisons=compare(f1),
-        sweeps=lambdas.sweep(held_out.rankerless_model, swept, sweep_limit, steps.advance)
-        if swept
-        else None,
+        sweeps=by_lambda,
     )
 
 

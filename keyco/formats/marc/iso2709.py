@@ -46,9 +46,11 @@ def split(file: File) -> Iterator[Unparsed | Refusal]:
                 offset += dropped + len(data) + 1
                 dropped = 0
             if len(rest) > MAX_RECORD_BYTES:
-                dropped += len(rest) - MAX_RECORD_BYTES
-                rest = rest[:MAX_RECORD_BYTES]
-    if dropped or rest.strip(_FILLER):
+                begun = rest.lstrip(_FILLER)
+                offset += len(rest) - len(begun)
+                rest = begun[:MAX_RECORD_BYTES]
+                dropped += len(begun) - len(rest)
+    if rest.strip(_FILLER):
         reason = Message("the file breaks off here, or is not ISO 2709")
         raise Unreadable(reason, _position(number + 1, offset))
 

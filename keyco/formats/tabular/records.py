@@ -93,10 +93,10 @@ class _RowReader:
         lengths = Counter(len(row.cells) for row in sample)
         self.usual_width = max(len(found), lengths.most_common(1)[0][0])
         # In keyco's own export, every cell means what it says.
-        self.machine_made_place = found.index(MACHINE_MADE) if MACHINE_MADE in found else None
-        self.placeholders = PLACEHOLDERS if self.machine_made_place is None else frozenset()
+        self.mark_place = found.index(MACHINE_MADE) if MACHINE_MADE in found else None
+        self.placeholders = PLACEHOLDERS if self.mark_place is None else frozenset()
         self.with_roles = [*chain(*columns.roles.values())]
-        used = {*self.with_roles, *columns.metadata, self.machine_made_place}
+        used = {*self.with_roles, *columns.metadata, self.mark_place}
         self.unused = [place for place in range(len(found)) if place not in used]
         self.keyword_fields = KeywordFields(table, sample, options)
         texts = (*columns.roles.get("title", ()), *columns.roles.get("abstract", ()))
@@ -124,12 +124,8 @@ class _RowReader:
                     kept.setdefault(name, []).extend(values)
                     if name == "year" and len(cells[place]) > len("2020.0"):  # A whole date
                         kept.setdefault(self.found[place], [cells[place]])
-        if self.machine_made_place is None or cells[self.machine_made_place].lower() in (
-            "",
-            "no",
-            "false",
-            "0",
-        ):
+        mark = "" if self.mark_place is None else cells[self.mark_place]
+        if mark.lower() in ("", "no", "false", "0"):
             raw.schemes = self.keyword_fields.schemes(cells, self._value("uris", cells), kept)
         raw.metadata = kept
         self._report_unread(row, cells)

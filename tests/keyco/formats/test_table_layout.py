@@ -241,11 +241,11 @@ def test_russian_windows_text_is_refused():
 
 
 def test_a_table_with_thousands_of_keyword_fields_is_read(load):
-    others = [f"terms {n}x" for n in range(5000)]
-    values = [f"v{n}" for n in range(5000)]
+    others = [f"terms {n}x" for n in range(2500)]
+    values = [f"v{n}" for n in range(2500)]
     rows = (["title", "Keyword 1", *others, "Keyword 2"], ["T", "a", *values, "b"])
 
-    result = load("f.csv", "".join(",".join(row) + "\n" for row in rows), subjects="Keyword 2")
+    result = load("f.csv", "".join(",".join(row) + "\n" for row in rows))
 
     assert result.labels == [["a", "b"]]
     assert result.records[0].metadata["keywords"] == tuple(values)

@@ -198,3 +198,12 @@ def test_a_record_too_long_for_iso_2709_spoils_no_other(load, excess):
     (refusal,) = result.refusals
     assert "record 2" in refusal
     assert f" {len(long):,}" in refusal
+
+
+def test_padding_of_any_length_is_no_record(load):
+    first, last = (iso2709(MARC21, ("001", name), HEAD[1]) for name in ("first", "last"))
+
+    result = load("f.mrc", first + bytes(200_000) + last + bytes(200_000))
+
+    assert [record.id for record in result.records] == ["first", "last"]
+    assert result.refusals == []
