@@ -21,9 +21,10 @@ check: .venv/installed-dev  ## Check style, types, the direction of imports, and
 	export KEYCO_HOME=.venv/check-home DATABASE_URL= && \
 		$(BIN)/mypy && $(BIN)/keyco makemigrations --check --dry-run
 
+# An environment without pip was broken off, and `venv` would not complete it.
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "keyco needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
 
 .venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --editable .
