@@ -32,8 +32,6 @@ def back_up(path: Path) -> None:
     if not _has_data():
         # Run with the wrong settings, it would put an empty backup in place of a good one.
         raise KeycoError(f"there is nothing to back up in {_database_name()}")
-    if connection.vendor == "sqlite" and path.resolve() == Path(_database_name()).resolve():
-        raise KeycoError(f"{path} is the database itself: name another file")
     _save(path)
 
 

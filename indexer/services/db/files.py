@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from django.db import Error
+from django.conf import settings
+from django.db import Error, connection
 
 from indexer.sqlite.unwritable import cannot_write
 from keyco.errors import KeycoError
@@ -100,6 +101,8 @@ def _partial(path: Path) -> Iterator[Path]:
     target = path.resolve()
     if target.exists() and not target.is_file():
         raise KeycoError(f"{path} is not a regular file: name a file to write")
+    if _holds_data(target):
+        raise KeycoError(f"{path} is one of keyco's own files: name another")
     _remove_abandoned(target.parent)
     partial = target.with_name(f".keyco-{secrets.token_hex(6)}.part")
     try:
@@ -108,6 +111,14 @@ def _partial(path: Path) -> Iterator[Path]:
         for suffix in ("", "-journal", "-wal", "-shm"):
             with suppress(OSError):
                 Path(f"{partial}{suffix}").unlink()
+
+
+def _holds_data(target: Path) -> bool:
+    """Whether it is the database, the queue or the secret key, or a log or a lock beside one."""
+    own = [settings.HOME / "queue.sqlite3", settings.HOME / "secret_key"]
+    if connection.vendor == "sqlite":
+        own.append(Path(connection.settings_dict["NAME"]))
+    return any(f"{target}-".startswith(f"{each.resolve()}-") for each in own)
 
 
 def _put_in_place(partial: Path, path: Path, private: bool) -> None:
