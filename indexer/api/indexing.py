@@ -1,5 +1,8 @@
 """Suggesting and learning."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
 from django.http import HttpResponse, JsonResponse
 from ninja import Body, Form, Query, Router
 from ninja.errors import HttpError
@@ -15,6 +18,9 @@ from indexer.services.vocabulary.languages import has_labels_in
 from keyco.text.languages import stated_language
 
 ERRORS = documented(400, 404, 413, 503)
+
+_Sent = TypeVar("_Sent")
+_Read = TypeVar("_Read")
 
 router = Router(tags=["Indexing"])
 
@@ -53,7 +59,9 @@ def suggest_batch(
 ) -> HttpResponse:
     """Suggest keyphrases for up to 32 documents."""
     domain = _project_for(request, project_id, selection)
-    submissions = [submit(each.text, each.metadata, domain.language) for each in batch.documents]
+    submissions = _read_each(
+        batch.documents, lambda each: submit(each.text, each.metadata, domain.language)
+    )
     records = [each.record for each in submissions]
     rankings = suggesting.suggest_all(
         domain, records, limit=selection.limit, threshold=selection.threshold
@@ -75,10 +83,21 @@ def learn(
 ) -> HttpResponse:
     """Store up to 1,000 indexed documents. They count from the next request on."""
     domain = find_project(request, project_id)
-    records = map(indexed_record, documents)
+    records = _read_each(documents, indexed_record)
     # As in Annif, a document without text or subjects has nothing to teach, and is no error.
     learn_records(domain, request.auth, [r for r in records if r.keyphrases and r.text.strip()])
     return HttpResponse(status=204, content_type="application/json")
+
+
+def _read_each(documents: Sequence[_Sent], read: Callable[[_Sent], _Read]) -> list[_Read]:
+    """Read the documents of a request. A refusal says which one it is about."""
+    results = []
+    for at, document in enumerate(documents):
+        try:
+            results.append(read(document))
+        except HttpError as error:
+            raise HttpError(error.status_code, f"documents.{at}: {error.message}") from None
+    return results
 
 
 def _project_for(request: TokenRequest, project_id: str, selection: schemas.Selection) -> Domain:

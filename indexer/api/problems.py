@@ -1,6 +1,7 @@
 """Errors as `application/problem+json` (RFC 9457)."""
 
 import logging
+from collections.abc import Sequence
 from http import HTTPStatus
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
@@ -37,7 +38,7 @@ def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> Htt
             return problem(error.status_code, error.message)
         case ValidationError():
             first = error.errors[0]
-            return problem(400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+            return problem(400, f"{_field(first['loc'])}: {first['msg']}")
         case ModelNotReady():
             response = problem(503, "The project's model is still being built. Repeat the call.")
             response["Retry-After"] = "5"
@@ -53,6 +54,17 @@ def problem_for(request: HttpRequest, error: Exception | type[Exception]) -> Htt
             return problem(507, NO_STORAGE)
     logger.exception("%s %s failed", request.method, request.path)
     return problem(500, "The server's log has the cause.")
+
+
+def _field(location: Sequence[str | int]) -> str:
+    """Name a field as the request has it: `documents.0.text`.
+
+    Ninja starts with the request's part and the view's parameter. Pydantic adds a union's member.
+    """
+    part, *path = map(str, location)
+    if part in ("body", "form", "query") and len(path) > 1 and path[0] != "documents":
+        del path[0]
+    return ".".join(step for step in path if not step.startswith("constrained-")) or part
 
 
 def documented(*statuses: int) -> dict[str, object]:

@@ -318,3 +318,19 @@ def test_metadata_reaches_the_method(api, monkeypatch):
     send(api, "suggest-batch", {"documents": [{"text": "Or", "metadata": metadata}]})
 
     assert [(each.text, each.metadata) for each in seen] == [("T\nOr", {"authors": ("A", "B")})] * 2
+
+
+def test_a_refusal_names_the_field_as_it_was_sent(api):
+    def field(response, status=400):
+        return detail(response, status).partition(": ")[0]
+
+    def batch(second):
+        return send(api, "suggest-batch", {"documents": [{"text": "a"}, second]})
+
+    assert field(suggest(api, "a", limit=-1)) == "limit"
+    assert field(api.post(f"{PROJECT}/suggest", "", FORM)) == "text"
+    assert field(send(api, "suggest-batch?limit=x", {"documents": []})) == "limit"
+    assert field(api.get(f"{PROJECT}/changes?limit=0")) == "limit"
+    assert field(batch({"text": "a", "metadata": {"year": 2020}})) == "documents.1.metadata.year"
+    assert field(batch({"text": "a" * 500_001}), 413) == "documents.1"
+    assert field(send(api, "learn", [{"subjects": [{}]}])) == "documents.0.subjects.0.uri"
