@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from keyco.methods import METHODS as METHODS
     from keyco.methods import Options as Options
     from keyco.methods import suggest as suggest
+    from keyco.methods import suggest_all as suggest_all
     from keyco.records import Record as Record
     from keyco.text.encoder import Encoder as Encoder
 
@@ -37,6 +38,7 @@ _MODULES = {
     "read_records": "formats",
     "read_vocabulary": "formats",
     "suggest": "methods",
+    "suggest_all": "methods",
     "train": "learning.training",
     "tune": "evaluation.lambdas",
 }
