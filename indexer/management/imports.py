@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
 
 from indexer.management.transfers import TransferCommand
+from indexer.models import Domain
 from indexer.services.transfer.importing.reports import Report, report_lines
 
 
@@ -18,7 +20,15 @@ class ImportCommand(TransferCommand):
         )
         parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
 
-    def show(self, report: Report, dry_run: bool) -> None:
+    def run_import(self, options: dict[str, Any]) -> Report:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        slug, dry_run = options["domain"], options["dry_run"]
+        known = Domain.objects.filter(slug=slug).exists()
+        report = self.run_import(options)
+        if not known:  # Else a slip in the name would go unnoticed.
+            self.say(f"{'This would create' if dry_run else 'Created'} the domain {slug}.")
         self.stdout.write("\n".join(report_lines(report)))
         self.stdout.flush()
         if dry_run:

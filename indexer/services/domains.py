@@ -46,11 +46,18 @@ def known_language(name: str) -> str:
 
 
 def check_slug(slug: str) -> None:
+    """Refuse a new domain's short name if it is malformed, or another's in other capitals."""
     if not slug_re.match(slug) or len(slug) > MAX_SLUG_LENGTH:
         raise KeycoError(
             f"{slug!r} cannot name a domain: use up to {MAX_SLUG_LENGTH} unaccented letters, "
             "digits, hyphens and underscores"
         )
+    if other := Domain.objects.filter(slug__iexact=slug).exclude(slug=slug).first():
+        raise _exists(other.slug)
+
+
+def _exists(slug: str) -> KeycoError:
+    return KeycoError(_("The domain “%(slug)s” exists already.") % {"slug": slug})
 
 
 def create_domain(slug: str, language: str, name: str = "") -> Domain:
@@ -61,7 +68,7 @@ def create_domain(slug: str, language: str, name: str = "") -> Domain:
                 slug=slug, language=known_language(language), name=name or slug
             )
     except IntegrityError:
-        raise KeycoError(_("The domain “%(slug)s” exists already.") % {"slug": slug}) from None
+        raise _exists(slug) from None
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from indexer.management.imports import ImportCommand
 from indexer.management.read_options import add_read_options, read_options
 from indexer.services.automatic.after_imports import options_after_import
 from indexer.services.transfer.importing import import_records
+from indexer.services.transfer.importing.reports import Report
 
 
 class Command(ImportCommand):
@@ -26,7 +27,7 @@ class Command(ImportCommand):
         )
         add_read_options(parser)
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def run_import(self, options: dict[str, Any]) -> Report:
         report = import_records(
             options["domain"],
             options["paths"],
@@ -45,4 +46,4 @@ class Command(ImportCommand):
             from indexer.management.automatic import run_after_import
 
             run_after_import(self, options["domain"], **lane)
-        self.show(report, options["dry_run"])
+        return report

@@ -3,6 +3,7 @@ from typing import Any
 
 from indexer.management.imports import ImportCommand
 from indexer.services.transfer.importing import import_vocabulary
+from indexer.services.transfer.importing.reports import Report
 from keyco.formats import VOCABULARY_FORMATS, ReadOptions
 
 
@@ -23,8 +24,8 @@ class Command(ImportCommand):
             help="the files are the whole thesaurus: deprecate the concepts that they lack",
         )
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        report = import_vocabulary(
+    def run_import(self, options: dict[str, Any]) -> Report:
+        return import_vocabulary(
             options["domain"],
             options["paths"],
             ReadOptions(options["format"], options["language"]),
@@ -33,4 +34,3 @@ class Command(ImportCommand):
             dry_run=options["dry_run"],
             stages=self.progress,
         )
-        self.show(report, options["dry_run"])

@@ -1,3 +1,4 @@
+import io
 import os
 import re
 import sqlite3
@@ -8,11 +9,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from django.core.management import get_commands
+from django.core.management import CommandError, call_command, get_commands
 
 from indexer import cli, environment
 from indexer.management.base import output_file
 from keyco.errors import KeycoError
+from tests.indexer.processes import exported_ids, write_records
 
 
 def modules_loaded_by(*arguments, home):
@@ -129,3 +131,27 @@ def test_a_report_that_the_locale_cannot_spell_is_still_printed(tmp_path):
     run = subprocess.run([*command, "--dry-run"], env=settings, capture_output=True, check=True)
 
     assert rb"keyphrases=Mots-cl\xe9s" in run.stdout
+
+
+@pytest.mark.parametrize("name", ["keyco.sqlite3", "keyco.sqlite3-wal", "secret_key"])
+def test_no_output_takes_the_place_of_the_installations_data(installation, tmp_path, name):
+    installation.run("import_records", "a", write_records(tmp_path / "r.jsonl", 2, indexed=False))
+    (link := tmp_path / "link").symlink_to(installation.home)
+    for command in (["export_records", "a", "--format", "jsonl", "--output"], ["backup"]):
+        done = installation.run(*command, link / name, check=False)
+        assert "one of keyco's own files" in done.stderr
+    assert exported_ids(installation, "a") == {"r0", "r1"}
+
+
+def test_a_slip_in_an_imports_domain_does_not_go_unnoticed(db, tmp_path):
+    path = write_records(tmp_path / "r.jsonl", 2, indexed=False)
+
+    def said(*arguments):
+        call_command("import_records", *arguments, path, stderr=(messages := io.StringIO()))
+        return messages.getvalue()
+
+    assert "This would create the domain digs." in said("--dry-run", "digs")
+    assert "Created the domain digs." in said("digs")
+    assert "domain" not in said("digs")
+    with pytest.raises(CommandError, match="“digs” exists already"):
+        said("Digs")
