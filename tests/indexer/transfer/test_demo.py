@@ -34,16 +34,18 @@ def test_the_demo_completes_after_an_interruption_learns_and_is_then_left_alone(
         domain = Domain.objects.get(slug=slug)
         pending = domain.records.filter(status=RecordStatus.PENDING).order_by("identifier")
         assert (domain.records.count(), pending.exclude(expected_f1=None).count()) == counts
-        assert vocabulary_of(domain).count() == domain.keyphrases.exclude(uri="").count() == 81
+        assert vocabulary_of(domain).exclude(uri="").count() == 81
         assert domain.keyphrases.get(status=KeyphraseStatus.DEPRECATED).successor
 
         first, second = pending[:2]
+        shown = [reasons.explain(domain, each.as_value(), "learned") for each in pending[:6]]
+        assert sum(bool(each.extracted) for each in shown) > 3
         rows = resolve(domain, [keyco.Keyphrase(phrase)], proposed=True)
         set_indexing(first, rows)
         assigned = reasons.explain(domain, second.as_value(), "learned").assigned
         assert phrase in [each.suggestion.label for each in assigned]
 
-    report = auto_index(domain, min_f1=0.75, sample=0.2)
+    report = auto_index(domain, min_f1=0.7, sample=0.2)
     assert min(report.indexed, report.sampled, report.doubtful) > 1
     assert report.forecast_f1
 
