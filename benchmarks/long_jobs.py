@@ -122,10 +122,11 @@ def _admin() -> Client:
 
 
 def _time_page(path: str) -> float:
-    from benchmarks.large_domain import milliseconds
+    from benchmarks.large_domain import milliseconds, vacuum
 
     if (status := _admin().get(path).status_code) != 200:
         raise RuntimeError(f"{path} answered {status}")
+    vacuum()
     return milliseconds(lambda: _admin().get(path), repeats=5)
 
 
