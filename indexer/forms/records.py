@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from indexer.models import StoredRecord
 from indexer.services.records.contents import content_of
 from keyco.formats.raw_records import typed_text
-from keyco.records import MAX_RECORD_LENGTH, Record
+from keyco.records import MAX_ID_LENGTH, MAX_RECORD_LENGTH, Record
 from keyco.text.languages import stated_language
 
 
@@ -59,3 +59,20 @@ class CorrectionForm(TextForm):
     def of(cls, row: StoredRecord) -> "CorrectionForm":
         shown = {name: getattr(row, name) for name in cls.base_fields}
         return cls(initial=shown | {"title": " ".join(row.title.split())})
+
+
+class PasteForm(TextForm):
+    identifier = TypedField(
+        label=_("Id"),
+        required=False,
+        max_length=MAX_ID_LENGTH,
+        help_text=_("Only for a record that you keep. Left empty, one is made for it."),
+    )
+
+    def record(self) -> Record | None:
+        """Return the pasted record, unless the form has errors."""
+        if not self.is_valid():
+            return None
+        title, abstract, identifier = (self.cleaned_data[name] for name in self.fields)
+        record = Record("", title, abstract)
+        return replace(record, id=identifier or f"pasted-{record.digest[:12]}")

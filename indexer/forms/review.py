@@ -1,4 +1,4 @@
-"""The forms for referring, assigning and sending back records."""
+"""The forms of a review, and those for referring, assigning and sending back records."""
 
 from django import forms
 from django.contrib.auth.models import User
@@ -35,3 +35,16 @@ class SendBackForm(forms.Form):
 
 def first_error(form: forms.Form) -> str:
     return str(next(iter(form.errors.values()))[0])
+
+
+class ChoiceForm(forms.Form):
+    label = forms.CharField(required=False)
+    keyphrase = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+    verdict = forms.ChoiceField(required=False, choices=[("accepted", ""), ("rejected", "")])
+    replaces = forms.SlugField(required=False, max_length=32)
+    as_typed = forms.BooleanField(required=False)
+
+
+class RebaseForm(forms.Form):
+    version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    merge = forms.BooleanField(required=False)

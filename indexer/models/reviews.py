@@ -26,6 +26,9 @@ class ReviewManager(models.Manager["Review"]):
     def standing_in(self, domain: Domain) -> models.QuerySet["Review"]:
         return self.standing().filter(record__domain=domain)
 
+    def latest_of(self, record: StoredRecord) -> "Review | None":
+        return self.standing().filter(record=record).last()
+
 
 class Review(models.Model):
     """One indexer's finished decision on one record. Rows are only ever added."""

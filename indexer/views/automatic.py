@@ -37,7 +37,7 @@ def _page(request: DomainRequest, domain: Domain, form: RunForm) -> HttpResponse
     context = {
         "domain": domain,
         "form": form,
-        "indexed": forecasts.indexed_count(domain),
+        "indexed": domain.records.indexed().count(),
         "needed": MIN_RECORDS,
         "min_passing": MIN_PASSING,
         "jobs": [(job, JOB_KINDS[job.kind].title) for job in jobs_under_way(domain, *_KINDS)],

@@ -52,7 +52,7 @@ def records(request: DomainRequest, domain: Domain) -> HttpResponse:
 @require_safe
 def record(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     row = get_object_or_404(with_keyphrases(domain.records.all()), pk=pk)
-    latest = Review.objects.standing_in(domain).filter(record=row).last()
+    latest = Review.objects.latest_of(row)
     if latest:
         latest.record = row
     undoable = latest and may_undo(latest, request.user, request.role) and can_undo(latest)

@@ -4,11 +4,10 @@ from indexer.models import Domain
 
 
 def switch_on(domain: Domain, *, min_f1: float, sample: float) -> None:
-    # They load NumPy, which an import's command line need not wait for.
-    from indexer.services.automatic.forecasts import indexed_count
+    # It loads NumPy, which an import's command line need not wait for.
     from keyco.evaluation.forecast import check_size
 
-    check_size(indexed_count(domain))
+    check_size(domain.records.indexed().count())
     domain.auto_index, domain.auto_min_f1, domain.auto_sample = True, min_f1, sample
     domain.save(update_fields=["auto_index", "auto_min_f1", "auto_sample"])
 

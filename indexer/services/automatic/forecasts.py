@@ -14,12 +14,8 @@ from keyco.evaluation.forecast import BARS, AtBar, Trial, at_bar, check_size, cr
 from keyco.progress import Progress, silent
 
 
-def indexed_count(domain: Domain) -> int:
-    return domain.records.indexed().count()
-
-
 def make_forecast(domain: Domain, progress: Progress = silent) -> StoredForecast:
-    check_size(count := indexed_count(domain))
+    check_size(count := domain.records.indexed().count())
     model = load_model(domain, with_encoder=True)
     fields = {
         "record_count": count,
@@ -42,7 +38,7 @@ def latest_forecast(domain: Domain) -> StoredForecast | None:
 def current_forecast(domain: Domain) -> StoredForecast | None:
     """Return the latest, unless the domain's size or its settings have changed since."""
     if (forecast := latest_forecast(domain)) and forecast.settings == _settings(domain):
-        drift = abs(indexed_count(domain) - forecast.record_count)
+        drift = abs(domain.records.indexed().count() - forecast.record_count)
         return forecast if drift < GROWTH * forecast.record_count else None
     return None
 

@@ -16,7 +16,7 @@ from indexer.models import (
     StoredKeyphrase,
     StoredRecord,
 )
-from indexer.services.automatic.forecasts import f1_to_count_on, indexed_count
+from indexer.services.automatic.forecasts import f1_to_count_on
 from indexer.services.automatic.writing import lock_free_records, set_automatic_uses
 from indexer.services.db.bulk import among, reported_batches
 from indexer.services.db.locking import ShortTransactions
@@ -69,7 +69,7 @@ def auto_index(
     progress: Progress = silent,
 ) -> RunReport:
     """Index the pending records that promise at least `min_f1`, but for a `sample` of them."""
-    check_size(indexed_count(domain))
+    check_size(domain.records.indexed().count())
     report, transactions = RunReport(), ShortTransactions(domain)
     run = (job and domain.runs.filter(job=job).first()) or AutomaticRun(
         domain=domain,

@@ -23,7 +23,7 @@ from indexer.models import (
 
 
 def _of_record() -> Q:
-    """With the domain, which leads the indexes of the rows that are unreviewed or waiting."""
+    """Select the outer record's rows. It names the domain, with which their indexes begin."""
     return Q(domain=OuterRef("domain"), record=OuterRef("pk"))
 
 

@@ -34,7 +34,7 @@ def learn_records(domain: Domain, user: User, records: Sequence[Record]) -> None
     """Index records, known by their id or else by their text. A refusal comes before any change."""
     if is_trainee(user, domain):
         raise TraineeError("A trainee's indexing needs approval: do it on the review page.")
-    _rehearse(domain, records)
+    _validate(domain, records)
     transactions = ShortTransactions(domain)
     for batch in batches(records, _PER_TRANSACTION):
         with transactions.begin():
@@ -42,7 +42,7 @@ def learn_records(domain: Domain, user: User, records: Sequence[Record]) -> None
                 _learn(domain, user, record)
 
 
-def _rehearse(domain: Domain, records: Sequence[Record]) -> None:
+def _validate(domain: Domain, records: Sequence[Record]) -> None:
     """Raise what storing them, one after the other, would raise."""
     contents: dict[str, Record] = {}
     for record in records:

@@ -24,7 +24,7 @@ class Offer:
     found_as: str
     """The synonym or former label that matched, if its own label did not."""
     notation: str
-    """Or else its URI, where that is all that tells it from a homonym."""
+    """Its notation, or its URI if nothing else tells it from a homonym."""
 
     @property
     def label(self) -> str:
@@ -67,19 +67,25 @@ def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> 
     ]
     offers = _offers(domain, [*same, *close, *((pk, text) for pk, text, _ in found)])
 
-    def among(some: Sequence[tuple[int, str]]) -> list[Offer]:
+    def offers_of(some: Sequence[tuple[int, str]]) -> list[Offer]:
         """Return their offers, or their successors', which are found as the same labels."""
         ids, texts = {pk for pk, _ in some}, {text for _, text in some}
         return [each for each in offers if each.keyphrase.pk in ids or each.found_as in texts]
 
     exact = [offer for offer in offers if label_key(offer.label) == label_key(typed)]
-    named = exact or [each for each in among(same) if label_key(each.found_as) == label_key(typed)]
-    near = sorted(_thesaurus_first(among([*same, *close])), key=lambda each: bool(each.found_as))
+    named = exact or [
+        each for each in offers_of(same) if label_key(each.found_as) == label_key(typed)
+    ]
+    near = sorted(
+        _thesaurus_first(offers_of([*same, *close])), key=lambda each: bool(each.found_as)
+    )
     meant = [*_thesaurus_first(named), *near]
     # Two letters may well be a word, such as "os", and begin too many labels to pick one.
     long_enough = len(folded) >= SHORTEST_INFIX or domain.is_closed
     if not meant and long_enough and not _ends_in_whole_word(folded, matches, record):
-        meant = _thesaurus_first(among([each for each in matches if _begins(each[1], typed)]))[:1]
+        meant = _thesaurus_first(offers_of([each for each in matches if _begins(each[1], typed)]))[
+            :1
+        ]
     return Completion(
         _thesaurus_first([*dict.fromkeys([*meant, *_thesaurus_first(offers)])][:LIMIT]),
         new_phrase="" if exact or domain.is_closed else tidy(typed),
@@ -115,24 +121,25 @@ def _offers(domain: Domain, matches: list[tuple[int, str]]) -> list[Offer]:
     present = in_vocabulary(StoredKeyphrase.objects.filter(pk__in={pk for pk, _ in matches}))
     counted = StoredKeyphrase.objects.annotate(uses=F("summary__uses"))
     rows = counted.in_bulk(present.values_list("pk", flat=True))
-    while wanted := {pk for row in rows.values() for pk in _replacing(row)} - rows.keys():
+    while wanted := {pk for row in rows.values() for pk in _successor_ids(row)} - rows.keys():
         rows |= counted.in_bulk(wanted)
     found: dict[int, str] = {}
     for pk, text in matches:
         reached = [pk] if pk in rows else []
         for row in map(rows.__getitem__, reached):
-            reached += [each for each in _replacing(row) if each not in reached]
+            reached += [each for each in _successor_ids(row) if each not in reached]
             if is_offered(domain, row):
                 found.setdefault(row.pk, "" if text == row.label else text)
     offered = [rows[pk] for pk in found]
-    return [Offer(row, row.uses, found[row.pk], _mark(row, offered)) for row in offered]
+    return [Offer(row, row.uses, found[row.pk], _qualifier(row, offered)) for row in offered]
 
 
-def _replacing(row: StoredKeyphrase) -> list[int]:
+def _successor_ids(row: StoredKeyphrase) -> list[int]:
     """Return its last successor, or each of several."""
     return [row.successor_id] if row.successor_id else row.successors
 
 
-def _mark(row: StoredKeyphrase, others: Iterable[StoredKeyphrase]) -> str:
+def _qualifier(row: StoredKeyphrase, others: Iterable[StoredKeyphrase]) -> str:
+    """Return its notation or, if it has none and another has its label, its URI."""
     homonym = any(other.label == row.label for other in others if other != row)
     return row.notation or (row.uri if homonym else "")

@@ -51,7 +51,7 @@ def open_draft(record: StoredRecord, user: User, method: str, shown: Iterable[Su
         draft.active_at = timezone.now()
     draft.method = method
     _note_shown(draft, shown)
-    if _save(draft):
+    if _save_and_claim(draft):
         release_browsed(record, user)
     return draft
 
@@ -106,7 +106,7 @@ def _looked_up(record: StoredRecord, choice: Choice) -> Choice:
 def set_choices(draft: Draft, choices: Iterable[Choice]) -> None:
     draft.choices = [asdict(choice) for choice in choices]
     draft.edited = True
-    _save(draft)
+    _save_and_claim(draft)
 
 
 def rebase(draft: Draft, version: int, *, merge: bool) -> None:
@@ -121,7 +121,7 @@ def rebase(draft: Draft, version: int, *, merge: bool) -> None:
     set_choices(draft, choices)
 
 
-def _save(draft: Draft) -> bool:
+def _save_and_claim(draft: Draft) -> bool:
     """Say whether its indexer now holds a claim on the record."""
     draft.seconds, draft.active_at = draft.seconds_spent(), timezone.now()
     draft.save()

@@ -67,7 +67,7 @@ def explain(domain: Domain, record: Record, method: str, *, more: bool = False) 
         )
 
 
-def explained(domain: Domain, text: str, all_reasons: Sequence[Reasons]) -> list[Explained]:
+def with_details(domain: Domain, text: str, all_reasons: Sequence[Reasons]) -> list[Explained]:
     """Add to the reasons what the database knows, in a fixed number of queries."""
     identifiers = {each.record_id for reasons in all_reasons for each in reasons.neighbours}
     rows = domain.records.filter(identifier__in=identifiers).only(*_SHOWN)

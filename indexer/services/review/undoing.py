@@ -27,7 +27,7 @@ def may_undo(review: Review, user: User, role: Role) -> bool:
 def can_undo(review: Review) -> bool:
     """Say whether the record's keyphrases are still this review's work."""
     record = review.record
-    if Review.objects.standing_in(record.domain).filter(record=record).last() != review:
+    if Review.objects.latest_of(record) != review:
         return False
     return set(shown(_uses(review.uses_after))) == set(shown(uses_of([record.pk])[record.pk]))
 

@@ -82,11 +82,11 @@ def deliver(
             export = export_records(
                 domain, chosen.values(), file, options.format, filename=name, progress=progress
             )
-            _store(delivery, file)
+            _store_file(delivery, file)
             file.seek(0)
             hand_over(file, len(export.written))
             if export.written:
-                _record(delivery, chosen, set(export.written), seen, job)
+                _record_as_delivered(delivery, chosen, set(export.written), seen, job)
         finally:
             with suppress(Error, OSError):  # As after a kill, the next delivery then does it.
                 _drop_unrecorded(domain)
@@ -144,7 +144,7 @@ def _begin(
     return delivery, chosen
 
 
-def _store(delivery: Delivery, file: IO[bytes]) -> None:
+def _store_file(delivery: Delivery, file: IO[bytes]) -> None:
     delivery.size = file.seek(0, os.SEEK_END)
     require_room(delivery.size)
     file.seek(0)
@@ -158,9 +158,10 @@ def _store(delivery: Delivery, file: IO[bytes]) -> None:
     delivery.sha256 = digest.hexdigest()
 
 
-def _record(
+def _record_as_delivered(
     delivery: Delivery, chosen: dict[str, int], written: set[str], seen: datetime, job: Job | None
 ) -> None:
+    """Number it, and mark the `written` records as delivered, unless changed since `seen`."""
     domain = delivery.domain
     with locked(domain):
         for batch in batches(chosen[identifier] for identifier in written):

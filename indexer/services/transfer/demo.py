@@ -6,7 +6,6 @@ from uuid import uuid4
 from django.conf import settings
 
 from indexer.models import Domain, LoadedDemo
-from indexer.services.automatic.forecasts import indexed_count
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.review.choices import Choice
 from indexer.services.transfer.importing import import_records, import_vocabulary
@@ -41,7 +40,7 @@ def load_demo() -> None:
             import_vocabulary(slug, [path / "thesaurus.ttl"], ReadOptions(language=language))
             import_records(slug, [path / each for each in records])
             start_job("annotate", domain := domains.get())
-            if indexed_count(domain) >= MIN_RECORDS:
+            if domain.records.indexed().count() >= MIN_RECORDS:
                 start_job("forecast", domain)
             if folder in _TRAINEE_REVIEWS:
                 _add_trainee_review(domain, *_TRAINEE_REVIEWS[folder])

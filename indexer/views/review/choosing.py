@@ -2,11 +2,11 @@
 
 from uuid import UUID
 
-from django import forms
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
+from indexer.forms.review import ChoiceForm
 from indexer.models import Domain, Draft, Role
 from indexer.services.review import drafts
 from indexer.services.review.choices import Choice
@@ -17,20 +17,9 @@ from indexer.translation import translated
 from indexer.views.review.redirects import draft_is_gone
 from indexer.views.review.tray import check_seen, own_draft, tray
 from indexer.views.site.access import DomainRequest, domain_view
+from indexer.views.site.numbers import number
 from keyco.errors import KeycoError
 from keyco.keyphrases import MAX_LABEL_LENGTH
-
-
-class ChoiceForm(forms.Form):
-    label = forms.CharField(required=False)
-    keyphrase = forms.IntegerField(required=False, min_value=0, max_value=2**62)
-    verdict = forms.ChoiceField(required=False, choices=[("accepted", ""), ("rejected", "")])
-    replaces = forms.SlugField(required=False, max_length=32)
-    as_typed = forms.BooleanField(required=False)
-
-
-class RecordForm(forms.Form):
-    record = forms.IntegerField(min_value=0, max_value=2**62)
 
 
 @domain_view(Role.TRAINEE)
@@ -55,9 +44,9 @@ def choose(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
 @domain_view(Role.TRAINEE)
 @require_safe
 def autocomplete(request: DomainRequest, domain: Domain) -> HttpResponse:
-    typed, form = request.GET.get("q", ""), RecordForm(request.GET)
-    record = form.is_valid() and domain.records.filter(pk=form.cleaned_data["record"]).first()
-    completion = complete(domain, typed[:MAX_LABEL_LENGTH], record or None)
+    typed = request.GET.get("q", "")
+    record = domain.records.filter(pk=number(request.GET.get("record", ""))).first()
+    completion = complete(domain, typed[:MAX_LABEL_LENGTH], record)
     return render(request, "review/offers.html", {"completion": completion, "typed": typed})
 
 

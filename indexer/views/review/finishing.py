@@ -44,7 +44,7 @@ def finish(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespon
         return _after_submitting(request, sent.record, sent)
     else:
         return draft_is_gone(request)
-    # Whoever comes back to the record that they have just finished is still on their way.
+    # Finishing one's last record again, unchanged, leads where finishing it did.
     review = review or own_reviews.last()
     if review and review.record_id == record:
         if review.approved.exists():

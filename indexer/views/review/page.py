@@ -13,7 +13,7 @@ from indexer.services.review import trainees
 from indexer.services.review.drafts import open_draft
 from indexer.services.review.notices import notices_of
 from indexer.services.review.queue import prepare_next
-from indexer.services.review.reasons import Explained, explain, explained
+from indexer.services.review.reasons import Explained, explain, with_details
 from indexer.services.review.referring import answers_for, colleagues_for
 from indexer.services.suggestions.model_slots import ModelNotReady
 from indexer.views.review.graph import ShownGraph, shown_graph
@@ -56,7 +56,7 @@ def review(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
     draft = open_draft(record, request.user, method, [each.suggestion for each in reasons])
     if draft.stale:
         return redirect("stale_draft", domain.slug, draft.pk)
-    items, graph = explained(domain, value.text, reasons), shown_graph(explanation)
+    items, graph = with_details(domain, value.text, reasons), shown_graph(explanation)
     rows, split = _rows(items, method, graph), len(explanation.assigned)
     context = {
         "record": record,

@@ -1,13 +1,11 @@
 """Suggestions for a pasted text, which becomes a record only if it is kept."""
 
-from dataclasses import replace
-
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from indexer.forms.records import TextForm, TypedField
+from indexer.forms.records import PasteForm
 from indexer.models import Domain, Role
 from indexer.services.records.writing import add_record
 from indexer.services.review.assigning import keep_for
@@ -17,24 +15,6 @@ from indexer.translation import translated
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.errors import KeycoError
 from keyco.methods import DEFAULT_METHOD
-from keyco.records import MAX_ID_LENGTH, Record
-
-
-class PasteForm(TextForm):
-    identifier = TypedField(
-        label=_("Id"),
-        required=False,
-        max_length=MAX_ID_LENGTH,
-        help_text=_("Only for a record that you keep. Left empty, one is made for it."),
-    )
-
-    def record(self) -> Record | None:
-        """Return the pasted record, unless the form has errors."""
-        if not self.is_valid():
-            return None
-        title, abstract, identifier = (self.cleaned_data[name] for name in self.fields)
-        record = Record("", title, abstract)
-        return replace(record, id=identifier or f"pasted-{record.digest[:12]}")
 
 
 @domain_view(Role.TRAINEE)

@@ -2,13 +2,13 @@
 
 from uuid import UUID
 
-from django import forms
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from indexer.forms.review import RebaseForm
 from indexer.models import Domain, Review, Role
 from indexer.services.records.queued import waiting_review
 from indexer.services.review import drafts, trainees, undoing
@@ -16,11 +16,6 @@ from indexer.services.review.choices import accepted, choices_of
 from indexer.views.review.redirects import draft_is_gone, go
 from indexer.views.review.tray import own_draft
 from indexer.views.site.access import DomainRequest, domain_view
-
-
-class RebaseForm(forms.Form):
-    version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
-    merge = forms.BooleanField(required=False)
 
 
 @never_cache
@@ -34,7 +29,7 @@ def compare(request: DomainRequest, domain: Domain, draft_id: UUID) -> HttpRespo
     mine = accepted(choices_of(draft))
     theirs = accepted(trainees.starting_choices(draft.record, request.user))
     waiting = waiting_review(draft.record)
-    review = Review.objects.standing_in(domain).filter(record=draft.record).last()
+    review = Review.objects.latest_of(draft.record)
     context = {
         "draft": draft,
         "record": draft.record,

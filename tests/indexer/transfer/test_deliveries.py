@@ -209,7 +209,7 @@ def test_no_mishap_loses_the_records_of_a_replaced_file(outbox, anne, domain, mo
     make_automatic(domain, "q", ["Vase"])
     if mishap == "kill":
         with monkeypatch.context() as killed:
-            killed.setattr(deliveries, "_record", lambda *_: 1 / 0)
+            killed.setattr(deliveries, "_record_as_delivered", lambda *_: 1 / 0)
             with pytest.raises(ZeroDivisionError):
                 outbox()
     elif mishap == "filter":
