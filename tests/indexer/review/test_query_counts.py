@@ -12,7 +12,7 @@ QUERIES = {
     "record": 20,
     "paste": 6,
     "review": 31,
-    "autocomplete": 10,
+    "autocomplete": 11,
     "choose": 21,
     "finish": 52,
 }
@@ -29,7 +29,7 @@ def test_the_number_of_queries(anne, domain, name):
         "search": lambda: get(url("records"), {"text": "vin", "keyphrase": "Amphore"}),
         "record": lambda: get(url("record", done)),
         "review": lambda: get(url("review", new)),
-        "autocomplete": lambda: get(url("autocomplete"), {"q": "c"}),
+        "autocomplete": lambda: get(url("autocomplete"), {"q": "c", "record": new}),
         "choose": lambda: post(
             url("choose", anne.draft.pk), {"label": "Vin", "verdict": "accepted"}
         ),
