@@ -104,6 +104,7 @@ def _insert(
     """Each record comes with the id that its row gets in a new database."""
     from indexer.models import Indexing, RecordEdit, Review, StoredRecord
     from indexer.services.db.bulk import insert_rows
+    from indexer.services.vocabulary.summaries import count_uses
 
     def row(pk: int, record: Any) -> tuple[object, ...]:
         text, language = (record["title"], record["abstract"]), "de" if pk % 10 else "en"
@@ -112,12 +113,13 @@ def _insert(
 
     columns = ["domain_id", "identifier", "status", "language", "expected_f1", "title", "abstract"]
     insert_rows(StoredRecord, [*columns, "folded", "folded_source"], (row(*r) for r in records))
-    uses = (
+    uses = [
         (pk, each, each, position)
         for pk, record in records
         for position, each in enumerate({keyphrases[label] for label in record["keyphrases"]})
-    )
+    ]
     insert_rows(Indexing, ["record_id", "chosen_id", "keyphrase_id", "position"], uses)
+    count_uses([], [(keyphrase, None) for _, keyphrase, *_ in uses])
     edits = ((pk, record_import) for pk, _ in records)
     insert_rows(RecordEdit, ["record_id", "record_import_id"], edits)
     reviewers = ((pk, pk // 5 % INDEXERS) for pk, _ in records if pk % 5 == 0)

@@ -6,6 +6,9 @@ from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
 from indexer.models import Domain, KeyphraseStatus
+from indexer.services.records.writing import set_indexing
+from indexer.services.vocabulary.choosing import resolve
+from keyco.keyphrases import Keyphrase
 from tests.indexer.factories import make_domain, make_record
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -85,8 +88,8 @@ def test_an_admin_imports_merges_exports_and_deletes(visit, violations, run_jobs
 
 def test_all_proposals_are_ticked_at_once_and_one_is_held_back(visit, admin_user):
     domain = make_domain("d")
-    make_record(domain, keyphrases=["Pot", "Vase", "Vaze"])
-    domain.keyphrases.update(status=KeyphraseStatus.PROPOSED)
+    proposals = resolve(domain, map(Keyphrase, ["Pot", "Vase", "Vaze"]), proposed=True)
+    set_indexing(make_record(domain), proposals)
     page = visit(admin_user, "/d/d/vocabulary/?status=proposed")
     page.get_by_label("Tick all on this page").check()
     page.get_by_label("Vaze").uncheck()
