@@ -11,8 +11,9 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
@@ -70,6 +71,14 @@ def measure_pages(slug: str, text: str) -> None:
         measure(f"{slug}: vocabulary page, {title}", partial(get, path))
 
 
+def without_training() -> AbstractContextManager[object]:
+    """An import reads only the revision of what `train` returns."""
+    return patch(
+        "indexer.services.suggestions.training.train",
+        lambda domain, progress: SimpleNamespace(revision=domain.revision),
+    )
+
+
 def run() -> None:
     from indexer.services.domains import delete_domain, find_domain
     from indexer.services.transfer.exporting import export_records
@@ -79,11 +88,11 @@ def run() -> None:
         with tempfile.TemporaryFile() as file:
             write(find_domain(slug), file, format)
 
-    with patch("indexer.services.suggestions.training.train"):
+    with without_training():
         import_records("archaeology", [DATA / "corpora/archaeology/train.jsonl"])
     pactols = partial(import_vocabulary, "archaeology", [DATA / "formats/pactols"])
     measure("archaeology: import PACTOLS, and train", pactols)
-    with patch("indexer.services.suggestions.training.train"):
+    with without_training():
         records = partial(import_records, "tib-de", [DATA / "corpora/tib-de/train.jsonl.gz"])
         measure("tib-de: import 49,119 records", records)
         measure("tib-de: the same again", records)
