@@ -92,16 +92,19 @@ def _split(line: str, reference: _Reference) -> tuple[str, str]:
 def _is_text(tag: str, value: str, reference: _Reference) -> bool:
     """Tell whether an irregular line only looks tagged, as `CT - scans` does in an abstract."""
     if reference.tag not in _WRAPPED or tag in ("TY", "KW"):
-        return False
+        return False  # Only long fields wrap, and no sentence goes on with these two.
     if reference.is_regular and tag not in _COMMON:
-        return True
-    if reference.tag == "KW" or (tag in _ABSTRACTS and reference.tag in _TITLES):
-        return False
+        return True  # A program that spaces its tags rightly did not write this as one.
+    abstract_after_title = tag in _ABSTRACTS and reference.tag in _TITLES
+    if reference.tag == "KW" or abstract_after_title:
+        return False  # Keywords and titles have no full stop, so the test below can't tell.
     lines = reference.fields[reference.tag]
-    is_unfinished = bool(lines) and lines[-1][-1] not in ".!?)]"
+    in_mid_sentence = bool(lines) and lines[-1][-1] not in ".!?)]"
+    # A field's value is more often one word, or a name such as `Roe, J.`
     is_prose = " " in value.strip() and "," not in value.split()[0]
+    # It also starts with a capital, which only a regular record's abstract outweighs.
     in_abstract = reference.is_regular and reference.tag in _ABSTRACTS
-    return is_unfinished and is_prose and (in_abstract or value.lstrip()[0].islower())
+    return in_mid_sentence and is_prose and (in_abstract or value.lstrip()[0].islower())
 
 
 def _raw_record(reference: _Reference, separator: str) -> RawRecord:

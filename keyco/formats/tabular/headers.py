@@ -11,6 +11,8 @@ from keyco.messages import Message
 HEADER_WITHIN = 30
 """How many rows may hold the header, after a title or notes."""
 
+_SEVERAL_NAMES = 2
+"""One known name in a row may be a record's own word, such as the keyphrase `Texte`."""
 _OF_TEXTS = frozenset((*names.OF_ROLES["title"], *names.OF_ROLES["abstract"]))
 
 
@@ -36,29 +38,36 @@ def header_among(rows: Sequence[Row], place: Place, options: ReadOptions) -> int
     """
     known = [known_names(row, options) for row in rows[:HEADER_WITHIN]]
     filled = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
-    named = max(range(len(known)), key=lambda index: (known[index], known[index] and filled[index]))
-    usual = median_low(filled[named:])
-    full = next(index for index, count in enumerate(filled) if count >= usual)
-    if not known[named]:
-        # Notes above a short table may outnumber its rows.
-        usual = max(usual, min(filled[-2:]))
-        return next(index for index, count in enumerate(filled) if count >= usual)
+    if not any(known):
+        # Notes above a short table may outnumber its rows, so its last two count as well.
+        return _first_as_full(filled, max(median_low(filled), min(filled[-2:])))
+    named = max(range(len(known)), key=lambda index: (known[index], filled[index]))
+    full = _first_as_full(filled, median_low(filled[named:]))
+    # Rows above it that are too full for a title: it may be a record under one of them.
     rivals = [index for index in range(full, named) if filled[index] >= filled[named]]
     if not rivals:
         below = named + 1  # A header may be given twice, as codes and as words.
-        twice = below + 1 < len(known) and known[below] == filled[below] > 1
+        twice = below + 1 < len(known) and known[below] == filled[below] >= _SEVERAL_NAMES
         if twice and rows[below].cells != rows[named].cells:
             raise _doubt(place, rows[named], rows[below])
         return named
-    first = rivals[0]
-    if known[named] == 1 < filled[named] and not options.columns:
-        return first  # A record's own word, such as the keyphrase `Texte`.
+    rival = rivals[0]
     all_names = known[named] == filled[named]
-    if all_names and known[first] < max(filled[first], 2):
+    if known[named] < _SEVERAL_NAMES and not all_names and not options.columns:
+        return rival
+    rival_all_names = known[rival] == filled[rival] >= _SEVERAL_NAMES
+    if all_names and not rival_all_names:
         return named
-    if len(rivals) == 1 and not known[first] and 2 * known[named] > filled[named]:
+    # One full row without a known name is a caption, or groups the columns. More may be a table.
+    under_a_caption = len(rivals) == 1 and not known[rival]
+    mostly_names = known[named] > filled[named] / 2
+    if under_a_caption and mostly_names:
         return named
-    raise _doubt(place, rows[first], rows[named])
+    raise _doubt(place, rows[rival], rows[named])
+
+
+def _first_as_full(filled: Sequence[int], cells: int) -> int:
+    return next(index for index, count in enumerate(filled) if count >= cells)
 
 
 def _doubt(place: Place, first: Row, second: Row) -> Doubt:

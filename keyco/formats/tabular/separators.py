@@ -17,8 +17,25 @@ _OF_EXPORTERS = {
     "pubyear": ";",  # Dimensions
     "meshdescriptorname": "|",  # OpenAlex
 }
-_MARKS = ("||", "##", "^^", ";", "|")
+_DOUBLED_MARKS = ("||", "##", "^^")
+"""No heading holds these, so no other mark casts doubt on them."""
+_MARKS = (*_DOUBLED_MARKS, ";", "|")
 _HEADING = re.compile(r"--|, \(?(ca?\.? ?)?\d{3,4}\??-")
+"""A subdivision or a person's dates: the commas beside them belong to the heading."""
+
+# These thresholds are judgements, not fitted values. Between them, the user is asked.
+_RIVAL_SHARE = 1 / 2
+"""A mark in more than this share as many cells as the commonest is too frequent for a stray."""
+_COMMA_EXCESS = 2
+"""Headings hold commas too, so these rival a mark only in this many times as many cells."""
+_INVERTED_SHARE = 1 / 5
+"""Up to this share of cells with a comma is put down to inverted headings. Lists give more."""
+_RECURRING_SHARE = 1 / 5
+"""Parts after a comma that also start a cell, per cell with a comma, that are past coincidence."""
+_INVERTED_PARTS = 3
+"""The most that follow a heading's first part, as in `Leukemia, Myeloid, Chronic, Atypical`."""
+_INVERTED_LOWER_CASE_PARTS = 1
+"""The same in lower case, where a heading seldom has a second qualifier: `Art, modern`."""
 
 
 class Exporter(NamedTuple):
@@ -57,22 +74,32 @@ def separators(cells: Sequence[str], name: str, exporter: Exporter) -> list[str]
         return ["||"]
     if exporter.separator and (counts[exporter.separator] or not counts[best]):
         return [exporter.separator]
-    if len(best) == 1 and counts[second] and 2 * counts[second] > counts[best]:
-        return [best, second]
-    if not counts[best] and 2 * sum(" / " in cell for cell in cells) > len(cells):
-        return [";", " / "]
-    rest = [cell for cell in cells if not _holds(cell, best) and "\n" not in cell]
-    with_commas = sum("," in cell for cell in rest)
-    several = len(cells) - len(rest)
-    if not with_commas:
-        return [best] if counts[best] else []
-    best = best if counts[best] else ";"
-    if with_commas < 2 * several or len(best) == 2:
+    if best in _DOUBLED_MARKS and counts[best]:
         return [best]
-    listing = _commas_separate(rest)
-    if listing is None or (listing and several):
-        return [best, ","]
-    return ["," if listing else best]
+    if counts[second] > _RIVAL_SHARE * counts[best]:
+        return [best, second]
+    if counts[best]:
+        return _against_commas(cells, best)
+    if _most([" / " in cell for cell in cells]):  # It may as well join a heading's parts.
+        return [";", " / "]
+    has_commas = any("," in cell and "\n" not in cell for cell in cells)
+    return _against_commas(cells, ";") if has_commas else []
+
+
+def _against_commas(cells: Sequence[str], mark: str) -> list[str]:
+    """Return the mark, the comma or both, judging by the cells that the mark leaves whole."""
+    whole = [cell for cell in cells if not _holds(cell, mark) and "\n" not in cell]
+    divided = len(cells) - len(whole)
+    if sum("," in cell for cell in whole) < _COMMA_EXCESS * divided:
+        return [mark]
+    are_lists = _commas_separate(whole)
+    if are_lists is None or (are_lists and divided):
+        return [mark, ","]
+    return ["," if are_lists else mark]
+
+
+def _most(flags: Sequence[bool]) -> bool:
+    return sum(flags) > len(flags) / 2
 
 
 def _holds(cell: str, mark: str) -> bool:
@@ -89,10 +116,11 @@ def _commas_separate(cells: Sequence[str]) -> bool | None:
     # What ends an inverted heading does not start another, or stand alone.
     starts = {cell.partition(",")[0].strip().casefold() for cell in cells}
     recurring = sum(part.casefold() in starts for part in later)
-    if recurring and 5 * recurring >= len(with_commas):
+    if recurring / len(with_commas) >= _RECURRING_SHARE:
         return True
-    if 5 * len(with_commas) <= len(cells):
+    if len(with_commas) / len(cells) <= _INVERTED_SHARE:
         return False
-    uncapitalised = 2 * sum(part[0].islower() for part in later) > len(later)
-    long = len(later) > (1 if uncapitalised else 3) * len(cells)
-    return True if long and not any(map(_HEADING.search, with_commas)) else None
+    in_lower_case = _most([part[0].islower() for part in later])
+    most_parts = _INVERTED_LOWER_CASE_PARTS if in_lower_case else _INVERTED_PARTS
+    too_long_for_headings = len(later) > most_parts * len(cells)
+    return True if too_long_for_headings and not any(map(_HEADING.search, with_commas)) else None
