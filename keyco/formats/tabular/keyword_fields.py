@@ -42,23 +42,24 @@ class KeywordFields:
             cells = [r.cells[p].strip() for r in sample for p in places if p < len(r.cells)]
             self._separator(name, [cell for cell in cells if cell and cell not in PLACEHOLDERS])
 
-    def schemes(self, cells: Sequence[str], uris: str, kept: dict[str, list[str]]) -> list[Scheme]:
-        """Return a row's subjects by field, and add those of other fields to its metadata."""
+    def subjects(self, cells: Sequence[str], uris: str) -> tuple[list[Scheme], list[str]]:
+        """Return a row's subjects by field, and the labels that are kept as its `keywords`."""
         schemes = []
+        keywords: list[str] = []
         if uris and not self.main:
             separator = self.options.separator or ("|" if "|" in uris else ";")
             subjects = [each for each in paired([], uris, separator) if each[1].strip()]
             schemes.append(Scheme(self.columns.mapping["uris"], subjects))
         for name, places in self.fields.items():
-            subjects = self._subjects(name, places, cells, uris if name == self.main else "")
+            subjects = self._of_field(name, places, cells, uris if name == self.main else "")
             for other in self.fallbacks if name == self.main else ():
-                subjects = subjects or self._subjects(other, self.fields[other], cells, "")
+                subjects = subjects or self._of_field(other, self.fields[other], cells, "")
             schemes.append(Scheme(name, subjects, on_request=name != self.main))
             if places[0] in self.columns.metadata:
-                kept.setdefault("keywords", []).extend(label for label, _ in subjects)
-        return schemes
+                keywords += (label for label, _ in subjects)
+        return schemes, keywords
 
-    def _subjects(
+    def _of_field(
         self, name: str, places: Places, cells: Sequence[str], uris: str
     ) -> list[tuple[str, str]]:
         filled = [cells[place] for place in places if cells[place]]

@@ -1,7 +1,9 @@
-"""A cell as the values of a record's metadata."""
+"""A row's cells as a record's metadata."""
 
 import re
+from collections.abc import Sequence
 
+from keyco.formats.entries import Columns
 from keyco.formats.imprints import doi_link
 from keyco.formats.tabular.cell_lists import PRINTED, SOLR, are_printed_lists, split
 from keyco.formats.tabular.names import OF_CLASSES, stem_and_language
@@ -13,7 +15,18 @@ _AUTHORITY = re.compile(r"(.+?)::(.+)::-?\d+")
 _WITH_INITIALS = re.compile(r"[^,]+ [A-Z][A-Z.-]{0,7}( Jr| \d[a-z]{2})?\.?, [^,]+ ")
 
 
-def values(name: str, column: str, cell: str) -> list[str]:
+def of_row(columns: Columns, cells: Sequence[str]) -> dict[str, list[str]]:
+    """Return a row's metadata, but for the keywords, which `KeywordFields` splits."""
+    kept: dict[str, list[str]] = {}
+    for place, name in columns.metadata.items():
+        if (cell := cells[place]) and name != "keywords":
+            kept.setdefault(name, []).extend(_values(name, columns.found[place], cell))
+            if name == "year" and len(cell) > len("2020.0"):  # A whole date
+                kept.setdefault(columns.found[place], [cell])
+    return kept
+
+
+def _values(name: str, column: str, cell: str) -> list[str]:
     """Return what a cell of a column says for the metadata of that name."""
     if is_from_solr(column):
         items = split(cell, SOLR)

@@ -1,39 +1,28 @@
 """The rows of a table as records, for CSV, TSV and Excel alike."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, islice
 
 from keyco.errors import KeycoError
 from keyco.formats.entries import Doubt, Place, ReadOptions, Refusal, Table, Unreadable
 from keyco.formats.files import File
-from keyco.formats.multilingual import describe
-from keyco.formats.plain_text import title_and_abstract
-from keyco.formats.raw_records import RawRecord, given_abstract
+from keyco.formats.raw_records import RawRecord
 from keyco.formats.tabular import metadata
-from keyco.formats.tabular.cell_lists import PLACEHOLDERS, unescaped
-from keyco.formats.tabular.columns import MACHINE_MADE, mapping_problem, understand
-from keyco.formats.tabular.formulas import unguarded
+from keyco.formats.tabular.cells import CellReader
+from keyco.formats.tabular.columns import mapping_problem, understand
 from keyco.formats.tabular.headers import header_among
 from keyco.formats.tabular.keyword_fields import KeywordFields
-from keyco.formats.tabular.names import plain, stem_and_language
 from keyco.formats.tabular.rows import Row, Sheet
-from keyco.formats.tabular.separators import is_from_solr
+from keyco.formats.tabular.texts import TextFields
 from keyco.messages import Message
 
 _SAMPLE_ROWS = 200
-_SPREADSHEET_ERRORS = frozenset(("#NAME?", "#NOM?", "#REF!", "#VALUE!", "#VALEUR!", "#N/A"))
+"""How many rows decide on the header and the separators. They are held in memory."""
 
 
 def read_sheet(sheet: Sheet, file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
     rows = dropwhile(lambda row: row.number < (options.header_row or 0), sheet.rows)
-    sample: list[Row] = []
-    for row in rows:
-        if not row.is_empty:
-            sample.append(row)
-            if len(sample) == _SAMPLE_ROWS:
-                break
+    sample = list(islice((row for row in rows if not row.is_empty), _SAMPLE_ROWS))
     if not sample:
         return
     place = Place(file.name, sheet.name and Message("sheet {name}", name=sheet.name))
@@ -84,125 +73,33 @@ def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
 
 
 class _RowReader:
+    """Makes a record of what a row's texts, metadata and keyword fields give."""
+
     def __init__(self, table: Table, sample: Sequence[Row], options: ReadOptions) -> None:
         self.table = table
-        self.options = options
-        self.columns = columns = table.columns
-        self.found = found = columns.found
-        self.named_width = max(place for place, name in enumerate(found, 1) if name)
-        lengths = Counter(len(row.cells) for row in sample)
-        self.usual_width = max(len(found), lengths.most_common(1)[0][0])
-        # In keyco's own export, every cell means what it says.
-        self.mark_place = found.index(MACHINE_MADE) if MACHINE_MADE in found else None
-        self.placeholders = PLACEHOLDERS if self.mark_place is None else frozenset()
-        self.with_roles = [*chain(*columns.roles.values())]
-        used = {*self.with_roles, *columns.metadata, self.mark_place}
-        self.unused = [place for place in range(len(found)) if place not in used]
+        self.cell_reader = CellReader(table, sample)
+        self.text_fields = TextFields(table.columns, options.language)
         self.keyword_fields = KeywordFields(table, sample, options)
-        texts = (*columns.roles.get("title", ()), *columns.roles.get("abstract", ()))
-        self.languages = {place: stem_and_language(found[place])[1] for place in texts}
-        self.solr = {place for place, name in enumerate(found) if is_from_solr(name)}
-        abstract = plain(columns.mapping.get("abstract", ""))
-        self.whole_text = "title" not in columns.roles and abstract in ("text", "texte")
 
     def raw_record(self, row: Row, position: str) -> RawRecord:
-        self._check(row)
-        cells = self._cleaned(row.cells)
-        for place in self.with_roles:
-            if cells[place] in _SPREADSHEET_ERRORS:
-                raise KeycoError(
-                    Message("a cell holds the spreadsheet error {cell}", cell=cells[place])
-                )
-        raw = RawRecord(position, self._value("id", cells), table=self.table)
+        table, cells = self.table, self.cell_reader.cells(row)
+        stated_language = self._value("language", cells).partition("|")[0]
+        title, abstract, language, other_versions = self.text_fields.texts(cells, stated_language)
+        table.kept |= {p: name for p, name in table.columns.metadata.items() if cells[p]}
+        described = metadata.of_row(table.columns, cells)
+        schemes, keywords = (
+            ([], [])
+            if self.cell_reader.is_machine_made(cells)
+            else self.keyword_fields.subjects(cells, self._value("uris", cells))
+        )
         kept: dict[str, list[str]] = {}
-        self._describe(raw, cells, kept)
-        for place, name in self.columns.metadata.items():
-            if cells[place]:
-                self.table.kept[place] = name
-                if name != "keywords":
-                    values = metadata.values(name, self.found[place], cells[place])
-                    kept.setdefault(name, []).extend(values)
-                    if name == "year" and len(cells[place]) > len("2020.0"):  # A whole date
-                        kept.setdefault(self.found[place], [cells[place]])
-        mark = "" if self.mark_place is None else cells[self.mark_place]
-        if mark.lower() in ("", "no", "false", "0"):
-            raw.schemes = self.keyword_fields.schemes(cells, self._value("uris", cells), kept)
-        raw.metadata = kept
-        self._report_unread(row, cells)
-        return raw
-
-    def _check(self, row: Row) -> None:
-        if row.fault:
-            raise KeycoError(row.fault)
-        cells, width = row.cells, len(self.found)
-        # In a workbook, a cell beyond the header has pushed no other out of its column.
-        if self.table.delimiter and len(cells) > width:
-            pushed = len(cells) > self.usual_width and cells[width - 1].strip()
-            if pushed or any(map(str.strip, cells[width:])):
-                raise KeycoError(
-                    Message("it has more cells than the header; is a separator left unquoted?")
-                )
-        if row.unended and (len(cells) < self.named_width or cells[-1].endswith(("> ", "; "))):
-            raise KeycoError(Message("the file breaks off in this row"))
-
-    def _cleaned(self, given: Sequence[str]) -> list[str]:
-        cells = [cell and unguarded(cell).strip() for cell in given]
-        if not self.placeholders.isdisjoint(cells):
-            self.table.placeholders.update(cell for cell in cells if cell in self.placeholders)
-            cells = ["" if cell in self.placeholders else cell for cell in cells]
-        return cells + [""] * (len(self.found) - len(cells))
-
-    def _report_unread(self, row: Row, cells: Sequence[str]) -> None:
-        table = self.table
-        for place in chain(self.unused, range(len(self.found), len(cells))):
-            if cells[place]:
-                table.passed_over[place] = "".join(self.found[place : place + 1])
-        table.short_rows += bool(table.delimiter) and len(row.cells) < self.named_width
-        if row.unended and not row.quoted:
-            table.open_end = row.cells[-1][-40:]
+        for name, values in (*other_versions.items(), *described.items(), ("keywords", keywords)):
+            kept.setdefault(name, []).extend(values)
+        self.cell_reader.note_unread(row, cells)
+        identifier = self._value("id", cells)
+        return RawRecord(
+            position, identifier, title, abstract, language, schemes, table=table, metadata=kept
+        )
 
     def _value(self, role: str, cells: Sequence[str]) -> str:
-        for place in self.columns.roles.get(role, ()):
-            if cells[place]:
-                return cells[place]
-        return ""
-
-    def _describe(self, raw: RawRecord, cells: Sequence[str], kept: dict[str, list[str]]) -> None:
-        """Give a record its title, abstract and language, and keep their other versions."""
-        roles = self.columns.roles
-        titles = [
-            (self.languages[place], title)
-            for place in roles.get("title", ())
-            if cells[place]
-            for title in self._titles(cells[place], place)
-        ]
-        abstracts = {
-            place: (self.languages[place], text)
-            for place in roles.get("abstract", ())
-            if (text := given_abstract(self._abstract(cells[place], place)))
-        }
-        raw.language = self._value("language", cells).partition("|")[0]
-        if len(titles) < 2 and len(abstracts) < 2:
-            title_language, raw.title = next(iter(titles), ("", ""))
-            abstract_language, raw.abstract = next(iter(abstracts.values()), ("", ""))
-            raw.language = raw.language or abstract_language or title_language
-        else:
-            raw.title, raw.abstract, raw.language = describe(
-                titles, [*abstracts.values()], self.options.language, raw.language
-            )
-            kept["translations"] = [title for _, title in titles if title != raw.title]
-            for place, (_, text) in abstracts.items():
-                if text not in raw.abstract:
-                    kept[self.found[place]] = [text]
-        if self.whole_text:
-            raw.title, raw.abstract = title_and_abstract(raw.abstract)
-
-    def _titles(self, cell: str, place: int) -> list[str]:
-        if place in self.solr:
-            return [unescaped(title) for title in re.split(r"(?<!\\),(?=\D)(?! )", cell)]
-        return cell.split("||") if self.found[place].startswith("dc") else [cell]
-
-    def _abstract(self, cell: str, place: int) -> str:
-        if place in self.solr:
-            return unescaped(cell)
-        return cell.replace("||", "\n") if self.found[place].startswith("dc") else cell
+        return next((cells[p] for p in self.table.columns.roles.get(role, ()) if cells[p]), "")
