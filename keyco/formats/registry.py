@@ -1,21 +1,42 @@
-"""The formats. Each is a module, imported only when a file needs it.
-
-A module of records has `read(file, options)`, which yields raw records and refusals; one of
-vocabularies yields concepts and refusals. A writable one has `write`. One with companions has
-`recognises(file)` for the file that it starts from, and `is_companion(path)` for the others.
-"""
+"""The formats. Each is a module, imported only when a file needs it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from importlib import import_module
-from types import ModuleType
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from keyco.errors import KeycoError
-from keyco.formats.entries import Unreadable, at_line
+from keyco.formats.entries import ReadOptions, Refusal, Unreadable, at_line
 from keyco.formats.files import File
+from keyco.formats.outputs import Output, Target
+from keyco.formats.raw_records import RawRecord
 from keyco.messages import Message
+from keyco.thesauri.statements import Description
+
+if TYPE_CHECKING:
+    from keyco.formats.vocabularies import VocabularyEntry
+
+
+class RecordModule(Protocol):
+    """It needs `write` only if it is `writable`, and the last two only if it `has_companions`."""
+
+    def read(self, file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]: ...
+    def write(self, outputs: Iterable[Output], target: Target) -> None: ...
+    def recognises(self, file: File) -> bool:
+        """Tell whether this is the file that reading starts from."""
+
+    def is_companion(self, path: Path) -> bool:
+        """Tell whether this is one of the others."""
+
+
+class VocabularyModule(Protocol):
+    """It needs `write` only if it is `writable`."""
+
+    def read(self, file: File, options: ReadOptions) -> Iterator["VocabularyEntry | Refusal"]: ...
+    def write(self, descriptions: Iterable[Description], target: Target) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -33,12 +54,25 @@ class Format:
     writable: bool = False
     fills_archives: bool = False
     """It can be written as an archive, with a file for each record."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordFormat(Format):
     has_companions: bool = False
     """It spreads a record over several files."""
 
     @cached_property
-    def module(self) -> ModuleType:
+    def module(self) -> RecordModule:
         return import_module(f"keyco.formats.{self.module_name}")
+
+
+class VocabularyFormat(Format):
+    @cached_property
+    def module(self) -> VocabularyModule:
+        return import_module(f"keyco.formats.{self.module_name}")
+
+
+F = TypeVar("F", bound=Format)
 
 
 def _xml(element: str) -> str:
@@ -52,7 +86,7 @@ def _header(separator: str) -> str:
     return rf"(?i:({cell}{separator})+{name}({separator}|\r|\n)|{name}{separator}\S)"
 
 
-def _by_name(*formats: Format) -> Mapping[str, Format]:
+def _by_name(*formats: F) -> Mapping[str, F]:
     return {each.name: each for each in formats}
 
 
@@ -69,8 +103,8 @@ _JSON_LINES = rf'(?!{_SKOS_IN_JSON}|{_RDF_JSON})\s*(\[\s*)?\{{\s*"'
 _DUBLIN_CORE = r"(?s)\s*<(.*?OAI-PMH|(?!.*prefLabel).*?purl\.org/dc/)"
 
 RECORD_FORMATS = _by_name(
-    Format("jsonl", "JSON Lines", "jsonl", _JSON_LINES, (".jsonl", ".ndjson"), writable=True),
-    Format(
+    RecordFormat("jsonl", "JSON Lines", "jsonl", _JSON_LINES, (".jsonl", ".ndjson"), writable=True),
+    RecordFormat(
         "tei",
         "TEI",
         "tei",
@@ -79,22 +113,24 @@ RECORD_FORMATS = _by_name(
         writable=True,
         fills_archives=True,
     ),
-    Format("mods", "MODS", "mods", _xml("mods|modsCollection")),
-    Format("marc21-xml", "MARC 21 XML", "marc", _MARC_XML, (".xml", ".marcxml"), writable=True),
-    Format("unimarc-xml", "UNIMARC XML", "marc", _MARC_XML, (".xml",), writable=True),
-    Format("dc", "Dublin Core", "dublin_core", _DUBLIN_CORE),
-    Format(
+    RecordFormat("mods", "MODS", "mods", _xml("mods|modsCollection")),
+    RecordFormat(
+        "marc21-xml", "MARC 21 XML", "marc", _MARC_XML, (".xml", ".marcxml"), writable=True
+    ),
+    RecordFormat("unimarc-xml", "UNIMARC XML", "marc", _MARC_XML, (".xml",), writable=True),
+    RecordFormat("dc", "Dublin Core", "dublin_core", _DUBLIN_CORE),
+    RecordFormat(
         "marc21", "MARC 21 (ISO 2709)", "marc", _ISO_2709, (".mrc", ".marc", ".iso"), writable=True
     ),
-    Format(
+    RecordFormat(
         "unimarc", "UNIMARC (ISO 2709)", "marc", _ISO_2709, (".mrc", ".iso", ".uni"), writable=True
     ),
-    Format("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY\s{1,3}[-–]", (".ris",)),
-    Format("annif-tsv", "Annif TSV", "annif", _ANNIF_TSV),
-    Format("csv", "CSV", "tabular.delimited", _header("[,;]"), (".csv",), writable=True),
-    Format("tsv", "TSV", "tabular.delimited", _TSV, (".tsv", ".tab"), writable=True),
-    Format("xlsx", "Excel", "tabular.xlsx", _WORKBOOK, (".xlsx", ".xlsm")),
-    Format(
+    RecordFormat("ris", "RIS", "ris", r"([^\r\n]*+[\r\n]){0,20}?\s*TY\s{1,3}[-–]", (".ris",)),
+    RecordFormat("annif-tsv", "Annif TSV", "annif", _ANNIF_TSV),
+    RecordFormat("csv", "CSV", "tabular.delimited", _header("[,;]"), (".csv",), writable=True),
+    RecordFormat("tsv", "TSV", "tabular.delimited", _TSV, (".tsv", ".tab"), writable=True),
+    RecordFormat("xlsx", "Excel", "tabular.xlsx", _WORKBOOK, (".xlsx", ".xlsm")),
+    RecordFormat(
         "deft",
         Message("DEFT layout"),
         "deft",
@@ -104,8 +140,8 @@ RECORD_FORMATS = _by_name(
         has_companions=True,
         fills_archives=True,
     ),
-    Format("inspec", "Inspec", "inspec", "", (".abstr",), has_companions=True),
-    Format("text", Message("Plain text"), "plain_text", "", (".txt",), has_companions=True),
+    RecordFormat("inspec", "Inspec", "inspec", "", (".abstr",), has_companions=True),
+    RecordFormat("text", Message("Plain text"), "plain_text", "", (".txt",), has_companions=True),
 )
 
 _TURTLE = r"(\s*+#.*+\n)*+\s*+((?i:@?prefix\s+[\w.-]*:\s*|@?base\s+)<|<\S+> +(a|<\S+>) )"
@@ -117,7 +153,7 @@ _SKOS_HEADER = (
 )
 
 VOCABULARY_FORMATS = _by_name(
-    Format(
+    VocabularyFormat(
         "skos-rdfxml",
         "SKOS (RDF/XML)",
         "skos",
@@ -125,19 +161,27 @@ VOCABULARY_FORMATS = _by_name(
         (".rdf", ".xml", ".skos"),
         writable=True,
     ),
-    Format("skos-turtle", "SKOS (Turtle)", "skos", _TURTLE, (".ttl", ".nt"), writable=True),
-    Format(
+    VocabularyFormat(
+        "skos-turtle", "SKOS (Turtle)", "skos", _TURTLE, (".ttl", ".nt"), writable=True
+    ),
+    VocabularyFormat(
         "skos-jsonld",
         "SKOS (JSON-LD)",
         "skos",
         r'(?s)\s*[\[{].*?"@(context|id|graph)"\s*:',
         (".jsonld", ".json"),
     ),
-    Format("annif-tsv", "Annif TSV", "annif_vocabulary", r"\s*<\w+:[^\s>]+>\t", (".tsv",)),
-    Format("annif-csv", "Annif CSV", "annif_vocabulary", r"(?i)\W*uri\W.*\blabel_", (".csv",)),
-    Format("skos-csv", "SKOS (CSV)", "skos.tables", _SKOS_HEADER, (".csv",)),
-    Format("skos-xlsx", "SKOS (Excel)", "skos.tables", _WORKBOOK, (".xlsx", ".xlsm")),
-    Format("list", Message("List of labels"), "label_list", "", (".txt", ".lst", ".list", "")),
+    VocabularyFormat(
+        "annif-tsv", "Annif TSV", "annif_vocabulary", r"\s*<\w+:[^\s>]+>\t", (".tsv",)
+    ),
+    VocabularyFormat(
+        "annif-csv", "Annif CSV", "annif_vocabulary", r"(?i)\W*uri\W.*\blabel_", (".csv",)
+    ),
+    VocabularyFormat("skos-csv", "SKOS (CSV)", "skos.tables", _SKOS_HEADER, (".csv",)),
+    VocabularyFormat("skos-xlsx", "SKOS (Excel)", "skos.tables", _WORKBOOK, (".xlsx", ".xlsm")),
+    VocabularyFormat(
+        "list", Message("List of labels"), "label_list", "", (".txt", ".lst", ".list", "")
+    ),
 )
 
 # UTF-32, or UTF-16 without its byte-order mark.
@@ -152,7 +196,7 @@ _FOREIGN = {
 }
 
 
-def named(name: str, formats: Mapping[str, Format]) -> Format:
+def named(name: str, formats: Mapping[str, F]) -> F:
     if name not in formats:
         raise KeycoError(
             Message(
@@ -167,7 +211,7 @@ def named(name: str, formats: Mapping[str, Format]) -> Format:
 def recognise(file: File, formats: Mapping[str, Format]) -> Format:
     """Tell a file's format by its content, or else by its name."""
     for each in formats.values():
-        if each.has_companions and each.module.recognises(file):
+        if isinstance(each, RecordFormat) and each.has_companions and each.module.recognises(file):
             return each
     if signed := _signed(file, formats):
         return signed

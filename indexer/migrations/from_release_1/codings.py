@@ -12,7 +12,7 @@ from keyco.codings import as_text, commonest_coding, from_text
 from keyco.formats import RECORD_FORMATS, ReadOptions
 from keyco.formats.changes import same_in_ascii
 from keyco.formats.files import File
-from keyco.formats.raw_records import keyed_subject
+from keyco.formats.raw_records import RawRecord, keyed_subject
 from keyco.keyphrases import Keyphrase, label_key
 from keyco.scratch import scratch_folder
 
@@ -114,6 +114,7 @@ class _Filling:
         options = ReadOptions(language=self.domain.language)
         try:
             (raw,) = RECORD_FORMATS[source.format].module.read(file, options)
+            assert isinstance(raw, RawRecord)
             schemes = (scheme for scheme in raw.schemes if scheme.name == source.subjects)
             return [keyed_subject(each)[1] for scheme in schemes for each in scheme.subjects]
         except Exception:  # Whatever the reason, the record itself is whole without them.

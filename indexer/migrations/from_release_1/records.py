@@ -12,6 +12,7 @@ from django.db.models import Count
 from keyco.formats import RECORD_FORMATS, ReadOptions
 from keyco.formats.changes import same_in_ascii
 from keyco.formats.files import File
+from keyco.formats.raw_records import RawRecord
 from keyco.keyphrases import fold
 from keyco.records import Record
 from keyco.scratch import scratch_folder
@@ -57,11 +58,11 @@ def _read(source: Any, language: str, folder: Path) -> Record | None:
     file.path.write_bytes(source.data)
     try:
         (raw,) = RECORD_FORMATS[source.format].module.read(file, ReadOptions(language=language))
-        record: Record = raw.finish((), source.subjects)
+        assert isinstance(raw, RawRecord)
+        return raw.finish((), source.subjects)
     except Exception:  # Whatever the reason, the record itself is whole without it.
         logger.warning("Record %s gets no metadata: its source cannot be read", source.pk)
         return None
-    return record
 
 
 def _fill(row: Any, found: Record, *, never_edited: bool) -> None:
