@@ -1,7 +1,7 @@
 """Comparing a record's source with the text and the keyphrases that it has now."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from keyco.formats.raw_records import Subject, keyed_subject
 from keyco.keyphrases import Keyphrase, composed, label_key, subdivided, tidy
@@ -9,6 +9,29 @@ from keyco.records import Record
 
 # Whether a full stop closes a field depends on how the letters before it were read.
 _NOT_PLAIN = re.compile("[^!-~]|[.]")
+
+
+class KeyphraseSet:
+    """Matches by URI where both have one, else by label: a thesaurus may have added the URI."""
+
+    def __init__(self, keyphrases: Iterable[Keyphrase]) -> None:
+        self._uris: set[str] = set()
+        self._labels: set[str] = set()
+        self._labels_without_uri: set[str] = set()
+        for keyphrase in keyphrases:
+            self.add(keyphrase)
+
+    def add(self, keyphrase: Keyphrase) -> None:
+        if keyphrase.uri:
+            self._uris.add(keyphrase.uri)
+        if keyphrase.label:
+            self._labels.add(key := label_key(keyphrase.label))
+            if not keyphrase.uri:
+                self._labels_without_uri.add(key)
+
+    def __contains__(self, keyphrase: Keyphrase) -> bool:
+        labels = self._labels_without_uri if keyphrase.uri else self._labels
+        return keyphrase.uri in self._uris or label_key(keyphrase.label) in labels
 
 
 def same_text(found: str, stored: str) -> bool:
@@ -37,9 +60,20 @@ def compare(
 ) -> tuple[list[bool], list[Keyphrase]]:
     """Return whether each subject is kept, and the keyphrases that are new."""
     found = [keyed_subject(subject)[1] for subject in subjects]
-    is_known = _among(keyphrases, found)
-    new = [keyphrase for keyphrase, known in zip(keyphrases, is_known, strict=True) if not known]
-    return _among(found, keyphrases), new
+    before, now = KeyphraseSet(found), KeyphraseSet(keyphrases)
+    return [each in now for each in found], [each for each in keyphrases if each not in before]
+
+
+def renamed_from(labels: Iterable[str], keyphrases: Iterable[Keyphrase]) -> list[list[Keyphrase]]:
+    """Return, for each label, the keyphrases that it is a former label of."""
+    by_synonym: dict[str, list[Keyphrase]] = {}
+    for keyphrase in keyphrases:
+        for key in set(map(label_key, keyphrase.synonyms)):
+            by_synonym.setdefault(key, []).append(keyphrase)
+    return [
+        [each for each in by_synonym.get(label_key(label), ()) if is_renamed(label, each)]
+        for label in labels
+    ]
 
 
 def is_renamed(label: str, keyphrase: Keyphrase) -> bool:
@@ -52,14 +86,3 @@ def is_renamed(label: str, keyphrase: Keyphrase) -> bool:
     return (
         subdivided(tidy(label)) != subdivided(keyphrase.label) and tidy(label) in keyphrase.synonyms
     )
-
-
-def _among(these: Sequence[Keyphrase], those: Sequence[Keyphrase]) -> list[bool]:
-    """Match by URI where both have one, else by label: a thesaurus may have added the URI."""
-    uris = {other.uri for other in those if other.uri}
-    labels = {label_key(other.label) for other in those if other.label}
-    without_uri = {label_key(other.label) for other in those if other.label and not other.uri}
-    return [
-        each.uri in uris or label_key(each.label) in (without_uri if each.uri else labels)
-        for each in these
-    ]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from keyco.errors import KeycoError
 from keyco.formats.entries import ReadOptions, Refusal
 from keyco.formats.files import File
-from keyco.formats.marc import iso2709, marc21, marcxml, unimarc
-from keyco.formats.marc.coding import DIALECTS
+from keyco.formats.marc import iso2709, marcxml
+from keyco.formats.marc.dialects import DESCRIPTIVE_FIELDS, DIALECTS
 from keyco.formats.marc.fields import Marc, Unparsed
 from keyco.formats.marc.subjects import schemes
 from keyco.formats.marc.write_back import write
@@ -35,7 +35,7 @@ def read(file: File, options: ReadOptions) -> Iterator[RawRecord | Refusal]:
 
 
 def _raw_record(marc: Marc, unparsed: Unparsed, format: str, wanted: str) -> RawRecord:
-    dialect = unimarc if marc.is_unimarc else marc21
+    dialect = DESCRIPTIVE_FIELDS[marc.dialect]
     titles = dialect.titles(marc)
     title, abstract, language = describe(
         titles, dialect.abstracts(marc), wanted, dialect.language(marc)

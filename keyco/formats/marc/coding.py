@@ -1,19 +1,13 @@
 """The field that a keyphrase takes in a record: the one that it came in, or else one by roles."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
-from typing import Protocol
-
-from pymarc import Field
+from collections.abc import Sequence
 
 from keyco.formats.changes import is_renamed
-from keyco.formats.marc import marc21_subjects, unimarc_subjects
-from keyco.formats.marc.fields import Marc, readable
+from keyco.formats.marc.dialects import DIALECTS, Dialect
+from keyco.formats.marc.fields import readable
 from keyco.formats.marc.headings import (
     Elements,
-    Heading,
-    Syntax,
     aligned,
     parts_of,
     relabelled,
@@ -31,34 +25,6 @@ from keyco.keyphrases import (
 )
 
 _DATES = re.compile(r"(.+?) (\(?\d{3,4}\??-[\d.?]*\)?)")
-
-
-class Dialect(Protocol):
-    """The subject fields of MARC 21, or of UNIMARC."""
-
-    NAME: str
-    KEYWORDS: str
-    TYPES: dict[str, KeyphraseType]
-
-    def syntax(self, tag: str) -> Syntax: ...
-    def headings(self, marc: Marc) -> Iterator[Heading]: ...
-    def scheme_name(self, field: MarcField) -> str: ...
-    def scheme_of(self, field: MarcField) -> str: ...
-    def type_of(self, field: MarcField) -> KeyphraseType | None: ...
-    def elements(self, field: MarcField) -> Elements: ...
-    def keyword_field(self, label: str, type: KeyphraseType | None) -> MarcField: ...
-    def coded(self, heading: Elements, scheme: str) -> MarcField: ...
-    def machine_made(self, marc: Marc) -> set[int]: ...
-    def earlier_suggestions(self, marc: Marc) -> set[int]: ...
-    def suggested(
-        self, marc: Marc, scored: Sequence[tuple[MarcField, float]], made_on: date
-    ) -> Iterator[Field]: ...
-
-
-DIALECTS: Mapping[str, Dialect] = {
-    marc21_subjects.NAME: marc21_subjects,
-    unimarc_subjects.NAME: unimarc_subjects,
-}
 
 
 def subject_field(keyphrase: Keyphrase, dialect: Dialect) -> MarcField:

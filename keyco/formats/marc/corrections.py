@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from types import ModuleType
+from typing import NamedTuple
 
 from pymarc import Field, Indicators, Subfield
 
 from keyco.formats.changes import reading_language, same_in_ascii, same_text
 from keyco.formats.marc import marc21, unimarc
-from keyco.formats.marc.fields import Edit, Marc, control_field, data_field, place_for, readable
+from keyco.formats.marc.dialects import DESCRIPTIVE_FIELDS
+from keyco.formats.marc.fields import Edit, Marc, control_field, data_field, readable, with_fields
 from keyco.formats.multilingual import describe, in_language
 from keyco.formats.xml import writable
 from keyco.records import Record
@@ -18,38 +19,38 @@ from keyco.text.languages import bibliographic_code, stated_language
 _PUNCTUATION = " .,:;=/"
 _CLOSING = re.compile(r" ?[/:;=,]$|(?<!\.)\.$")
 
-Replacements = dict[int, Sequence[Field]]
-"""The fields that take the place of each of some fields."""
+
+class _Correction(NamedTuple):
+    replaced: Mapping[int, Sequence[Field]]
+    """The fields that take the place of each of some fields."""
+    added: Sequence[Field] = ()
 
 
 def with_corrections(marc: Marc, edit: Edit, record: Record, language: str) -> Edit:
     """Extend an edit of the subjects. A record that says what its source says gains nothing."""
-    dialect = unimarc if marc.is_unimarc else marc21
+    dialect = DESCRIPTIVE_FIELDS[marc.dialect]
     titles, abstracts = dialect.titles(marc), dialect.abstracts(marc)
     stated = dialect.language(marc)
     wanted = reading_language(
         record, language, lambda tag: describe(titles, abstracts, tag, stated)
     )
     title, abstract, found = describe(titles, abstracts, wanted, stated)
-    replaced: Replacements = {}
-    added: list[Field] = []
+    corrections = []
     if (number := marc.control("001")).strip() and not same_text(number, record.id):
-        replaced[_places(marc, "001")[0]] = [control_field("001", writable(record.id))]
-        added.append(data_field("035", "  ", ("a", number)))
+        corrections.append(_id(marc, number, writable(record.id)))
     if stated_language(found) not in ("", record.language) and record.language:
-        replaced |= _language(marc, stated, bibliographic_code(record.language))
+        corrections.append(_language(marc, stated, bibliographic_code(record.language)))
     if _differs(title, record.title):
-        _correct_title(marc, dialect, title, writable(record.title), replaced, added)
+        corrections.append(_title(marc, title, writable(record.title)))
     if _differs(abstract, record.abstract):
         tag = in_language(titles, wanted, stated)[0]
         summaries = in_language(abstracts, wanted, tag, stated)[1]
-        _correct_abstract(marc, summaries, writable(record.abstract), replaced, added)
-    if not (replaced or added):
+        corrections.append(_abstract(marc, summaries, writable(record.abstract)))
+    if not corrections:
         return edit
+    replaced = {place: fields for each in corrections for place, fields in each.replaced.items()}
     edit = [new for f in edit for new in (replaced.get(f, [f]) if isinstance(f, int) else [f])]
-    for field in added:
-        edit.insert(place_for([each.tag for each in marc.edited(edit).fields], field.tag), field)
-    return edit
+    return with_fields(marc, edit, (field for each in corrections for field in each.added))
 
 
 def _differs(found: str, stored: str) -> bool:
@@ -61,8 +62,13 @@ def _places(marc: Marc, *tags: str) -> list[int]:
     return [place for place, field in enumerate(marc.fields) if field.tag in tags]
 
 
-def _language(marc: Marc, old: str, new: str) -> Replacements:
-    replaced: Replacements = {}
+def _id(marc: Marc, old: str, new: str) -> _Correction:
+    replaced = {_places(marc, "001")[0]: [control_field("001", new)]}
+    return _Correction(replaced, [data_field("035", "  ", ("a", old))])
+
+
+def _language(marc: Marc, old: str, new: str) -> _Correction:
+    replaced = {}
     for place in _places(marc, *(["101"] if marc.is_unimarc else ["008", "041"])):
         field = marc.fields[place]
         if not field.control_field:
@@ -70,20 +76,20 @@ def _language(marc: Marc, old: str, new: str) -> Replacements:
             replaced[place] = [Field(field.tag, field.indicators, subfields)]
         elif (data := field.data or "")[35:38] == old:
             replaced[place] = [control_field("008", data[:35] + new + data[38:])]
-    return replaced
+    return _Correction(replaced)
 
 
-def _correct_title(
-    marc: Marc, dialect: ModuleType, old: str, new: str, replaced: Replacements, added: list[Field]
-) -> None:
+def _title(marc: Marc, old: str, new: str) -> _Correction:
+    dialect = DESCRIPTIVE_FIELDS[marc.dialect]
+
     def titles(field: Field) -> list[str]:
         return [text for _, text in dialect.titles(Marc(marc.leader, [field]))]
 
     main, codes = ("200", "aehi") if marc.is_unimarc else ("245", "abknps")
     place = next((place for place, field in enumerate(marc.fields) if old in titles(field)), None)
     if place is None:
-        added += [data_field(main, "1 " if marc.is_unimarc else "00", ("a", new))] if new else []
-        return
+        added = data_field(main, "1 " if marc.is_unimarc else "00", ("a", new))
+        return _Correction({}, [added] if new else [])
     field = marc.fields[place]
     if titles(field)[0] != old:  # A parallel title
         subfields = [
@@ -92,12 +98,11 @@ def _correct_title(
             else Subfield(code, value)
             for code, value in field.subfields
         ]
-        replaced[place] = [Field(field.tag, field.indicators, subfields)]
-        return
+        return _Correction({place: [Field(field.tag, field.indicators, subfields)]})
     corrected = _retitled(field, new, codes, in_parts=True)
     if titles(corrected)[0] != new:
         corrected = _retitled(field, new, codes, in_parts=False)
-    replaced[place] = [corrected] if corrected.subfields else []
+    return _Correction({place: [corrected] if corrected.subfields else []})
 
 
 def _retitled(field: Field, title: str, codes: str, *, in_parts: bool) -> Field:
@@ -143,9 +148,7 @@ def _indicators(field: Field, title: str) -> Indicators:
     return Indicators(field.indicator1, field.indicator2 if kept else "0")
 
 
-def _correct_abstract(
-    marc: Marc, summaries: Sequence[str], new: str, replaced: Replacements, added: list[Field]
-) -> None:
+def _abstract(marc: Marc, summaries: Sequence[str], new: str) -> _Correction:
     """Replace the summaries that the abstract was read from. Those in other languages stay."""
     if marc.is_unimarc:
         fields = zip(_places(marc, "330"), unimarc.abstracts(marc), strict=True)
@@ -160,7 +163,6 @@ def _correct_abstract(
         Field(first.tag, first.indicators, [*(() if n else links), Subfield("a", piece), *others])
         for n, piece in enumerate(marc21.abstract_pieces(new))
     ]
-    if places:
-        replaced |= dict.fromkeys(places, ()) | {places[0]: written}
-    else:
-        added += written
+    if not places:
+        return _Correction({}, written)
+    return _Correction({place: written if place == places[0] else [] for place in places})

@@ -6,10 +6,11 @@ from datetime import date
 
 from pymarc import Field, Subfield
 
-from keyco.formats.changes import compare, is_renamed
+from keyco.formats.changes import compare, renamed_from
 from keyco.formats.marc import links
-from keyco.formats.marc.coding import DIALECTS, label_as_coded, scheme_name, subject_field
-from keyco.formats.marc.fields import Edit, Marc, data_field, place_for
+from keyco.formats.marc.coding import label_as_coded, scheme_name, subject_field
+from keyco.formats.marc.dialects import DIALECTS
+from keyco.formats.marc.fields import Edit, Marc, data_field, with_fields
 from keyco.formats.marc.headings import Heading, relabelled
 from keyco.formats.marc.links import Changes
 from keyco.formats.marc.subjects import catalogued
@@ -26,7 +27,7 @@ def with_suggestions(marc: Marc, scored: Iterable[tuple[Keyphrase, float]], made
     rest = marc.edited(edit)
     present = _Headings(dialect.headings(rest))
     fields = [(subject_field(k, dialect), score) for k, score in scored if not present.find(k)]
-    return _with_fields(marc, edit, dialect.suggested(rest, fields, made_on))
+    return with_fields(marc, edit, dialect.suggested(rest, fields, made_on))
 
 
 def with_indexing(
@@ -64,7 +65,7 @@ def with_indexing(
             fields.append(data_field(field.tag, field.indicators, *field.subfields))
         elif found.place in generated:
             changes[found.place] = links.without_provenance(marc, marc.fields[found.place])
-    return _with_fields(marc, _applied(marc, changes, {each.place for each in own}), fields)
+    return with_fields(marc, _applied(marc, changes, {each.place for each in own}), fields)
 
 
 class _Headings:
@@ -112,10 +113,10 @@ def _new_labels(
     """Return the headings that are renamed, or dropped (no label); and the new keyphrases."""
     kept, new = compare([heading.keyphrase for heading in headings], keyphrases)
     labels: dict[Heading, str] = {}
-    with_former_labels = [each for each in keyphrases if each.synonyms]
-    for heading, keep in zip(headings, kept, strict=True):
-        key, old = keyed_subject(heading.keyphrase)
-        candidates = (each for each in with_former_labels if is_renamed(old.label, each))
+    keyed = [keyed_subject(heading.keyphrase) for heading in headings]
+    renamings = renamed_from([old.label for _, old in keyed], keyphrases)
+    placed = set()
+    for heading, keep, (key, _), candidates in zip(headings, kept, keyed, renamings, strict=True):
         same = (
             each
             for each in candidates
@@ -124,10 +125,10 @@ def _new_labels(
         renamed = next(same, None)
         if renamed is not None:
             labels[heading] = writable(renamed.label)
-            new = [each for each in new if each is not renamed]
+            placed.add(renamed)
         elif not keep:
             labels[heading] = ""
-    return labels, new
+    return labels, [each for each in new if each not in placed]
 
 
 def _was_heading(heading: Heading, keyphrase: Keyphrase) -> bool:
@@ -170,14 +171,3 @@ def _applied(marc: Marc, changes: Changes, kept: Collection[int] = ()) -> Edit:
         changes = links.with_linked_fields(marc, changes, kept)
     fields = (changes.get(place, place) for place in range(len(marc.fields)))
     return [field for field in fields if field is not None]
-
-
-def _with_fields(marc: Marc, edit: Edit, new: Iterable[Field]) -> Edit:
-    tags = [field.tag for field in marc.edited(edit).fields]
-    for field in new:
-        # A record that keyco made has its subjects in the indexer's order, whatever their tags.
-        tag = "699" if marc.is_by_keyco and field.tag.startswith("6") else field.tag
-        place = place_for(tags, tag)
-        edit.insert(place, field)
-        tags.insert(place, tag)
-    return edit

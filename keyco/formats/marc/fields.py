@@ -119,10 +119,16 @@ def data_field(tag: str, indicators: str, *subfields: tuple[str, str]) -> Field:
     return Field(tag, Indicators(*indicators), filled)
 
 
-def place_for(tags: Sequence[str], new: str) -> int:
-    """Place a field after the last of the nearest tag below, since not all records are sorted."""
-    below = [(tag, place) for place, tag in enumerate(tags, 1) if tag <= new]
-    return max(below, default=("", len(tags)))[1]
+def with_fields(marc: Marc, edit: Edit, new: Iterable[Field]) -> Edit:
+    """Put each field after the last of the nearest tag below, since not all records are sorted."""
+    last = {field.tag: place for place, field in enumerate(marc.edited(edit).fields)}
+    placed = [(place, "", field) for place, field in enumerate(edit)]
+    for field in new:
+        # A record that keyco made has its subjects in the indexer's order, whatever their tags.
+        tag = "699" if marc.is_by_keyco and field.tag.startswith("6") else field.tag
+        below = max((each for each in last if each <= tag), default="")
+        placed.append((last.get(below, len(edit)), tag, field))
+    return [field for _, _, field in sorted(placed, key=lambda each: each[:2])]
 
 
 def readable(value: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from keyco.formats.marc.coding import DIALECTS
+from keyco.formats.marc.dialects import DIALECTS
 from keyco.formats.marc.fields import Marc
 from keyco.formats.marc.headings import Heading
 from keyco.formats.raw_records import Scheme

@@ -1,11 +1,12 @@
 """Giving a TEI record its keyphrases, in the place of its terms in the domain's schemes."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from keyco.formats import xml
-from keyco.formats.changes import compare, is_renamed
+from keyco.formats.changes import KeyphraseSet, compare, renamed_from
 from keyco.formats.outputs import Target
+from keyco.formats.raw_records import keyed_subject
 from keyco.formats.schemes import UNSPECIFIED, scheme_code
 from keyco.formats.tei import keywords
 from keyco.formats.tei.description import BibliographicDescription
@@ -51,35 +52,57 @@ def index(
     own = [(s, term) for s in schemes for term in description.terms.get(s, ())]
     old = [keyphrase_of(term, scheme) for scheme, term in own]
     kept, new = compare(old, keyphrases)
+    renamings = renamed_from([each.label for each in old], keyphrases)
+    unplaced = set(new)
     dropped = []
-    for (_, term), was, keep in zip(own, old, kept, strict=True):
-        renamed = next(
-            (k for k in keyphrases if _is_renamed_term(k, was, is_kept=keep, new=new)), None
-        )
-        if renamed is not None:
+    for (_, term), was, keep, candidates in zip(own, old, kept, renamings, strict=True):
+        same = (k for k in candidates if _was_term(k, was, is_kept=keep, unplaced=unplaced))
+        if (renamed := next(same, None)) is not None:
             keywords.relabel(term, renamed.label)
-            new = [each for each in new if each is not renamed]
+            unplaced.discard(renamed)
         elif not keep:
             dropped.append(term)
     for scheme in schemes:
         dropped += _translations(description, scheme, dropped)
+    new = [each for each in new if each in unplaced]
+    _add_terms(description, new, schemes, target.language, attributes)
+    for term in dropped:
+        keywords.remove(term)
+
+
+def _add_terms(
+    description: BibliographicDescription,
+    keyphrases: Sequence[Keyphrase],
+    own: list[str],
+    language: str,
+    attributes: SchemeAttributes,
+) -> None:
+    """Add a term for each keyphrase, unless it joins a list that is not `own` and has it."""
     lists = {scheme: list(terms) for scheme, terms in description.terms.items()}
-    for keyphrase in new:
-        scheme = _scheme_for(keyphrase, schemes, lists)
+    types = {s: dict.fromkeys(each.get("type", "") for each in lists[s]) for s in lists}
+    present: dict[str, KeyphraseSet] = {}
+    for keyphrase in keyphrases:
+        scheme = _scheme_for(keyphrase, own, lists)
         neighbours = lists.setdefault(scheme, [])
-        foreign = [] if scheme in schemes else [keyphrase_of(each, scheme) for each in neighbours]
-        if any(compare(foreign, [keyphrase])[0]):
-            continue
+        if scheme not in own:
+            if scheme not in present:
+                present[scheme] = KeyphraseSet(_as_read(each, scheme) for each in neighbours)
+            if keyphrase in present[scheme]:
+                continue
         term = (
             keywords.beside(neighbours[-1])
             if neighbours
-            else _first_term(description, scheme, target.language, attributes)
+            else _first_term(description, scheme, language, attributes)
         )
         keywords.fill(term, keyphrase)
-        keywords.code(term, keyphrase, scheme, description.terms.get(scheme, ()))
+        keywords.code(term, keyphrase, scheme, types.get(scheme, ()))
         neighbours.append(term)
-    for term in dropped:
-        keywords.remove(term)
+        if scheme in present:
+            present[scheme].add(_as_read(term, scheme))
+
+
+def _as_read(term: Element, scheme: str) -> Keyphrase:
+    return keyed_subject(keyphrase_of(term, scheme))[1]
 
 
 def _first_term(
@@ -104,15 +127,13 @@ def _own_schemes(
     return [scheme for scheme in description.terms if scheme_code(scheme) in codes]
 
 
-def _is_renamed_term(
-    keyphrase: Keyphrase, old: Keyphrase, *, is_kept: bool, new: list[Keyphrase]
+def _was_term(
+    keyphrase: Keyphrase, old: Keyphrase, *, is_kept: bool, unplaced: Container[Keyphrase]
 ) -> bool:
-    """Tell whether a keyphrase is an old term under a new label, so that the term keeps its id."""
-    if not (keyphrase.synonyms and is_renamed(old.label, keyphrase)):
-        return False
+    """Tell a keyphrase that was this term, which keeps its id, from one that it was merged into."""
     if old.uri:
         return old.uri == keyphrase.uri
-    return label_key(old.label) == label_key(keyphrase.label) if is_kept else keyphrase in new
+    return label_key(old.label) == label_key(keyphrase.label) if is_kept else keyphrase in unplaced
 
 
 def _scheme_for(keyphrase: Keyphrase, own: list[str], lists: dict[str, list[Element]]) -> str:

@@ -1,6 +1,6 @@
 """Adding terms to a header's lists of keywords, and changing or removing those it has."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from keyco.formats import xml
 from keyco.formats.schemes import UNSPECIFIED
@@ -50,13 +50,12 @@ def fill(term: Element, keyphrase: Keyphrase) -> None:
         term.set("ref", xml.writable(keyphrase.uri))
 
 
-def code(term: Element, keyphrase: Keyphrase, scheme: str, neighbours: Sequence[Element]) -> None:
-    """Give a new term a class's notation, or else its types, in the words of its neighbours."""
+def code(term: Element, keyphrase: Keyphrase, scheme: str, used: Collection[str]) -> None:
+    """Give a new term a class's notation, or else its types, in the words `used` in its list."""
     if terms.is_class_code(term, scheme):
         if keyphrase.notation:
             term.set("key" if xml.name(term) == "term" else "n", xml.writable(keyphrase.notation))
         return
-    used = [each.get("type", "") for each in neighbours]
     types = []
     if not (keyphrase.scheme or keyphrase.uri):
         if terms.thesaurus_of(scheme):
