@@ -37,6 +37,8 @@ class Scheme:
     """Its labels are the record's `keywords`, unless they are its keyphrases."""
     classes: bool = False
     """Its notations are the record's `classes`, likewise."""
+    is_picked: bool = False
+    """The user named one of its columns, which need not be the one that it is named after."""
 
 
 @dataclass(slots=True)

@@ -18,6 +18,9 @@ from keyco.progress import Progress, silent
 from keyco.records import Record
 
 _PROGRESS_STEP = 100
+_MOST_CHOICES = 20
+"""How many schemes a message lists: the most used. A table may have thousands."""
+_LONGEST_CHOICE = 100
 
 
 def read(
@@ -150,21 +153,26 @@ class _UnmatchedSubjects:
 
     def __init__(self, wanted: str) -> None:
         self.wanted = wanted
-        self.offered: set[str] | None = None
+        self.has_records = False
+        self.offered: Counter[str] = Counter()
 
     def see(self, item: Entry | Refusal) -> None:
         if self.wanted and isinstance(item, Entry):
-            self.offered = {*(self.offered or ()), *item.schemes}
+            self.has_records = True
+            self.offered.update(item.schemes)
             if item.subjects:
                 self.wanted = ""
 
     def check(self) -> None:
-        if self.wanted and self.offered is not None:
-            choices = ", ".join(sorted(self.offered)) or Message("none")
+        if self.wanted and self.has_records:
+            most_used = self.offered.most_common(_MOST_CHOICES)
+            names = sorted(name[:_LONGEST_CHOICE] for name, _ in most_used)
+            if len(self.offered) > _MOST_CHOICES:
+                names.append("…")
             raise KeycoError(
                 Message(
                     "no record has subjects in {wanted!r}; the files hold: {choices}",
                     wanted=self.wanted,
-                    choices=choices,
+                    choices=", ".join(names) or Message("none"),
                 )
             )

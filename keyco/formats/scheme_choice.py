@@ -45,7 +45,7 @@ def matching(raw: RawRecord, chosen: str, *, picked: bool) -> Scheme | None:
         if chosen == scheme.name:
             return scheme
     if picked:
-        named = (s for s in raw.schemes if fold(chosen) in (fold(s.name), s.family))
+        named = (s for s in raw.schemes if s.is_picked or fold(chosen) in (fold(s.name), s.family))
         return next(named, None)
     for scheme in _candidates(raw):
         if UNSPECIFIED in (chosen, scheme.name) or scheme.family == chosen.partition("-")[0]:

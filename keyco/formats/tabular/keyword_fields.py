@@ -10,7 +10,7 @@ from keyco.formats.mesh import headings
 from keyco.formats.raw_records import Scheme, as_uri
 from keyco.formats.tabular import metadata
 from keyco.formats.tabular.cell_lists import PLACEHOLDERS, SOLR, paired, split
-from keyco.formats.tabular.columns import Places
+from keyco.formats.tabular.columns import Places, column
 from keyco.formats.tabular.rows import Row
 from keyco.formats.tabular.separators import exporter_of, separators
 from keyco.messages import Message
@@ -29,6 +29,7 @@ class KeywordFields:
         self.main = columns.mapping.get("keyphrases", "")
         self.fields = {self.main: columns.roles["keyphrases"]} if self.main else {}
         self.fields |= columns.other_subjects
+        self.picked_place = column(columns.found, options.subjects)
         # DSpace tags values with a default language, so a row may have them under any.
         picked = options.subjects or "keyphrases" in options.columns
         self.fallbacks = [
@@ -49,12 +50,16 @@ class KeywordFields:
         if uris and not self.main:
             separator = self.options.separator or ("|" if "|" in uris else ";")
             subjects = [each for each in paired([], uris, separator) if each[1].strip()]
-            schemes.append(Scheme(self.columns.mapping["uris"], subjects))
+            is_picked = self.picked_place in self.columns.roles["uris"]
+            schemes.append(Scheme(self.columns.mapping["uris"], subjects, is_picked=is_picked))
         for name, places in self.fields.items():
             subjects = self._of_field(name, places, cells, uris if name == self.main else "")
             for other in self.fallbacks if name == self.main else ():
                 subjects = subjects or self._of_field(other, self.fields[other], cells, "")
-            schemes.append(Scheme(name, subjects, on_request=name != self.main))
+            is_picked = self.picked_place in places
+            schemes.append(
+                Scheme(name, subjects, on_request=name != self.main, is_picked=is_picked)
+            )
             if places[0] in self.columns.metadata:
                 keywords += (label for label, _ in subjects)
         return schemes, keywords

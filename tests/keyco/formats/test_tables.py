@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from keyco.errors import KeycoError
 from keyco.formats.tabular.formulas import guarded, unguarded
 from keyco.keyphrases import Keyphrase
 from keyco.records import Record
@@ -61,6 +62,30 @@ def test_authors_keywords_count_only_when_picked_and_automatic_ones_do_not(load)
     assert load("f.csv", text).labels == [[]]
     assert load("f.csv", text).entries[0].schemes == ("Author Keywords",)
     assert load("f.csv", text, subjects="author keywords").labels == [["mine"]]
+
+
+@pytest.mark.parametrize("name", ["Keyword 1", "Keyword 2", "keyword_2"])
+@pytest.mark.parametrize("columns", [{}, {"keyphrases": "Tags"}])
+def test_a_field_is_picked_by_any_of_its_columns_however_it_is_typed(load, name, columns):
+    text = "Title,Tags,Keyword 1,Keyword 2\nT,other,a,b\n"
+
+    assert load("f.csv", text, subjects=name, columns=columns).labels == [["a", "b"]]
+
+
+def test_a_column_of_uris_is_picked_however_it_is_typed(load):
+    result = load("f.csv", "title,subject_uris\nT,http://x/1\n", subjects="Subject URIs")
+
+    assert [each.uri for each in result.records[0].keyphrases] == ["http://x/1"]
+
+
+def test_a_wrong_field_is_answered_with_the_most_used_ones_only(load):
+    header = ",".join(f"Field {number} terms" for number in range(100))
+    text = f"Title,{header}\nT{',a' * 100}\nU{',' * 100}a\n"
+
+    with pytest.raises(KeycoError, match=r"Field 99 terms, …$") as error:
+        load("f.csv", text, subjects="mesh")
+
+    assert str(error.value).count("Field") == 20
 
 
 def test_a_row_that_does_not_fit_is_refused_alone(load):
