@@ -84,9 +84,10 @@ def run() -> None:
     from indexer.services.transfer.exporting import export_records
     from indexer.services.transfer.importing import import_records, import_vocabulary, undo_import
 
-    def export(write: Callable[..., object], slug: str, format: str) -> None:
+    def export(slug: str, format: str) -> None:
+        domain = find_domain(slug)
         with tempfile.TemporaryFile() as file:
-            write(find_domain(slug), file, format)
+            export_records(domain, list(domain.records.values_list("pk", flat=True)), file, format)
 
     with without_training():
         import_records("archaeology", [DATA / "corpora/archaeology/train.jsonl"])
@@ -98,7 +99,7 @@ def run() -> None:
         measure("tib-de: the same again", records)
         subjects = [DATA / "corpora/tib-de/vocabulary.tsv"]
         measure("tib-de: import its vocabulary", partial(import_vocabulary, "tib-de", subjects))
-        measure("tib-de: export as JSON Lines", partial(export, export_records, "tib-de", "jsonl"))
+        measure("tib-de: export as JSON Lines", partial(export, "tib-de", "jsonl"))
         measure_pages("tib-de", "technik")
         measure("tib-de: undo the first import", partial(undo_import, find_domain("tib-de"), 1))
         measure("tib-de: delete the domain", partial(delete_domain, find_domain("tib-de")))
