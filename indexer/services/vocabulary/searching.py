@@ -130,14 +130,10 @@ def completions(domain: Domain, folded: str, limit: int) -> list[MatchingLabel]:
     matching = Q(folded__startswith=folded) if is_short else _label_holding(words)
     labels = Label.objects.filter(matching, keyphrase__in=ids).order_by("pk")
     found = sorted(
-        labels.values_list("keyphrase", "folded", "text", "language", named=True),
-        key=lambda row: (
-            ids.index(row.keyphrase),
-            not row.folded.startswith(folded),
-            len(row.folded),
-        ),
+        labels.values_list("keyphrase", "folded", "text", "language"),
+        key=lambda row: (ids.index(row[0]), not row[1].startswith(folded), len(row[1])),
     )
-    return [MatchingLabel(row.keyphrase, row.text, row.language) for row in found]
+    return [MatchingLabel(pk, text, language) for pk, _, text, language in found]
 
 
 def _completing(domain: Domain, folded: str, words: Sequence[str]) -> QuerySet[KeyphraseSummary]:
