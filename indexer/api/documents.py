@@ -7,7 +7,7 @@ from ninja.errors import HttpError
 
 from indexer.api.schemas import GivenMetadata, IndexedDocument, Subject
 from keyco.errors import KeycoError
-from keyco.formats.raw_records import clean, keyed, tidied_metadata, typed_text
+from keyco.formats.cleaning import clean, keyed, tidied_metadata, typed_text
 from keyco.keyphrases import Keyphrase
 from keyco.plain import plain_form
 from keyco.records import MAX_METADATA_LENGTH, MAX_RECORD_LENGTH, Record, check_counts

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from indexer.models import StoredRecord
 from indexer.services.records.contents import content_of
-from keyco.formats.raw_records import typed_text
+from keyco.formats.cleaning import typed_text
 from keyco.records import MAX_ID_LENGTH, MAX_RECORD_LENGTH, Record
 from keyco.text.languages import stated_language
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from keyco.errors import KeycoError
+from keyco.formats.cleaning import as_uri
 from keyco.formats.entries import ReadOptions, Refusal, at_line
 from keyco.formats.files import File
 from keyco.formats.plain_text import title_and_abstract
-from keyco.formats.raw_records import RawRecord, Scheme, as_uri
+from keyco.formats.raw_records import RawRecord, Scheme
 from keyco.messages import Message
 
 

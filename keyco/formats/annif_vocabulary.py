@@ -7,9 +7,9 @@ from itertools import chain, islice
 
 from keyco.errors import KeycoError
 from keyco.formats import label_list
+from keyco.formats.cleaning import as_uri, is_uri
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable, at_line
 from keyco.formats.files import File
-from keyco.formats.raw_records import as_uri, is_uri
 from keyco.formats.tabular.delimited import DELIMITERS, rows
 from keyco.formats.tabular.headers import HEADER_WITHIN
 from keyco.formats.tabular.names import plain

@@ -6,11 +6,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 from keyco.formats import xml
+from keyco.formats.cleaning import as_uri, given_abstract
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
 from keyco.formats.mesh import headings
 from keyco.formats.multilingual import by_scheme, describe
-from keyco.formats.raw_records import RawRecord, Scheme, as_uri, given_abstract
+from keyco.formats.raw_records import RawRecord, Scheme
 from keyco.formats.schemes import names_a_machine, names_authors, scheme_code
 from keyco.formats.xml import Element
 from keyco.keyphrases import Keyphrase

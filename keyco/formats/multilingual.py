@@ -1,10 +1,11 @@
 """Choosing one language from a record that has several."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from keyco.formats.raw_records import known_language
+from keyco.text.languages import language_code
 
 T = TypeVar("T")
 
@@ -52,6 +53,12 @@ def by_scheme(subjects: Iterable[tuple[str, str, T]], *wanted: str) -> dict[str,
             subject
         )
     return groups
+
+
+@lru_cache(maxsize=256)
+def known_language(name: str) -> str:
+    """Return the code of the first language that a field names, as in `English; French`."""
+    return language_code(re.split(r"[;,./(\s]", name.strip())[0])
 
 
 @lru_cache(maxsize=256)

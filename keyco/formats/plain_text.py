@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from keyco.formats.cleaning import as_uri, is_uri
 from keyco.formats.entries import ReadOptions
 from keyco.formats.files import File
-from keyco.formats.raw_records import RawRecord, Scheme, Subject, as_uri, is_uri
+from keyco.formats.raw_records import RawRecord, Scheme, Subject
 
 MAX_TITLE_LENGTH = 1000
 

@@ -1,18 +1,15 @@
 """A record as a reader found it, before its subjects are chosen and its text is checked."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from keyco.errors import KeycoError
+from keyco.formats.cleaning import clean, keyed, tidied_metadata
 from keyco.formats.entries import Table
-from keyco.keyphrases import Keyphrase, check_lengths, composed, tidy
+from keyco.keyphrases import Keyphrase
 from keyco.messages import Message
-from keyco.records import Metadata, Record, Source, check_counts
-from keyco.text.languages import language_code, stated_language
-
-_URI = re.compile(r"<?((?:https?://|urn:|ark:/|info:)[^\s<>]+)>?")
+from keyco.records import Record, Source, check_counts
+from keyco.text.languages import stated_language
 
 Subject = tuple[str, str] | Keyphrase
 """A label and a URI as the file has them, either of which may be empty.
@@ -107,57 +104,6 @@ def _as_metadata(subject: Subject, name: str) -> str:
     return subject.label
 
 
-@lru_cache(maxsize=2**12)
-def _tidied(value: str) -> str:
-    return " ".join(clean(value).split())
-
-
-def tidied_metadata(metadata: Mapping[str, Iterable[str]]) -> Metadata:
-    """Return each name's distinct values, without the names that have none."""
-    tidied = {}
-    for name, values in metadata.items():
-        if kept := tuple(filter(None, map(_tidied, values))):
-            tidied[clean(name)] = tuple(dict.fromkeys(kept)) if len(kept) > 1 else kept
-    return tidied
-
-
-@lru_cache(maxsize=256)
-def known_language(name: str) -> str:
-    """Return the code of the first language that a field names, as in `English; French`."""
-    return language_code(re.split(r"[;,./(\s]", name.strip())[0])
-
-
-def clean(text: str) -> str:
-    """Return text that any database can store, in NFC."""
-    if not text.isascii():
-        try:
-            text.encode()
-        except UnicodeEncodeError as error:
-            before = text[max(error.start - 20, 0) : error.start]
-            raise KeycoError(
-                Message("a character after {before!r} is not in the file's encoding", before=before)
-            ) from None
-        text = composed(text)
-    return text.replace("\0", " ")
-
-
-def typed_text(text: str) -> str:
-    """Return a text that was typed, or sent to the API, as a text file would give it."""
-    return clean(text).replace("\r\n", "\n").replace("\r", "\n").strip()
-
-
-@lru_cache(maxsize=2**13)
-def keyed(label: str, uri: str) -> tuple[str, Keyphrase]:
-    """Return a subject's identity and its keyphrase. A label that is a URI is taken as one."""
-    label = tidy(clean(label))
-    uri = clean(uri).strip().removeprefix("<").removesuffix(">")
-    if label == uri or (not uri and (uri := as_uri(label))):
-        label = ""
-    check_lengths(label, uri)
-    keyphrase = Keyphrase(label, uri)
-    return keyphrase.key, keyphrase
-
-
 def keyed_subject(subject: Subject) -> tuple[str, Keyphrase]:
     """Return what `keyed` does, with the subject's coding."""
     if isinstance(subject, tuple):
@@ -168,21 +114,5 @@ def keyed_subject(subject: Subject) -> tuple[str, Keyphrase]:
     return key, subject
 
 
-def as_uri(text: str) -> str:
-    """Return the URI that the text is, bare or in angle brackets, or else nothing."""
-    match = _URI.fullmatch(text.strip())
-    return match[1] if match else ""
-
-
-def given_abstract(text: str) -> str:
-    """Return a database's abstract, unless it only says that there is none."""
-    return "" if text.strip("[]. ").lower() == "no abstract available" else text
-
-
 def labelled(labels: Iterable[str]) -> list[Subject]:
     return [(label, "") for label in labels if label.strip()]
-
-
-def is_uri(text: str) -> bool:
-    """Tell whether text from a place that is meant for a URI has the shape of one."""
-    return bool(re.fullmatch(r"[A-Za-z][\w+.-]*:[^\s<>]+", text))

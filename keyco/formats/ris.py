@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from keyco.formats.cleaning import given_abstract
 from keyco.formats.entries import ReadOptions, Refusal, at_line
 from keyco.formats.files import File
 from keyco.formats.imprints import doi_link
 from keyco.formats.mesh import headings
-from keyco.formats.raw_records import RawRecord, Scheme, given_abstract, labelled
+from keyco.formats.raw_records import RawRecord, Scheme, labelled
 from keyco.messages import Message
 
 _TAGGED = re.compile(r"(?:\s|\x1b\[[\d;]*m)*([A-Za-z][A-Za-z0-9])([ \t\xa0]{1,3})[-–—](?:\s(.*))?$")

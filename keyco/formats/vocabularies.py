@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import IO, NamedTuple
 
 from keyco.errors import KeycoError
+from keyco.formats.cleaning import clean, keyed
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
 from keyco.formats.folders import Paths, found_files
 from keyco.formats.outputs import Target
-from keyco.formats.raw_records import clean, keyed
 from keyco.formats.registry import VOCABULARY_FORMATS, named, recognise
 from keyco.formats.writing import compressed, format_for
 from keyco.keyphrases import Keyphrase, check_lengths

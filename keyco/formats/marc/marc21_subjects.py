@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from pymarc import Field
 
+from keyco.formats.cleaning import is_uri
 from keyco.formats.marc import links
 from keyco.formats.marc.fields import CLOSING, MARC21, Marc, data_field, source_code
 from keyco.formats.marc.headings import (
@@ -20,7 +21,6 @@ from keyco.formats.marc.headings import (
     named_pieces,
     parts_of,
 )
-from keyco.formats.raw_records import is_uri
 from keyco.formats.schemes import UNSPECIFIED, scheme_code
 from keyco.keyphrases import SUBDIVISION, Keyphrase, KeyphraseType, MarcField
 

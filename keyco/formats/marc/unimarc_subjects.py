@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from pymarc import Field
 
+from keyco.formats.cleaning import is_uri
 from keyco.formats.marc.fields import CLOSING, UNIMARC, Marc, data_field, source_code
 from keyco.formats.marc.headings import (
     Elements,
@@ -21,7 +22,6 @@ from keyco.formats.marc.headings import (
     named_pieces,
     parts_of,
 )
-from keyco.formats.raw_records import is_uri
 from keyco.formats.schemes import UNSPECIFIED, names_a_machine, scheme_code
 from keyco.keyphrases import SUBDIVISION, Keyphrase, KeyphraseType, MarcField
 

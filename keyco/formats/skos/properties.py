@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from keyco.formats.cleaning import is_uri
 from keyco.formats.multilingual import language_of
-from keyco.formats.raw_records import is_uri
 from keyco.formats.skos.triples import BASE
 from keyco.formats.tabular.names import plain
 from keyco.thesauri import statements as skos

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from keyco.errors import KeycoError
+from keyco.formats.cleaning import as_uri, clean, is_uri
 from keyco.formats.entries import ReadOptions, Refusal, Unreadable
 from keyco.formats.files import File
-from keyco.formats.raw_records import as_uri, clean, is_uri
 from keyco.formats.skos.properties import PREFIXES, PropertyColumn, as_resource, property_column
 from keyco.formats.tabular import delimited
 from keyco.formats.tabular.cell_lists import PLACEHOLDERS

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from keyco.errors import KeycoError
+from keyco.formats.cleaning import as_uri
 from keyco.formats.entries import Doubt, ReadOptions, Table
 from keyco.formats.mesh import headings
-from keyco.formats.raw_records import Scheme, as_uri
+from keyco.formats.raw_records import Scheme
 from keyco.formats.tabular import metadata
 from keyco.formats.tabular.cell_lists import PLACEHOLDERS, SOLR, paired, split
 from keyco.formats.tabular.columns import Places, column

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from keyco.formats.multilingual import language_of
-from keyco.formats.raw_records import known_language
+from keyco.formats.multilingual import known_language, language_of
 from keyco.formats.schemes import names_a_machine
 from keyco.keyphrases import fold
 from keyco.text.languages import LANGUAGES

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from keyco.formats.cleaning import given_abstract
 from keyco.formats.entries import Columns
 from keyco.formats.multilingual import describe
 from keyco.formats.plain_text import title_and_abstract
-from keyco.formats.raw_records import given_abstract
 from keyco.formats.tabular.cell_lists import unescaped
 from keyco.formats.tabular.names import plain, stem_and_language
 from keyco.formats.tabular.separators import is_from_solr

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from keyco.formats import xml
+from keyco.formats.cleaning import is_uri
 from keyco.formats.multilingual import Versions, by_scheme, describe, language_of
-from keyco.formats.raw_records import is_uri
 from keyco.formats.schemes import UNSPECIFIED, names_a_machine, names_authors
 from keyco.formats.tei.terms import label_of
 from keyco.formats.xml import Element

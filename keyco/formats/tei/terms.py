@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from keyco.formats import xml
-from keyco.formats.raw_records import is_uri
+from keyco.formats.cleaning import is_uri
 from keyco.formats.schemes import UNSPECIFIED, names_authors, scheme_code
 from keyco.formats.xml import Element
 from keyco.keyphrases import SUBDIVISION, Keyphrase, KeyphraseType

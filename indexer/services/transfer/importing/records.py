@@ -25,8 +25,8 @@ from indexer.services.transfer.importing.transactions import importing
 from indexer.services.vocabulary.spelling import respell_all
 from keyco.errors import KeycoError
 from keyco.formats import Entry, Paths, ReadOptions, read, rereadable
+from keyco.formats.cleaning import clean
 from keyco.formats.files import File
-from keyco.formats.raw_records import clean
 from keyco.messages import Message, to_json
 
 
