@@ -39,32 +39,7 @@ class Migration(migrations.Migration):
                 ("assigned_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("referred", models.BooleanField(default=False)),
                 ("note", models.TextField(blank=True)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        fields=["domain", "user", "referred", "record"],
-                        name="indexer_ass_domain__7322ab_idx",
-                    )
-                ],
-            },
         ),
         migrations.CreateModel(
             name="AutomaticRun",
@@ -85,30 +60,7 @@ class Migration(migrations.Migration):
                 ("sampled", models.PositiveIntegerField(default=0)),
                 ("finished", models.BooleanField(default=False)),
                 ("undone_at", models.DateTimeField(null=True)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="runs",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "job",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="automatic_run",
-                        to="indexer.job",
-                    ),
-                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("domain", "number"), name="one_run")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="ChangedRecord",
@@ -126,29 +78,33 @@ class Migration(migrations.Migration):
                 ("first_changed_at", models.DateTimeField()),
                 ("changed_at", models.DateTimeField()),
                 ("undelivered", models.BooleanField(default=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Conflict",
+            fields=[
                 (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="changed_records",
-                        to="indexer.domain",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("label", "Label"),
+                            ("deprecated", "Deprecated"),
+                            ("target", "Target"),
+                            ("successor", "Successor"),
+                            ("listed", "Listed"),
+                            ("split", "Split"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("detail", models.TextField(blank=True)),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        fields=["domain", "changed_at", "record"],
-                        name="indexer_cha_domain__bc7656_idx",
-                    ),
-                    models.Index(
-                        condition=models.Q(("undelivered", True)),
-                        fields=["domain", "record"],
-                        name="undelivered_records",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Decision",
@@ -188,32 +144,18 @@ class Migration(migrations.Migration):
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
                 ("withdrawn_by", models.CharField(blank=True, max_length=150)),
                 ("withdrawn_at", models.DateTimeField(null=True)),
-                ("covered", models.ManyToManyField(related_name="+", to="indexer.storedkeyphrase")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DeliveredRecord",
+            fields=[
                 (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="decisions",
-                        to="indexer.domain",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "keyphrase",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="decisions",
-                        to="indexer.storedkeyphrase",
-                    ),
-                ),
-                (
-                    "other",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="indexer.storedkeyphrase",
-                    ),
-                ),
+                ("identifier", models.CharField(max_length=500)),
             ],
         ),
         migrations.CreateModel(
@@ -234,29 +176,21 @@ class Migration(migrations.Migration):
                 ("size", models.PositiveBigIntegerField(default=0)),
                 ("sha256", models.CharField(blank=True, max_length=64)),
                 ("erased", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DeliveryPart",
+            fields=[
                 (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="deliveries",
-                        to="indexer.domain",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "job",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="delivery",
-                        to="indexer.job",
-                    ),
-                ),
+                ("data", models.BinaryField()),
             ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("domain", "number"), name="one_delivery")
-                ],
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -271,14 +205,41 @@ class Migration(migrations.Migration):
                 ("probe", models.BinaryField()),
                 ("weights", models.BinaryField(default=b"")),
                 ("stamp", models.UUIDField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="KeyphraseSummary",
+            fields=[
                 (
-                    "domain",
+                    "keyphrase",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="encoder_training",
-                        to="indexer.domain",
+                        primary_key=True,
+                        related_name="summary",
+                        serialize=False,
+                        to="indexer.storedkeyphrase",
                     ),
                 ),
+                ("present", models.BooleanField()),
+                ("uses", models.IntegerField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("approved", "approved"),
+                            ("proposed", "proposed"),
+                            ("deprecated", "deprecated"),
+                            ("excluded", "excluded"),
+                            ("rejected", "rejected"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("listed", models.BooleanField()),
+                ("in_thesaurus", models.BooleanField()),
+                ("unlabelled", models.BooleanField()),
+                ("sort_key", models.TextField()),
+                ("labels", models.TextField()),
             ],
         ),
         migrations.CreateModel(
@@ -306,15 +267,25 @@ class Migration(migrations.Migration):
                         to="indexer.storedkeyphrase",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RecordEdit",
+            fields=[
                 (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="new_concepts",
-                        to="indexer.domain",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("username", models.CharField(blank=True, max_length=150)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("before", models.JSONField(null=True)),
+                ("last_review", models.PositiveBigIntegerField(default=0)),
             ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="RecordImport",
@@ -334,30 +305,37 @@ class Migration(migrations.Migration):
                 ("stopped", models.BooleanField(default=False)),
                 ("undone_at", models.DateTimeField(null=True)),
                 ("undo_report", models.JSONField(null=True)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="imports",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "job",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="record_import",
-                        to="indexer.job",
-                    ),
-                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("domain", "number"), name="one_import")
-                ],
-            },
+        ),
+        migrations.CreateModel(
+            name="Referral",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SampledRecord",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="sampled",
+                        serialize=False,
+                        to="indexer.storedrecord",
+                    ),
+                ),
+                ("digest", models.CharField(max_length=24)),
+                ("expected_f1", models.FloatField()),
+                ("keyphrases", models.JSONField()),
+            ],
         ),
         migrations.CreateModel(
             name="SendBack",
@@ -371,18 +349,10 @@ class Migration(migrations.Migration):
                 ("username", models.CharField(blank=True, max_length=150)),
                 ("reason", models.JSONField(default=str)),
                 ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="send_backs",
-                        to="indexer.domain",
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
-            name="Thesaurus",
+            name="SentBackRecord",
             fields=[
                 (
                     "id",
@@ -390,25 +360,24 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(blank=True, max_length=200)),
-                ("named", models.BooleanField(default=False)),
-                ("hosts", models.JSONField(default=list)),
-                ("schemes", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredDescription",
+            fields=[
                 (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="thesauri",
-                        to="indexer.domain",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("key", models.TextField()),
+                ("subject", models.TextField()),
+                ("statements", models.TextField()),
+                ("former_labels", models.JSONField(default=list)),
+                ("missing", models.BooleanField(default=False)),
+                ("is_collection", models.BooleanField(default=False)),
             ],
-            options={
-                "ordering": ["name"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("domain", "name"), name="one_thesaurus")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="StoredForecast",
@@ -427,6 +396,19 @@ class Migration(migrations.Migration):
                 ("record_count", models.PositiveIntegerField()),
                 ("settings", models.JSONField()),
                 ("trials", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredLabelVectors",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("keys", models.BinaryField()),
+                ("vectors", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -450,59 +432,27 @@ class Migration(migrations.Migration):
                 ("dismissed", models.BooleanField(default=False)),
                 ("decided_by", models.CharField(blank=True, max_length=150)),
                 ("decided_at", models.DateTimeField(null=True)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="omissions",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "keyphrase",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="indexer.storedkeyphrase",
-                    ),
-                ),
-                (
-                    "record",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="omissions",
-                        to="indexer.storedrecord",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="indexer.review",
-                    ),
-                ),
             ],
             options={
                 "db_table": "indexer_omission",
-                "indexes": [
-                    models.Index(
-                        fields=["domain", "list", "dismissed", "-score", "id"],
-                        name="indexer_omi_domain__5c73b3_idx",
+            },
+        ),
+        migrations.CreateModel(
+            name="Thesaurus",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
-                    models.Index(
-                        fields=["domain", "list", "decided_at"],
-                        name="indexer_omi_domain__b756e8_idx",
-                    ),
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("record", "keyphrase", "list"), name="one_omission"
-                    )
-                ],
+                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("named", models.BooleanField(default=False)),
+                ("hosts", models.JSONField(default=list)),
+                ("schemes", models.JSONField(default=list)),
+            ],
+            options={
+                "ordering": ["name"],
             },
         ),
         migrations.CreateModel(
@@ -522,342 +472,16 @@ class Migration(migrations.Migration):
                 ("previous", models.JSONField(default=list)),
                 ("choices", models.JSONField(default=list)),
                 ("changes", models.JSONField(default=list)),
-                (
-                    "approval",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="approved",
-                        to="indexer.review",
-                    ),
-                ),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="trainee_reviews",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "record",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="trainee_reviews",
-                        to="indexer.storedrecord",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="trainee_reviews",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("approval", None)),
-                        fields=("domain", "record"),
-                        name="one_waiting_review",
-                    ),
-                    models.UniqueConstraint(
-                        condition=models.Q(("approval__isnull", False)),
-                        fields=("approval",),
-                        name="one_approved_review",
-                    ),
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="SampledRecord",
-            fields=[
-                (
-                    "record",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="sampled",
-                        serialize=False,
-                        to="indexer.storedrecord",
-                    ),
-                ),
-                ("digest", models.CharField(max_length=24)),
-                ("expected_f1", models.FloatField()),
-                ("keyphrases", models.JSONField()),
-                (
-                    "run",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sampled_records",
-                        to="indexer.automaticrun",
-                    ),
-                ),
+                ("ended_assignment", models.JSONField(null=True)),
             ],
         ),
-        migrations.CreateModel(
-            name="Conflict",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("label", "Label"),
-                            ("deprecated", "Deprecated"),
-                            ("target", "Target"),
-                            ("successor", "Successor"),
-                            ("listed", "Listed"),
-                            ("split", "Split"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("detail", models.TextField(blank=True)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="conflicts",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "keyphrase",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="conflicts",
-                        to="indexer.storedkeyphrase",
-                    ),
-                ),
-                (
-                    "decision",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="conflicts",
-                        to="indexer.decision",
-                    ),
-                ),
-            ],
+        migrations.RemoveIndex(
+            model_name="label",
+            name="indexer_lab_domain__0bc239_idx",
         ),
-        migrations.CreateModel(
-            name="DeliveredRecord",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("identifier", models.CharField(max_length=500)),
-                (
-                    "delivery",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="records",
-                        to="indexer.delivery",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["identifier"], name="indexer_del_identif_023d9e_idx")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="DeliveryPart",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("data", models.BinaryField()),
-                (
-                    "delivery",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="parts",
-                        to="indexer.delivery",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="StoredLabelVectors",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("keys", models.BinaryField()),
-                ("vectors", models.BinaryField()),
-                (
-                    "training",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="label_vectors",
-                        to="indexer.encodertraining",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="RecordEdit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("username", models.CharField(blank=True, max_length=150)),
-                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("before", models.JSONField(null=True)),
-                ("last_review", models.PositiveBigIntegerField(default=0)),
-                (
-                    "record",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="edits",
-                        to="indexer.storedrecord",
-                    ),
-                ),
-                (
-                    "record_import",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="edits",
-                        to="indexer.recordimport",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("record", "record_import"), name="one_edit")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="SentBackRecord",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "record",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sent_back",
-                        to="indexer.storedrecord",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="sent_back",
-                        to="indexer.review",
-                    ),
-                ),
-                (
-                    "send_back",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="records",
-                        to="indexer.sendback",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("review", None)),
-                        fields=["domain", "record", "review"],
-                        name="sent_back_unreviewed",
-                    ),
-                    models.Index(
-                        condition=models.Q(("review__isnull", False)),
-                        fields=["review"],
-                        name="sent_back_reviewed",
-                    ),
-                ],
-                "constraints": [
-                    models.UniqueConstraint(fields=("send_back", "record"), name="one_sending")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="StoredDescription",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("key", models.TextField()),
-                ("subject", models.TextField()),
-                ("statements", models.TextField()),
-                ("former_labels", models.JSONField(default=list)),
-                ("missing", models.BooleanField(default=False)),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="descriptions",
-                        to="indexer.domain",
-                    ),
-                ),
-                (
-                    "thesaurus",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="descriptions",
-                        to="indexer.thesaurus",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("domain", "key"), name="one_description")
-                ],
-            },
+        migrations.RemoveIndex(
+            model_name="storedrecord",
+            name="indexer_rec_domain__ad7031_idx",
         ),
         migrations.AddField(
             model_name="domain",
@@ -915,79 +539,14 @@ class Migration(migrations.Migration):
             field=models.FloatField(null=True),
         ),
         migrations.AddField(
-            model_name="indexing",
-            name="run",
-            field=models.ForeignKey(
-                db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="indexing",
-                to="indexer.automaticrun",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="indexing",
-            name="keyphrase",
-            field=models.ForeignKey(
-                db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="indexing",
-                to="indexer.storedkeyphrase",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="indexing",
-            index=models.Index(fields=["keyphrase", "run"], name="indexer_ind_keyphra_852c34_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="indexing",
-            index=models.Index(
-                condition=models.Q(("run__isnull", False)), fields=["run"], name="automatic_uses"
-            ),
-        ),
-        migrations.AddField(
             model_name="label",
             name="language",
             field=models.TextField(blank=True, default=""),
         ),
-        migrations.AlterField(
-            model_name="label",
-            name="kind",
-            field=models.CharField(
-                choices=[
-                    ("preferred", "Preferred"),
-                    ("synonym", "Synonym"),
-                    ("hidden", "Hidden"),
-                    ("former", "Former"),
-                    ("translation", "Translation"),
-                    ("foreign_synonym", "Foreign Synonym"),
-                ],
-                max_length=16,
-            ),
-        ),
-        migrations.AlterField(
-            model_name="membership",
-            name="role",
-            field=models.CharField(
-                choices=[("trainee", "trainee"), ("indexer", "indexer"), ("manager", "manager")],
-                default="indexer",
-                max_length=16,
-            ),
-        ),
-        migrations.AlterField(
-            model_name="relation",
-            name="kind",
-            field=models.CharField(
-                choices=[
-                    ("broader", "Broader"),
-                    ("narrower", "Narrower"),
-                    ("related", "Related"),
-                    ("replaced_by", "Replaced By"),
-                    ("replaces", "Replaces"),
-                ],
-                max_length=16,
-            ),
+        migrations.AddField(
+            model_name="review",
+            name="ended_assignment",
+            field=models.JSONField(null=True),
         ),
         migrations.AddField(
             model_name="review",
@@ -1068,13 +627,72 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="storedkeyphrase",
-            name="thesaurus",
+            model_name="storedrecord",
+            name="folded_source",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="storedrecord",
+            name="identified_language",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="storedrecord",
+            name="metadata",
+            field=models.JSONField(blank=True, default=dict),
+        ),
+        migrations.AddField(
+            model_name="storedsource",
+            name="read_as",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AlterField(
+            model_name="indexing",
+            name="keyphrase",
             field=models.ForeignKey(
+                db_index=False,
                 null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="indexer.thesaurus",
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="indexing",
+                to="indexer.storedkeyphrase",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="label",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("preferred", "Preferred"),
+                    ("synonym", "Synonym"),
+                    ("hidden", "Hidden"),
+                    ("former", "Former"),
+                    ("translation", "Translation"),
+                    ("foreign_synonym", "Foreign Synonym"),
+                ],
+                max_length=16,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="membership",
+            name="role",
+            field=models.CharField(
+                choices=[("trainee", "trainee"), ("indexer", "indexer"), ("manager", "manager")],
+                default="indexer",
+                max_length=16,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="relation",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("broader", "Broader"),
+                    ("narrower", "Narrower"),
+                    ("related", "Related"),
+                    ("replaced_by", "Replaced By"),
+                    ("replaces", "Replaces"),
+                ],
+                max_length=16,
             ),
         ),
         migrations.AlterField(
@@ -1102,25 +720,6 @@ class Migration(migrations.Migration):
                 to="indexer.storedkeyphrase",
             ),
         ),
-        migrations.RemoveIndex(
-            model_name="storedrecord",
-            name="indexer_rec_domain__ad7031_idx",
-        ),
-        migrations.AddField(
-            model_name="storedrecord",
-            name="folded_source",
-            field=models.TextField(blank=True, default=""),
-        ),
-        migrations.AddField(
-            model_name="storedrecord",
-            name="identified_language",
-            field=models.TextField(blank=True, default=""),
-        ),
-        migrations.AddField(
-            model_name="storedrecord",
-            name="metadata",
-            field=models.JSONField(blank=True, default=dict),
-        ),
         migrations.AlterField(
             model_name="storedrecord",
             name="keyphrases",
@@ -1145,15 +744,23 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="storedrecord",
+            model_name="label",
+            index=models.Index(fields=["domain", "language"], name="labels_by_language"),
+        ),
+        migrations.AddIndex(
+            model_name="review",
             index=models.Index(
-                fields=["domain", "status", "expected_f1", "id"], name="records_by_doubt"
+                fields=["username", "record"], name="indexer_rev_usernam_38850b_idx"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(fields=["user", "finished_at"], name="reviews_by_day"),
         ),
         migrations.AddIndex(
             model_name="storedrecord",
             index=models.Index(
-                fields=["domain", "created_at"], name="indexer_rec_domain__b9ae1a_idx"
+                fields=["domain", "status", "expected_f1", "id"], name="records_by_doubt"
             ),
         ),
         migrations.AddIndex(
@@ -1166,12 +773,617 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="storedrecord",
             index=models.Index(
-                fields=["domain", "folded_source"], name="indexer_rec_domain__fbafd4_idx"
+                fields=[
+                    "domain",
+                    "id",
+                    "created_at",
+                    "language",
+                    "identified_language",
+                    "folded_source",
+                ],
+                name="records_by_arrival",
             ),
         ),
         migrations.AddField(
-            model_name="storedsource",
-            name="read_as",
-            field=models.JSONField(default=dict),
+            model_name="assignment",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assignments",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="assignment",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assignments",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="automaticrun",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="runs",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="automaticrun",
+            name="job",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="automatic_run",
+                to="indexer.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="indexing",
+            name="run",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="indexing",
+                to="indexer.automaticrun",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="indexing",
+            index=models.Index(
+                condition=models.Q(("run__isnull", False)), fields=["run"], name="automatic_uses"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="indexing",
+            index=models.Index(
+                fields=["keyphrase", "run", "record"], name="indexer_ind_keyphra_d7bdb8_idx"
+            ),
+        ),
+        migrations.AddField(
+            model_name="changedrecord",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="changed_records",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="conflict",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="conflicts",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="conflict",
+            name="keyphrase",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="conflicts",
+                to="indexer.storedkeyphrase",
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="covered",
+            field=models.ManyToManyField(related_name="+", to="indexer.storedkeyphrase"),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="decisions",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="keyphrase",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="decisions",
+                to="indexer.storedkeyphrase",
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="other",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="indexer.storedkeyphrase",
+            ),
+        ),
+        migrations.AddField(
+            model_name="conflict",
+            name="decision",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="conflicts",
+                to="indexer.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="delivery",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="deliveries",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="delivery",
+            name="job",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="delivery",
+                to="indexer.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="deliveredrecord",
+            name="delivery",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="records",
+                to="indexer.delivery",
+            ),
+        ),
+        migrations.AddField(
+            model_name="deliverypart",
+            name="delivery",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="parts",
+                to="indexer.delivery",
+            ),
+        ),
+        migrations.AddField(
+            model_name="encodertraining",
+            name="domain",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="encoder_training",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="keyphrasesummary",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="newconcept",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="new_concepts",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="recordedit",
+            name="record",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="edits",
+                to="indexer.storedrecord",
+            ),
+        ),
+        migrations.AddField(
+            model_name="recordimport",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="imports",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="recordimport",
+            name="job",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="record_import",
+                to="indexer.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="recordedit",
+            name="record_import",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="edits",
+                to="indexer.recordimport",
+            ),
+        ),
+        migrations.AddField(
+            model_name="referral",
+            name="answer",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="answered",
+                to="indexer.review",
+            ),
+        ),
+        migrations.AddField(
+            model_name="referral",
+            name="record",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="referrals",
+                to="indexer.storedrecord",
+            ),
+        ),
+        migrations.AddField(
+            model_name="referral",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="referrals",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="sampledrecord",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sampled_records",
+                to="indexer.automaticrun",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sendback",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="send_backs",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sentbackrecord",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="indexer.domain"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sentbackrecord",
+            name="record",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sent_back",
+                to="indexer.storedrecord",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sentbackrecord",
+            name="review",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="sent_back",
+                to="indexer.review",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sentbackrecord",
+            name="send_back",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="records",
+                to="indexer.sendback",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storeddescription",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="descriptions",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedlabelvectors",
+            name="training",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="label_vectors",
+                to="indexer.encodertraining",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedomission",
+            name="domain",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="omissions",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedomission",
+            name="keyphrase",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="indexer.storedkeyphrase",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedomission",
+            name="record",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="omissions",
+                to="indexer.storedrecord",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedomission",
+            name="review",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="indexer.review",
+            ),
+        ),
+        migrations.AddField(
+            model_name="thesaurus",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="thesauri",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storeddescription",
+            name="thesaurus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="descriptions",
+                to="indexer.thesaurus",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedkeyphrase",
+            name="thesaurus",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="indexer.thesaurus",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="storedkeyphrase",
+            index=models.Index(fields=["domain", "uri"], name="keyphrases_by_uri"),
+        ),
+        migrations.AddIndex(
+            model_name="storedkeyphrase",
+            index=models.Index(fields=["domain", "status"], name="keyphrases_by_status"),
+        ),
+        migrations.AddField(
+            model_name="traineereview",
+            name="approval",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="approved",
+                to="indexer.review",
+            ),
+        ),
+        migrations.AddField(
+            model_name="traineereview",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="trainee_reviews",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="traineereview",
+            name="record",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="trainee_reviews",
+                to="indexer.storedrecord",
+            ),
+        ),
+        migrations.AddField(
+            model_name="traineereview",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="trainee_reviews",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                fields=["domain", "user", "referred", "record"],
+                name="indexer_ass_domain__7322ab_idx",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="automaticrun",
+            constraint=models.UniqueConstraint(fields=("domain", "number"), name="one_run"),
+        ),
+        migrations.AddIndex(
+            model_name="changedrecord",
+            index=models.Index(
+                fields=["domain", "changed_at", "record"], name="indexer_cha_domain__bc7656_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="changedrecord",
+            index=models.Index(
+                condition=models.Q(("undelivered", True)),
+                fields=["domain", "record"],
+                name="undelivered_records",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delivery",
+            constraint=models.UniqueConstraint(fields=("domain", "number"), name="one_delivery"),
+        ),
+        migrations.AddIndex(
+            model_name="deliveredrecord",
+            index=models.Index(fields=["identifier"], name="indexer_del_identif_023d9e_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="deliveredrecord",
+            index=models.Index(
+                fields=["delivery", "identifier"], name="indexer_del_deliver_e6166c_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="keyphrasesummary",
+            index=models.Index(
+                condition=models.Q(("present", True)),
+                fields=["domain", "-uses", "unlabelled", "sort_key", "keyphrase", "status"],
+                name="vocabulary_by_use",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="keyphrasesummary",
+            index=models.Index(
+                condition=models.Q(("present", True)),
+                fields=["domain", "unlabelled", "sort_key", "keyphrase", "status"],
+                name="vocabulary_by_label",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="keyphrasesummary",
+            index=models.Index(
+                condition=models.Q(("present", True)),
+                fields=["domain", "keyphrase", "unlabelled", "status"],
+                name="vocabulary_by_age",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="recordimport",
+            constraint=models.UniqueConstraint(fields=("domain", "number"), name="one_import"),
+        ),
+        migrations.AddIndex(
+            model_name="recordedit",
+            index=models.Index(
+                fields=["record_import", "record"], name="indexer_rec_record__594f44_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="recordedit",
+            constraint=models.UniqueConstraint(fields=("record", "record_import"), name="one_edit"),
+        ),
+        migrations.AddIndex(
+            model_name="sentbackrecord",
+            index=models.Index(
+                condition=models.Q(("review", None)),
+                fields=["domain", "record", "review"],
+                name="sent_back_unreviewed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="sentbackrecord",
+            index=models.Index(
+                condition=models.Q(("review__isnull", False)),
+                fields=["review"],
+                name="sent_back_reviewed",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sentbackrecord",
+            constraint=models.UniqueConstraint(fields=("send_back", "record"), name="one_sending"),
+        ),
+        migrations.AddIndex(
+            model_name="storedomission",
+            index=models.Index(
+                fields=["domain", "list", "dismissed", "-score", "id"],
+                name="indexer_omi_domain__5c73b3_idx",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="storedomission",
+            index=models.Index(
+                fields=["domain", "list", "decided_at"], name="indexer_omi_domain__b756e8_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="storedomission",
+            constraint=models.UniqueConstraint(
+                fields=("record", "keyphrase", "list"), name="one_omission"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="thesaurus",
+            constraint=models.UniqueConstraint(fields=("domain", "name"), name="one_thesaurus"),
+        ),
+        migrations.AddIndex(
+            model_name="storeddescription",
+            index=models.Index(
+                condition=models.Q(("is_collection", True)), fields=["domain"], name="collections"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="storeddescription",
+            constraint=models.UniqueConstraint(fields=("domain", "key"), name="one_description"),
+        ),
+        migrations.AddConstraint(
+            model_name="traineereview",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("approval", None)),
+                fields=("domain", "record"),
+                name="one_waiting_review",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="traineereview",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("approval__isnull", False)),
+                fields=("approval",),
+                name="one_approved_review",
+            ),
         ),
     ]

@@ -8,6 +8,7 @@ from indexer.migrations.from_release_1.installation import make_vacuum_due, note
 from indexer.migrations.from_release_1.keys import rekey_subdivided
 from indexer.migrations.from_release_1.records import fill_records
 from indexer.migrations.from_release_1.search_text import fold_plain_texts
+from indexer.migrations.from_release_1.summaries import fill_summaries
 from indexer.migrations.from_release_1.vocabulary import into_layers
 
 
@@ -27,5 +28,6 @@ class Migration(migrations.Migration):
             rekey_subdivided,
             into_layers,
             fill_codings,
+            fill_summaries,
         )
     ]
