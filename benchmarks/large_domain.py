@@ -123,8 +123,8 @@ def _insert(
     edits = ((pk, record_import) for pk, _ in records)
     insert_rows(RecordEdit, ["record_id", "record_import_id"], edits)
     reviewers = ((pk, pk // 5 % INDEXERS) for pk, _ in records if pk % 5 == 0)
-    reviews = ((pk, users[n], f"indexer{n}", "2020-01-01 12:00:00") for pk, n in reviewers)
-    insert_rows(Review, ["record_id", "user_id", "username", "finished_at"], reviews)
+    reviews = ((pk, domain, users[n], f"indexer{n}", "2020-01-01 12:00:00") for pk, n in reviewers)
+    insert_rows(Review, ["record_id", "domain_id", "user_id", "username", "finished_at"], reviews)
 
 
 def vacuum() -> None:

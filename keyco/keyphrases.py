@@ -58,7 +58,8 @@ def fold_key(key: str) -> str:
     """Return `fold` of a text, given its `label_key`."""
     if key.isascii():
         return key
-    key = _ACCENTS.sub("", unicodedata.normalize("NFKD", key))
+    # Decomposing brings capitals back: `№` becomes `No`.
+    key = _ACCENTS.sub("", unicodedata.normalize("NFKD", key)).casefold()
     for letter, plain in _LETTERS:
         key = key.replace(letter, plain)
     return key

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Mapping
 
+from indexer.management.base import STANDARD_OUTPUT
 from indexer.management.transfers import TransferCommand
 from keyco.formats import Format, format_for
 
@@ -23,5 +24,5 @@ class ExportCommand(TransferCommand):
 
     def format_of(self, name: str, format: str) -> str:
         """Return the format to write. Standard output takes the first, unless told otherwise."""
-        default = next(iter(self.formats)) if name == "-" else ""
+        default = next(iter(self.formats)) if name in STANDARD_OUTPUT else ""
         return format_for(name, format or default, self.formats)

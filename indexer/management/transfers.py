@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from indexer.management.base import KeycoCommand
+from indexer.management.base import STANDARD_OUTPUT, KeycoCommand
 from indexer.services.transfer.table_report import table_facts, titled
 from keyco.errors import KeycoError
 from keyco.formats import (
@@ -27,7 +27,7 @@ class TransferCommand(KeycoCommand):
             self.say(f"{title}: {value}")
 
     def say_written(self, count: int, noun: str, name: str) -> None:
-        where = "standard output" if name == "-" else name
+        where = "standard output" if name in STANDARD_OUTPUT else name
         self.say(f"Wrote {count:,} {noun}{'' if count == 1 else 's'} to {where}.")
 
     def say_created(self, count: int) -> None:

@@ -317,6 +317,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                ("dismissed", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -545,6 +546,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="review",
+            name="domain",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="indexer.domain",
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
             name="ended_assignment",
             field=models.JSONField(null=True),
         ),
@@ -749,9 +760,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="review",
-            index=models.Index(
-                fields=["username", "record"], name="indexer_rev_usernam_38850b_idx"
-            ),
+            index=models.Index(fields=["domain", "username", "record"], name="reviews_by_name"),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(fields=["domain", "user", "id"], name="reviews_by_user"),
         ),
         migrations.AddIndex(
             model_name="review",
@@ -1038,6 +1051,7 @@ class Migration(migrations.Migration):
             model_name="referral",
             name="record",
             field=models.ForeignKey(
+                db_index=False,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="referrals",
                 to="indexer.storedrecord",
@@ -1051,6 +1065,10 @@ class Migration(migrations.Migration):
                 related_name="referrals",
                 to=settings.AUTH_USER_MODEL,
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="referral",
+            constraint=models.UniqueConstraint(fields=("record", "user"), name="one_referral"),
         ),
         migrations.AddField(
             model_name="sampledrecord",

@@ -7,7 +7,8 @@ from indexer.migrations.from_release_1.deliveries import fold_sources, mark_revi
 from indexer.migrations.from_release_1.installation import make_vacuum_due, note_loaded_demos
 from indexer.migrations.from_release_1.keys import rekey_subdivided
 from indexer.migrations.from_release_1.records import fill_records
-from indexer.migrations.from_release_1.search_text import fold_plain_texts
+from indexer.migrations.from_release_1.reviews import place_reviews
+from indexer.migrations.from_release_1.search_text import refold_labels, refold_texts
 from indexer.migrations.from_release_1.summaries import fill_summaries
 from indexer.migrations.from_release_1.vocabulary import into_layers
 
@@ -20,7 +21,9 @@ class Migration(migrations.Migration):
         for step in (
             note_loaded_demos,
             make_vacuum_due,
-            fold_plain_texts,
+            refold_texts,
+            refold_labels,
+            place_reviews,
             mark_reviewed_records,
             fill_records,
             fold_sources,  # From the metadata that `fill_records` finds.

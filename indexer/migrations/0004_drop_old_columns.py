@@ -1,4 +1,4 @@
-"""Drop what release 1 kept of a vocabulary's history, now that it is in the three layers."""
+"""Drop release 1's history of a vocabulary, now in three layers, and require the filled columns."""
 
 from django.db import migrations, models
 
@@ -35,6 +35,13 @@ class Migration(migrations.Migration):
             name="chosen",
             field=models.ForeignKey(
                 on_delete=models.RESTRICT, related_name="+", to="indexer.storedkeyphrase"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="review",
+            name="domain",
+            field=models.ForeignKey(
+                on_delete=models.CASCADE, related_name="+", to="indexer.domain"
             ),
         ),
     ]

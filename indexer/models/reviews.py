@@ -1,6 +1,7 @@
 """Indexers' decisions: finished, under way, or put off."""
 
 import uuid
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -24,7 +25,7 @@ class ReviewManager(models.Manager["Review"]):
         return self.exclude(undoes__isnull=False).filter(~undone).order_by("id")
 
     def standing_in(self, domain: Domain) -> models.QuerySet["Review"]:
-        return self.standing().filter(record__domain=domain)
+        return self.standing().filter(domain=domain)
 
     def latest_of(self, record: StoredRecord) -> "Review | None":
         return self.standing().filter(record=record).last()
@@ -34,6 +35,8 @@ class Review(models.Model):
     """One indexer's finished decision on one record. Rows are only ever added."""
 
     record = models.ForeignKey(StoredRecord, models.CASCADE, related_name="reviews")
+    # The record's, so that a domain's reviews are found without reading the records.
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reviews"
     )
@@ -65,12 +68,17 @@ class Review(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["username", "record"]),
+            models.Index(name="reviews_by_name", fields=["domain", "username", "record"]),
+            models.Index(name="reviews_by_user", fields=["domain", "user", "id"]),
             models.Index(name="reviews_by_day", fields=["user", "finished_at"]),
         ]
 
     def __str__(self) -> str:
         return f"{self.record} by {self.username}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.domain_id = self.record.domain_id
+        super().save(*args, **kwargs)
 
     @property
     def changes(self) -> list[tuple[str, str]]:

@@ -93,15 +93,22 @@ class Assignment(models.Model):
 
 
 class Referral(models.Model):
-    """Someone referred a record, and is to be told of its review. It goes once they have read that.
+    """Someone referred a record, and is to be told of its review.
 
     It outlasts its `Assignment`, which the colleague may pass on or a manager release.
     """
 
-    record = models.ForeignKey(StoredRecord, models.CASCADE, related_name="referrals")
+    record = models.ForeignKey(
+        StoredRecord, models.CASCADE, related_name="referrals", db_index=False
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="referrals")
     note = models.TextField(blank=True)
     answer = models.ForeignKey(Review, models.CASCADE, null=True, related_name="answered")
+    # The row stays, since the answer may yet be undone.
+    dismissed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_referral", fields=["record", "user"])]
 
     def __str__(self) -> str:
         return f"{self.record} referred by {self.user}"

@@ -23,6 +23,7 @@ from indexer.services.db.cache_files import remove_stale_cache_files
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.db.vacuuming import vacuum_after_commit
 from indexer.services.records.queued import queue_length_of_each
+from indexer.services.vocabulary.indexing import set_uses
 from keyco.errors import KeycoError
 from keyco.scratch import remove_abandoned_folders
 from keyco.text.languages import LANGUAGES, language_code
@@ -92,6 +93,8 @@ def delete_domain(domain: Domain) -> None:
     for rows in (domain.records, domain.keyphrases):
         for batch in batches(list(rows.values_list("pk", flat=True)), 500):
             with transactions.begin():
+                if rows.model is StoredRecord:
+                    set_uses(dict.fromkeys(batch, ()))
                 rows.filter(pk__in=batch).only("pk", "domain").delete()
     with transactions.begin():
         Domain.objects.filter(pk=domain.pk).delete()

@@ -61,7 +61,7 @@ class DatabaseWrapper(base.DatabaseWrapper, DataLock):
 
     def create_cursor(self, name: str | None = None) -> Any:
         if self._unlocked_state is None:
-            return TurnTakingCursor(self.connection, self.settings_dict["NAME"])
+            return TurnTakingCursor(self.connection, self.settings_dict)
         return UnlockedCursor(self.connection, self._path, self._unlocked_state)
 
     def _try_exclusive_lock(self) -> bool:
@@ -73,5 +73,5 @@ class DatabaseWrapper(base.DatabaseWrapper, DataLock):
             self._lock.release()
 
     def _start_transaction_under_autocommit(self) -> None:
-        with turn(self.settings_dict["NAME"]):
+        with turn(self.settings_dict):
             super()._start_transaction_under_autocommit()  # type: ignore[misc]

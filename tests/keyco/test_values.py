@@ -43,3 +43,7 @@ def test_a_digest_is_blind_to_white_space_only():
     digest = Record("a", "Un titre", "Un résumé").digest
     assert Record("b", " Un  titre", "Un\r\nrésumé ").digest == digest
     assert Record("a", "Un titre", "Un resume").digest != digest
+
+
+def test_folding_leaves_no_capital_of_a_symbol():
+    assert fold("Teflon™ № 5 à 900 ℃") == "teflontm no 5 a 900 °c"

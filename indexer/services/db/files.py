@@ -17,6 +17,7 @@ from django.db import Error, connection
 from indexer.sqlite.unwritable import cannot_write
 from keyco.errors import KeycoError
 
+_SQLITE_SUFFIXES = "", "-journal", "-wal", "-shm", "-turn"
 _ABANDONED_SECONDS = 24 * 3600
 
 
@@ -108,7 +109,7 @@ def _partial(path: Path) -> Iterator[Path]:
     try:
         yield partial
     finally:
-        for suffix in ("", "-journal", "-wal", "-shm"):
+        for suffix in _SQLITE_SUFFIXES:
             with suppress(OSError):
                 Path(f"{partial}{suffix}").unlink()
 
@@ -118,7 +119,7 @@ def _holds_data(target: Path) -> bool:
     own = [settings.HOME / "queue.sqlite3", settings.HOME / "secret_key"]
     if connection.vendor == "sqlite":
         own.append(Path(connection.settings_dict["NAME"]))
-    return any(f"{target}-".startswith(f"{each.resolve()}-") for each in own)
+    return str(target) in {f"{each.resolve()}{end}" for each in own for end in _SQLITE_SUFFIXES}
 
 
 def _put_in_place(partial: Path, path: Path, private: bool) -> None:

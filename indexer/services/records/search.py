@@ -68,7 +68,7 @@ def _selections(domain: Domain, search: Search) -> Iterator[Selection]:
     if changed := _between("changed_at", search.changed_since, search.changed_before):
         yield of_rows(ChangedRecord.objects.filter(changed), Q(domain=domain), Access.SORTED)
     if search.indexer:
-        reviews = _standing_reviews(domain).filter(username=search.indexer).distinct()
+        reviews = Review.objects.standing_in(domain).filter(username=search.indexer).distinct()
         yield of_rows(reviews, Q(), Access.ORDERED)
     if search.delivery is not None:
         yield _delivered_in(domain, search.delivery)
@@ -124,13 +124,6 @@ def _keyphrases(domain: Domain, words: str) -> set[int]:
     return set(exact.values_list("keyphrase", flat=True) or in_part.values_list("pk", flat=True))
 
 
-def _standing_reviews(domain: Domain) -> QuerySet[Review]:
-    """As `standing_in`, without the join by which a planner may start from the records."""
-    record = StoredRecord.objects.filter(pk=OuterRef("record"))
-    is_own = Subquery(record.annotate(is_own=Q(domain=domain)).values("is_own"))
-    return Review.objects.standing().filter(is_own)
-
-
 def with_keyphrases(records: QuerySet[StoredRecord]) -> QuerySet[StoredRecord]:
     """Return the records with their `indexing`, and its keyphrases, loaded at once."""
     uses = Indexing.objects.select_related("keyphrase")
@@ -139,7 +132,7 @@ def with_keyphrases(records: QuerySet[StoredRecord]) -> QuerySet[StoredRecord]:
 
 def indexers(domain: Domain) -> list[str]:
     """Return the names of everyone who has reviewed in the domain."""
-    return distinct_values(_standing_reviews(domain), "username")
+    return distinct_values(Review.objects.standing_in(domain), "username")
 
 
 def text_languages(domain: Domain) -> set[str]:

@@ -49,15 +49,15 @@ def refer(draft: Draft, colleague: User, note: str) -> None:
         domain.assignments.create(
             record=record, user=colleague, assigned_by=username, referred=True, note=note
         )
-        record.referrals.filter(user=draft.user, answer=None).delete()
+        record.referrals.filter(user=draft.user).delete()
         record.referrals.create(user=draft.user, note=note)
 
 
 def answers_for(domain: Domain, user: User) -> QuerySet[Referral]:
-    """Return the user's referrals that someone else has answered, oldest first."""
-    answered = user.referrals.filter(answer__isnull=False, record__domain=domain)
+    """Return the user's referrals whose answer by someone else is unread, oldest first."""
+    answered = user.referrals.filter(dismissed=False, answer__domain=domain)
     return answered.exclude(answer__user=user).order_by("answer")
 
 
 def dismiss_answer(record: StoredRecord, user: User) -> None:
-    record.referrals.filter(user=user, answer__isnull=False).delete()
+    record.referrals.filter(user=user, answer__isnull=False).update(dismissed=True)

@@ -52,7 +52,7 @@ def undo(review: Review, user: User, *, as_draft: bool = True) -> None:
         if review.uses_before != review.uses_after:
             replace_uses(record, restorable(_uses(review.uses_before)))
         review.sent_back.update(review=None)
-        review.answered.update(answer=None)
+        review.answered.update(answer=None, dismissed=False)
         settle_queue([record.pk])
         restore_assignment(record, review.ended_assignment)
         Review.objects.create(

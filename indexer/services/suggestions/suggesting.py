@@ -35,7 +35,7 @@ def suggest_all(
     rankings: dict[int, Ranking] = {}
     for _, positions in batches_by_language(records, domain.language, BATCH_SIZE):
         some = [records[at] for at in positions]
-        with domain_model(domain, some, asked=some) as model:
+        with domain_model(domain, some, asked=records) as model:
             ranked = keyco.methods.suggest_all(model, some, limit=limit, threshold=threshold)
             rankings.update(zip(positions, ranked, strict=True))
     return [rankings[at] for at in range(len(records))]

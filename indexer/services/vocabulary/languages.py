@@ -3,16 +3,12 @@
 from django.db.models import QuerySet
 
 from indexer.models import Domain, Label, LabelKind
+from indexer.services.db.bulk import distinct_values
 
 
 def languages_of(domain: Domain) -> list[str]:
     """Return the domain's own, then the others in order."""
-    later = _translations(domain).order_by("language").values_list("language", flat=True)
-    # A step through the index for each language: DISTINCT would read every translation.
-    others = [""]
-    while following := later.filter(language__gt=others[-1]).first():
-        others.append(following)
-    return [domain.language, *sorted(others[1:])]
+    return [domain.language, *sorted(distinct_values(_translations(domain), "language"))]
 
 
 def has_labels_in(domain: Domain, language: str) -> bool:

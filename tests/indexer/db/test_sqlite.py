@@ -1,11 +1,12 @@
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
-from django.db.utils import ConnectionHandler
+from django.db.utils import ConnectionHandler, OperationalError
 
 from indexer.environment import sqlite_database
+from indexer.sqlite.turns import turn
 
 pytestmark = pytest.mark.django_db
 
@@ -55,3 +56,14 @@ def test_a_writer_that_never_pauses_lets_a_waiting_one_in(connections, in_a_tran
     in_time = served.is_set()
     waiting.join()
     assert in_time
+
+
+def test_a_writer_whose_timeout_passed_in_the_line_does_not_start_another(connections):
+    database = connections["default"]
+    database.cursor().execute("CREATE TABLE claim (record)")
+    database.settings_dict["OPTIONS"]["timeout"] = 0.05
+    with ExitStack() as ahead:
+        ahead.enter_context(turn(database.settings_dict))
+        threading.Timer(0.5, ahead.close).start()
+        with pytest.raises(OperationalError, match="locked"):
+            database.cursor().execute("INSERT INTO claim VALUES (1)")

@@ -16,13 +16,14 @@ from django.db import connection
 from benchmarks.installation import Visitor
 from indexer.models import Domain
 from indexer.services.db.changes import log_changes
-from indexer.services.db.locking import locked
+from indexer.services.db.locking import ShortTransactions, locked
 from indexer.services.domains import delete_domain
 from indexer.services.housekeeping import erase_deleted
 from indexer.services.jobs.scheduling import start_job
 from indexer.services.records.editing import delete_record
 from indexer.services.records.erasing import erase_traces
 from indexer.services.suggestions.training import train
+from indexer.services.vocabulary.summaries import summaries_of
 from keyco.errors import KeycoError
 from tests.indexer.factories import make_domain, make_record
 from tests.servers import wait_until
@@ -149,3 +150,20 @@ def test_other_machines_drop_a_deleted_domains_model(
 
     assert not holding("amphore", installation.home)
     wait_until(lambda: not holding("amphore", other.home), 20)
+
+
+def test_a_deletion_that_is_broken_off_leaves_no_count_of_deleted_uses(domain, monkeypatch):
+    make_record(domain, "old", keyphrases=["Amphore", "Four"])
+    begin = ShortTransactions.begin
+
+    def until_the_records_are_gone(transactions):
+        if not domain.records.exists():
+            raise KeyboardInterrupt
+        return begin(transactions)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ShortTransactions, "begin", until_the_records_are_gone)
+        with pytest.raises(KeyboardInterrupt):
+            delete_domain(domain)
+    make_record(domain, "new", keyphrases=["Amphore"])
+    assert list(summaries_of(domain).values_list("sort_key", "uses")) == [("amphore", 1)]

@@ -66,7 +66,9 @@ def test_many_reviews_fall_into_even_runs_and_cost_no_more_queries(
     domain, django_assert_max_num_queries
 ):
     first = review(domain, {"Vin": (0.5, "rejected")}, ["Fer"])
-    fields = {name: getattr(first, name) for name in ("record", "method", "shown", "chosen")}
+    fields = {
+        name: getattr(first, name) for name in ("record", "domain", "method", "shown", "chosen")
+    }
     Review.objects.bulk_create(Review(**fields) for _ in range(99))
     with django_assert_max_num_queries(5):
         sizes = [period.records for period in quality_of(domain).periods]

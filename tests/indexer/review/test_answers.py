@@ -99,3 +99,21 @@ def test_an_old_assignment_does_not_keep_a_trainees_later_review_from_its_approv
     tom.index("p2", "Four")
     anne.undo()
     assert assignments() == []
+
+
+def test_a_referrer_who_dismissed_an_undone_answer_is_told_the_new_one(domain, anne, bruno):
+    refer(anne, "p2", bruno)
+    bruno.index("p2", "Commerce")
+    anne.post("dismiss_answer", *pks(domain, "p2"))
+    bruno.undo()
+    bruno.finish()
+    assert answers(anne) == [("p2", "bruno", [("Commerce", "added")])]
+
+
+def test_a_record_that_was_referred_twice_gives_one_answer(anne, bruno):
+    refer(anne, "p2", bruno)
+    bruno.index("p2", "Commerce")
+    refer(anne, "p2", bruno, note="Sure?")
+    bruno.undo()
+    bruno.index("p2", "Vin")
+    assert [each.note for each in anne.get("queue").context["answers"]] == ["Sure?"]

@@ -155,3 +155,11 @@ def test_a_slip_in_an_imports_domain_does_not_go_unnoticed(db, tmp_path):
     assert "domain" not in said("digs")
     with pytest.raises(CommandError, match="“digs” exists already"):
         said("Digs")
+
+
+def test_an_output_may_be_named_after_the_database_or_be_standard_output(installation, tmp_path):
+    installation.run("import_records", "a", write_records(tmp_path / "r.jsonl", 2, indexed=False))
+    installation.run("backup", dated := installation.home / "keyco.sqlite3-2027-01-04")
+    assert dated.exists()
+    exports = [installation.run("export_records", "a", "--output", o) for o in ("-", "/dev/stdout")]
+    assert exports[0].stdout == exports[1].stdout
