@@ -7,7 +7,7 @@ from ninja.errors import HttpError
 
 from indexer.api.schemas import GivenMetadata, IndexedDocument, Subject
 from keyco.errors import KeycoError
-from keyco.formats.cleaning import clean, keyed, tidied_metadata, typed_text
+from keyco.formats.cleaning import clean, is_uri, keyed, tidied_metadata, typed_text
 from keyco.keyphrases import Keyphrase
 from keyco.plain import plain_form
 from keyco.records import MAX_METADATA_LENGTH, MAX_RECORD_LENGTH, Record, check_counts
@@ -92,5 +92,7 @@ def _record(text: str, given: GivenMetadata) -> Record:
 def _keyphrase(subject: Subject) -> Keyphrase:
     """Read a subject as a file's would be: Annif's files put a URI in angle brackets."""
     keyphrase = keyed(subject.label or "", subject.uri)[1]
+    if keyphrase.uri and not is_uri(keyphrase.uri):
+        raise HttpError(400, 'subjects: a "uri" is no URI. For a "label" alone, leave it empty.')
     label = minted_label(keyphrase.uri)
     return Keyphrase(label) if label else keyphrase

@@ -116,7 +116,7 @@ def _latest(rows: QuerySet[Any], when: str, chosen: str | None) -> list[tuple[st
     if (number := _number(chosen)) and number not in found:
         found |= dict(pairs.filter(number=number))
     return [
-        (str(number), f"{number} · {date_format(timezone.localtime(moment))}")
+        (str(number), f"{number} · {date_format(timezone.localtime(moment), 'DATETIME_FORMAT')}")
         for number, moment in found.items()
     ]
 

@@ -27,7 +27,10 @@ def forecast_table(bars: Sequence[AtBar], records: int) -> str:
 
 def forecast_line(f1: float | None) -> str:
     if f1 is None:
-        return "No cross-validation vouches for this bar: choose one by auto_index --dry-run."
+        return (
+            "No cross-validation vouches for this bar: choose one that has an F1 in the table of "
+            "auto_index --dry-run."
+        )
     return f"Count on an F1 of {percent(f1)}."
 
 
@@ -37,7 +40,8 @@ def run_lines(slug: str, report: RunReport) -> Iterator[str]:
         f"{report.doubtful:,} under the bar, {report.in_hand:,} in someone's hand, "
         f"{report.sampled_before:,} of earlier samples."
     )
-    yield forecast_line(report.forecast_f1)
+    if report.indexed or report.forecast_f1 is None:
+        yield forecast_line(report.forecast_f1)
     if report.number:
         yield f"To take this run back: keyco undo_auto_index {slug} {report.number}"
 

@@ -317,6 +317,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                ("chosen", models.JSONField(default=list)),
                 ("dismissed", models.BooleanField(default=False)),
             ],
         ),

@@ -32,7 +32,7 @@ class ReviewManager(models.Manager["Review"]):
 
 
 class Review(models.Model):
-    """One indexer's finished decision on one record. Rows are only ever added."""
+    """One indexer's finished decision on one record. An undo does not delete it."""
 
     record = models.ForeignKey(StoredRecord, models.CASCADE, related_name="reviews")
     # The record's, so that a domain's reviews are found without reading the records.
@@ -82,8 +82,11 @@ class Review(models.Model):
 
     @property
     def changes(self) -> list[tuple[str, str]]:
-        """Each label from before or after, as "kept", "added" or "removed"."""
-        before, after = ([each["label"] for each in side] for side in (self.previous, self.chosen))
+        return self.changes_from(self.previous)
+
+    def changes_from(self, earlier: list[dict[str, Any]]) -> list[tuple[str, str]]:
+        """Return each label of those or of its own, as "kept", "added" or "removed"."""
+        before, after = ([each["label"] for each in side] for side in (earlier, self.chosen))
         return [
             *((label, "kept" if label in before else "added") for label in after),
             *((label, "removed") for label in before if label not in after),

@@ -103,6 +103,8 @@ class Referral(models.Model):
     )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="referrals")
     note = models.TextField(blank=True)
+    # What they had chosen, as in `Review.previous`.
+    chosen = models.JSONField(default=list)
     answer = models.ForeignKey(Review, models.CASCADE, null=True, related_name="answered")
     # The row stays, since the answer may yet be undone.
     dismissed = models.BooleanField(default=False)
@@ -112,6 +114,11 @@ class Referral(models.Model):
 
     def __str__(self) -> str:
         return f"{self.record} referred by {self.user}"
+
+    @property
+    def changes(self) -> list[tuple[str, str]]:
+        """What the answer made of their choices."""
+        return self.answer.changes_from(self.chosen) if self.answer else []
 
 
 class TraineeReviewManager(models.Manager["TraineeReview"]):

@@ -31,9 +31,9 @@ COUNTED = 250
 @require_safe
 def records(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = SearchForm(request.GET, domain)
-    asked, limit = request.GET.get("page", ""), None
+    asked, limit = max(1, number(request.GET.get("page", ""))), None
     if "all" not in request.GET and is_large(domain):
-        limit = max(COUNTED, number(asked) * PAGE_LENGTH) + 1
+        limit = max(COUNTED, asked * PAGE_LENGTH) + 1
     ids = form.record_ids(limit)
     page = Paginator(ids, PAGE_LENGTH).get_page(asked)
     rows = StoredRecord.objects.filter(pk__in=page.object_list).defer("folded").order_by("-id")

@@ -9,7 +9,7 @@ from keyco.arrays import Ints, best
 from keyco.errors import KeycoError
 from keyco.explanations.companions import similar_keyphrases
 from keyco.explanations.graph import ExplanationGraph
-from keyco.explanations.selection import Selection, select_learned, select_topiccorank
+from keyco.explanations.selection import GraphSelection, select_learned, select_topiccorank
 from keyco.keyphrases import Keyphrase
 from keyco.learning.index.metadata import values_of
 from keyco.learning.model import DomainModel
@@ -75,7 +75,7 @@ def similar_records(
 
 
 def _reasons(
-    query: Query, selection: Selection, graph: ExplanationGraph, suggestion: Suggestion
+    query: Query, selection: GraphSelection, graph: ExplanationGraph, suggestion: Suggestion
 ) -> Reasons:
     shortlist, similarity = selection.shortlist, selection.similarity
     spans = suggestion.spans

@@ -20,7 +20,7 @@ _LIKELY = 0.3
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class GraphSelection:
     """The best keyphrases and phrases. Only `learned` gives the fields that have a default."""
 
     shortlist: Shortlist
@@ -34,7 +34,7 @@ class Selection:
 
 def select_learned(
     query: Query, assigned: int, extracted: int, thresholds: tuple[float, float]
-) -> Selection:
+) -> GraphSelection:
     ranked = learned.rank_all(query)[0]
     shortlist, count = ranked.shortlist, ranked.expected_count
     lowest = np.where(ranked.order < len(shortlist.keyphrases), *thresholds)
@@ -42,7 +42,7 @@ def select_learned(
     is_keyphrase = order < len(shortlist.keyphrases)
     keyphrases = [ranked.suggestion(item) for item in order[is_keyphrase][:assigned]]
     offered = map(ranked.suggestion, order[~is_keyphrase])
-    return Selection(
+    return GraphSelection(
         shortlist,
         keyphrases,
         phrases=list(islice(_self_contained(query, offered, keyphrases), extracted)),
@@ -52,13 +52,13 @@ def select_learned(
     )
 
 
-def select_topiccorank(query: Query, assigned: int, extracted: int) -> Selection:
+def select_topiccorank(query: Query, assigned: int, extracted: int) -> GraphSelection:
     scores = topiccorank.score(query)
     keyphrases = list(islice(topiccorank.best_keyphrases(query, scores), assigned))
     by_score = topiccorank.topic_order(scores)
     topics = (topic_or_keyphrase(query, topic, scores.topics[topic]) for topic in by_score)
     new = (each for each in topics if each and not each.keyphrase and not query.model.closed)
-    return Selection(Shortlist(query), keyphrases, list(islice(new, extracted)))
+    return GraphSelection(Shortlist(query), keyphrases, list(islice(new, extracted)))
 
 
 def _self_contained(

@@ -35,7 +35,7 @@ class Access(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class RecordSelection:
     """The records of a domain that meet one condition."""
 
     newest: Newest
@@ -44,25 +44,29 @@ class Selection:
     access: Access
 
 
-def of_records(domain: Domain, condition: Q, access: Access = Access.ORDERED) -> Selection:
+def of_records(domain: Domain, condition: Q, access: Access = Access.ORDERED) -> RecordSelection:
     return of_rows(StoredRecord.objects.filter(condition), Q(domain=domain), access, "pk")
 
 
-def of_rows(rows: QuerySet[Any], in_domain: Q, access: Access, field: str = "record") -> Selection:
+def of_rows(
+    rows: QuerySet[Any], in_domain: Q, access: Access, field: str = "record"
+) -> RecordSelection:
     """Select the records that these rows name in `field`.
 
     `in_domain` is kept apart, as SQLite would scan the domain's index to look a few records up.
     """
     ids = rows.order_by().values_list(field, flat=True)
     descending = ids.filter(in_domain).order_by(f"-{field}")
-    return Selection(
+    return RecordSelection(
         lambda below, count: descending.filter(**{f"{field}__lt": below})[:count],
         lambda records: ids.filter(**{f"{field}__in": among(records)}),
         access,
     )
 
 
-def intersection(domain: Domain, selections: Sequence[Selection], limit: int | None) -> list[int]:
+def intersection(
+    domain: Domain, selections: Sequence[RecordSelection], limit: int | None
+) -> list[int]:
     """Return the ids of the domain's newest records that are in every selection, descending."""
     everything = of_records(domain, Q())
     sorts = any(each.access == Access.SORTED for each in selections)
@@ -78,7 +82,7 @@ def intersection(domain: Domain, selections: Sequence[Selection], limit: int | N
 
 
 def _scan_while_dense(
-    everything: Selection, selections: Sequence[Selection], limit: int
+    everything: RecordSelection, selections: Sequence[RecordSelection], limit: int
 ) -> list[int]:
     """Try the newest records, for as long as their rate of hits promises `limit` in time."""
     found: list[int] = []
@@ -92,7 +96,7 @@ def _scan_while_dense(
     return found
 
 
-def _sparsest(selections: Sequence[Selection]) -> tuple[Selection, Iterator[int]]:
+def _sparsest(selections: Sequence[RecordSelection]) -> tuple[RecordSelection, Iterator[int]]:
     """Return the one whose first step reaches furthest back, and all its ids as they are needed."""
     heads = []
     for each in selections:
@@ -103,7 +107,7 @@ def _sparsest(selections: Sequence[Selection]) -> tuple[Selection, Iterator[int]
     return leader, chain(head, _following(leader, head))
 
 
-def _following(selection: Selection, ids: list[int]) -> Iterator[int]:
+def _following(selection: RecordSelection, ids: list[int]) -> Iterator[int]:
     """Yield the ids that come after these, in growing steps."""
     count = len(ids)
     while len(ids) == count:
@@ -111,7 +115,7 @@ def _following(selection: Selection, ids: list[int]) -> Iterator[int]:
         yield from (ids := list(selection.newest(ids[-1], count)))
 
 
-def _kept(records: list[int], selections: Sequence[Selection]) -> list[int]:
+def _kept(records: list[int], selections: Sequence[RecordSelection]) -> list[int]:
     for each in selections:
         records = records and sorted(set(each.among(records)), reverse=True)
     return records

@@ -17,11 +17,20 @@ from indexer.models import (
     StoredRecord,
 )
 from indexer.services.db.bulk import among, distinct_values
-from indexer.services.db.selections import Access, Selection, intersection, of_records, of_rows
+from indexer.services.db.selections import (
+    Access,
+    RecordSelection,
+    intersection,
+    of_records,
+    of_rows,
+)
 from indexer.services.db.trigrams import holding
+from indexer.services.vocabulary.keyphrases import find
 from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, exact_forms, search_terms
 from indexer.services.vocabulary.searching import with_words
 from indexer.services.vocabulary.summaries import summaries_of
+from keyco.keyphrases import Keyphrase
+from keyco.thesauri.minted_uris import minted_label
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +62,7 @@ def find_records(domain: Domain, search: Search, limit: int | None = None) -> li
     return intersection(domain, list(_selections(domain, search)), limit)
 
 
-def _selections(domain: Domain, search: Search) -> Iterator[Selection]:
+def _selections(domain: Domain, search: Search) -> Iterator[RecordSelection]:
     """Yield one for each criterion. The words come last, since checking them reads the texts."""
     if search.keyphrase:
         yield _carrying(_keyphrases(domain, search.keyphrase))
@@ -94,7 +103,7 @@ def _between(field: str, since: datetime | None, before: datetime | None) -> Q:
     return Q(*((lookup, time) for lookup, time in bounds.items() if time))
 
 
-def _delivered_in(domain: Domain, number: int) -> Selection:
+def _delivered_in(domain: Domain, number: int) -> RecordSelection:
     delivery = domain.deliveries.filter(number=number).values_list("pk", flat=True).first()
     held = DeliveredRecord.objects.filter(delivery=delivery or 0)
     record = domain.records.filter(identifier=OuterRef("identifier")).values("pk")
@@ -103,7 +112,7 @@ def _delivered_in(domain: Domain, number: int) -> Selection:
     return replace(listing, among=checking.among)
 
 
-def _carrying(keyphrases: set[int]) -> Selection:
+def _carrying(keyphrases: set[int]) -> RecordSelection:
     def carriers(records: list[int]) -> list[int]:
         # SQLite would look each record up once for each keyphrase.
         uses = Indexing.objects.filter(record__in=among(records)).order_by()
@@ -119,6 +128,8 @@ def _keyphrases(domain: Domain, words: str) -> set[int]:
     """Return the keyphrase with this URI, else those with this label, else those that hold it."""
     if row := domain.keyphrases.filter(key=words, uri=words).first():
         return {row.redirect_id or row.pk}
+    if label := minted_label(words):
+        return {row.pk} if (row := find(domain, Keyphrase(label))) else set()
     exact = Label.objects.filter(domain=domain, folded__in=exact_forms(words))
     in_part = summaries_of(domain).filter(with_words(search_terms(words)))
     return set(exact.values_list("keyphrase", flat=True) or in_part.values_list("pk", flat=True))

@@ -11,10 +11,11 @@ from indexer.models import Domain, StoredKeyphrase, StoredRecord
 from indexer.services.suggestions.suggesting import similar_keyphrases
 from indexer.services.vocabulary.choosing import is_offered
 from indexer.services.vocabulary.keyphrases import in_vocabulary
-from indexer.services.vocabulary.searching import SHORTEST_INFIX, completions
+from indexer.services.vocabulary.searching import SHORTEST_INFIX, completions, misspelled
 from keyco.keyphrases import Keyphrase, fold, label_key, tidy
 
 LIMIT = 8
+_SHORTEST_MISSPELLING = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,9 @@ def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> 
         for each in similar_keyphrases(domain, typed)
         if each.id is not None
     ]
-    offers = _offers(domain, [*same, *close, *((pk, text) for pk, text, _ in found)])
+    offers = _offers(domain, [*same, *close, *matches, *((pk, text) for pk, text, _ in found)])
+    if not offers and len(folded) >= _SHORTEST_MISSPELLING:
+        offers = _offers(domain, [(pk, "") for pk in misspelled(domain, folded)])
 
     def offers_of(some: Sequence[tuple[int, str]]) -> list[Offer]:
         """Return their offers, or their successors', which are found as the same labels."""
@@ -83,15 +86,22 @@ def complete(domain: Domain, typed: str, record: StoredRecord | None = None) -> 
     # Two letters may well be a word, such as "os", and begin too many labels to pick one.
     long_enough = len(folded) >= SHORTEST_INFIX or domain.is_closed
     if not meant and long_enough and not _ends_in_whole_word(folded, matches, record):
-        meant = _thesaurus_first(offers_of([each for each in matches if _begins(each[1], typed)]))[
-            :1
-        ]
+        begun = _thesaurus_first(offers_of([each for each in matches if _begins(each[1], typed)]))
+        meant = sorted(begun, key=lambda each: (not _begins(each.label, typed), not each.uses))[:1]
     return Completion(
-        _thesaurus_first([*dict.fromkeys([*meant, *_thesaurus_first(offers)])][:LIMIT]),
+        _listed(meant, offers),
         new_phrase="" if exact or domain.is_closed else tidy(typed),
         likely=meant[0] if meant else None,
         certain=len(named) == 1,
     )
+
+
+def _listed(meant: Sequence[Offer], offers: Sequence[Offer]) -> list[Offer]:
+    """Return as many as there is room for. A thesaurus leaves half of it to free terms in use."""
+    concepts = [each for each in offers if each.keyphrase.in_thesaurus]
+    used = [each for each in offers if each.uses and not each.keyphrase.in_thesaurus]
+    wanted = [*meant, *concepts[: LIMIT // 2], *used[: LIMIT // 2], *concepts, *offers]
+    return _thesaurus_first([*dict.fromkeys(wanted)][:LIMIT])
 
 
 def _closest_label(keyphrase: Keyphrase, folded: str) -> str:

@@ -9,7 +9,7 @@ from indexer.services.db.locking import locked
 from indexer.services.records.queued import is_open, waiting_review
 from indexer.services.review import trainees
 from indexer.services.review.assigning import check_member
-from indexer.services.review.choices import check_current
+from indexer.services.review.choices import accepted, as_history, check_current, choices_of
 from indexer.services.review.holds import clear_holds
 from indexer.services.review.sending_back import send_back
 from keyco.errors import KeycoError
@@ -50,7 +50,8 @@ def refer(draft: Draft, colleague: User, note: str) -> None:
             record=record, user=colleague, assigned_by=username, referred=True, note=note
         )
         record.referrals.filter(user=draft.user).delete()
-        record.referrals.create(user=draft.user, note=note)
+        chosen = as_history(accepted(choices_of(draft)))
+        record.referrals.create(user=draft.user, note=note, chosen=chosen)
 
 
 def answers_for(domain: Domain, user: User) -> QuerySet[Referral]:

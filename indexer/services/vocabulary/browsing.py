@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from indexer.models import (
     Indexing,
@@ -41,6 +41,13 @@ def with_uses(ids: Iterable[int]) -> list[CountedKeyphrase]:
         for pk, texts in synonyms.items()
         if pk in rows
     ]
+
+
+def count_records(keyphrase: StoredKeyphrase) -> dict[str, int]:
+    """Return its `uses`, and apart from those the records that an `automatic` run gave it to."""
+    return keyphrase.indexing.aggregate(
+        uses=Count("pk", filter=Q(run=None)), automatic=Count("run")
+    )
 
 
 def related(keyphrase: StoredKeyphrase) -> dict[str, list[StoredKeyphrase]]:

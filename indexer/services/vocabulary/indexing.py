@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from indexer.models import AutomaticRun, Domain, Indexing, RecordStatus, StoredKeyphrase
-from indexer.services.db.bulk import among, batches, insert_rows, update_rows
+from indexer.services.db.bulk import among, batches, insert_rows
 from indexer.services.vocabulary.deriving.uses import Meanings, Use
-from indexer.services.vocabulary.names import redirected
 from indexer.services.vocabulary.spelling import respell
 from indexer.services.vocabulary.summaries import ShownUse, count_uses
 
@@ -102,20 +101,3 @@ def as_reviewed(stored: Sequence[Use], keyphrases: Iterable[StoredKeyphrase]) ->
 def new_use(row: StoredKeyphrase) -> Use:
     """Return a use of this very keyphrase: without its spelling, if that would mean a concept."""
     return Use(row.pk, "" if row.spelling in row.matches else row.spelling, coding=row.heading)
-
-
-def pin(domain: Domain, concepts: Collection[int]) -> None:
-    """Tie to these concepts the records that gave their labels, which are about to change."""
-    labels = Indexing.with_duplicates.filter(
-        keyphrase__in=redirected(concepts).values(), chosen__uri=""
-    )
-    uses = {pk: Use(*fields) for pk, *fields in labels.values_list("pk", *Use._fields)}
-    meanings = Meanings(uses.values())
-    matched = ((meanings.matched(use), False, "", pk) for pk, use in uses.items())
-    update_rows(
-        Indexing,
-        ["chosen_id", "by_label", "spelling"],
-        [row for row in matched if row[0] in concepts],
-    )
-    coded = [use for use in uses.values() if use.coding]
-    respell(domain, {pk for use in coded for pk in (use.chosen, meanings.matched(use))})

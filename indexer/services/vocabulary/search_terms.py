@@ -16,7 +16,10 @@ _TERM = re.compile(
 
 def search_terms(text: str) -> list[str]:
     """Return the words, and each phrase in quotation marks, without case or accents."""
-    terms = ("".join(groups).strip() for groups in _TERM.findall(fold(text)))
+    terms = (
+        (phrase or quoted).strip() or word.rstrip(",;:.?!") or word
+        for phrase, quoted, word in _TERM.findall(fold(text))
+    )
     return [term for term in terms if term][:MAX_TERMS]
 
 

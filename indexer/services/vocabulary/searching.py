@@ -17,8 +17,10 @@ from django.db.models import (
     When,
 )
 from django.db.models.functions import Length, StrIndex, Substr
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
-from indexer.models import Domain, KeyphraseSummary, Label
+from indexer.models import Domain, KeyphraseSummary, Label, LabelKind
 from indexer.services.db.bulk import among
 from indexer.services.vocabulary.names import ids_by_key, redirected
 from indexer.services.vocabulary.search_terms import exact_forms, search_terms
@@ -120,20 +122,39 @@ def search(domain: Domain, text: str = "", status: str = "", order: str = "use")
 def completions(domain: Domain, folded: str, limit: int) -> list[MatchingLabel]:
     """Return the labels that complete a folded text, the best keyphrase's first.
 
-    Up to `limit` keyphrases that have this very label precede as many that hold its words.
+    Up to `limit` keyphrases that have this very label precede as many that hold its words. If a
+    thesaurus fills those, as many free terms in use follow.
     """
     words = folded.split()[:MAX_WORDS]
     exact = Label.objects.filter(domain=domain, folded=folded).values("keyphrase")
     ids = list(_ids(KeyphraseSummary.objects.filter(pk__in=exact), "use")[:limit])
-    ids += _completing(domain, folded, words).values_list("pk", flat=True)[:limit]
+    completing = _completing(domain, folded, words)
+    best = dict(completing.values_list("pk", "in_thesaurus")[:limit])
+    ids += best
+    if sum(best.values()) == limit:
+        ids += completing.filter(in_thesaurus=False, uses__gt=0).values_list("pk", flat=True)[
+            :limit
+        ]
     is_short = len(folded) < SHORTEST_INFIX
     matching = Q(folded__startswith=folded) if is_short else _label_holding(words)
     labels = Label.objects.filter(matching, keyphrase__in=ids).order_by("pk")
-    found = sorted(
-        labels.values_list("keyphrase", "folded", "text", "language"),
-        key=lambda row: (ids.index(row[0]), not row[1].startswith(folded), len(row[1])),
-    )
-    return [MatchingLabel(pk, text, language) for pk, _, text, language in found]
+
+    def rank(label: Any) -> tuple[int, ...]:
+        foreign, own = bool(label.language), label.kind == LabelKind.PREFERRED
+        begins = label.folded.startswith(folded)
+        return ids.index(label.keyphrase), not own, foreign, not begins, len(label.folded)
+
+    found = labels.values_list("keyphrase", "text", "language", "kind", "folded", named=True)
+    return [MatchingLabel(*label[:3]) for label in sorted(found, key=rank)]
+
+
+def misspelled(domain: Domain, folded: str) -> list[int]:
+    """Return the keyphrases whose label is one slip from a folded text, after its first letter."""
+    lengths = len(folded) - 1, len(folded) + 1
+    alike = summaries_of(domain).filter(unlabelled=False, sort_key__startswith=folded[0])
+    rows = alike.alias(length=Length("sort_key")).filter(length__range=lengths)
+    labels = dict(rows.values_list("pk", "sort_key"))
+    return [pk for *_, pk in extract(folded, labels, scorer=OSA.distance, score_cutoff=1)]
 
 
 def _completing(domain: Domain, folded: str, words: Sequence[str]) -> QuerySet[KeyphraseSummary]:

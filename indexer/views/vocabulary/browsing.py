@@ -3,6 +3,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.vary import vary_on_headers
 
 from indexer.forms.vocabulary import VocabularySearchForm
 from indexer.models import KEYPHRASE_TYPES, Domain, KeyphraseStatus, LabelKind, Role
@@ -15,12 +16,14 @@ from indexer.services.vocabulary.merge_offers import mergeable
 from indexer.services.vocabulary.searching import search
 from indexer.views.site.access import DomainRequest, domain_view
 from keyco.keyphrases import Keyphrase
+from keyco.thesauri.minted_uris import mint
 
 PAGE_SIZE = 50
 RECORDS_SHOWN = 8
 DECISIONS_SHOWN = 50
 
 
+@vary_on_headers("HX-Target")
 @domain_view(Role.TRAINEE)
 def vocabulary(request: DomainRequest, domain: Domain) -> HttpResponse:
     form = VocabularySearchForm(request.GET)
@@ -64,7 +67,8 @@ def keyphrase(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
         "links": browsing.related(row),
         "predecessors": row.predecessors.order_by("label", "pk"),
         "neighbours": browsing.neighbours(row),
-        "uses": row.indexing.count(),
+        **browsing.count_records(row),
+        "uri": row.uri or mint(row.label),
         "latest": browsing.latest_records(row, RECORDS_SHOWN),
         "offered": mergeable(domain).filter(pk=pk).exists,
         "conflicts": described(domain, conflicts_of(domain).filter(keyphrase=row)),

@@ -212,7 +212,12 @@ def test_documents_with_nothing_to_teach_are_skipped(api, domain):
 
 @pytest.mark.parametrize(
     ("closed", "uri", "cause"),
-    [(True, "urn:unknown", "closed"), (False, " ", "empty"), (False, "u" * 1001, "1000")],
+    [
+        (True, "urn:unknown", "closed"),
+        (False, " ", "empty"),
+        (False, "u" * 1001, "1000"),
+        (False, "Syntaxe", "is no URI"),
+    ],
 )
 def test_one_unusable_subject_refuses_the_whole_request(api, domain, closed, uri, cause):
     domain.closed = closed

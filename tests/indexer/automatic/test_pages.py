@@ -36,6 +36,15 @@ def test_a_manager_sees_the_chart_then_previews_runs_and_takes_back(
     assert as_manager.get(url("undo_auto_index", 1)).url == url("automatic")
 
 
+def test_a_keyphrase_counts_its_automatic_records_apart(as_manager, finish, domain, large_enough):
+    finish(url("auto_index"), **OPTIONS)
+    row = domain.records.filter(status="automatic")[0].keyphrases.all()[0]
+    uses, automatic = (row.records.filter(status=each).count() for each in ("indexed", "automatic"))
+    page = as_manager.get(url("keyphrase", row.pk)).text
+    assert f"<h2>{uses} record" in page
+    assert f"and {automatic} indexed automatically" in page
+
+
 def test_the_page_shows_only_the_f1_to_count_on(as_manager, finish, large_enough):
     finish(url("forecast"))
     # F1 has a mean of 0.6 and a standard error of 0.1.

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from indexer.migrations.from_release_1.search_text import fold_plain_texts
+from indexer.migrations.from_release_1.search_text import refold_labels, refold_texts
 from tests.indexer.desk import shown_record
 from tests.indexer.factories import make_keyphrase, make_record
 
@@ -19,6 +19,7 @@ def found(desk, **query):
         ({"text": "EPAVE"}, ["p2", "p1"]),
         ({"text": "marseille épave"}, ["p2"]),
         ({"text": "l’epave livre"}, ["p2"]),
+        ({"text": "marseille, épave?"}, ["p2"]),
         ({"text": "I3"}, ["i3"]),
         ({"text": '"commerce du vin"'}, ["p5", "i1"]),
         ({"text": '"vin du commerce"'}, []),
@@ -55,8 +56,15 @@ def test_a_record_is_found_and_shown_by_the_plain_form_of_its_text(anne, domain)
 def test_the_search_text_that_release_1_stored_loses_its_markup(anne, domain):
     make_record(domain, "tags", "Le CO<sub>2</sub>")
     domain.records.filter(identifier="tags").update(folded="le co<sub>2</sub>")
-    fold_plain_texts(apps, SimpleNamespace(connection=connection))
+    refold_texts(apps, SimpleNamespace(connection=connection))
     assert (found(anne, text="co2"), found(anne, text="epave")) == (["tags"], ["p2", "p1"])
+
+
+def test_the_capitals_that_release_1_left_in_a_folded_label_go(domain):
+    labels = make_keyphrase(domain, "Chanel № 5").labels
+    labels.update(folded="chanel No 5")
+    refold_labels(apps, SimpleNamespace(connection=connection))
+    assert labels.get().folded == "chanel no 5"
 
 
 def test_a_search_by_uri_tells_homonyms_apart(anne, domain):
@@ -80,6 +88,7 @@ def test_pages_keep_the_search(anne, domain):
         make_record(domain, f"m{number}", "Monnaie")
     assert 'href="?text=monnaie&amp;page=2"' in anne.get("records", text="monnaie").text
     assert found(anne, text="monnaie", page=2) == ["m0"]
+    assert found(anne, text="monnaie", page=0) == found(anne, text="monnaie")
 
 
 def test_a_pasted_text_gets_suggestions_and_is_not_stored(anne, domain):

@@ -12,7 +12,7 @@ from tests.indexer.review.test_assigning import refer
 
 def answers(desk):
     found = desk.get("queue").context["answers"]
-    return [(each.record.identifier, each.answer.username, each.answer.changes) for each in found]
+    return [(each.record.identifier, each.answer.username, each.changes) for each in found]
 
 
 def assignments():
@@ -24,7 +24,7 @@ def test_a_referrer_is_told_the_answer_until_they_dismiss_it(domain, anne, bruno
     refer(anne, "p2", bruno, "Vin")
     assert answers(anne) == []
     bruno.index("p2", "Commerce")
-    assert answers(anne) == [("p2", "bruno", [("Commerce", "added")])]
+    assert answers(anne) == [("p2", "bruno", [("Commerce", "added"), ("Vin", "removed")])]
     assert "Is it trade?" in anne.get("queue").text
     assert "1 record that you referred has been reviewed." in anne.open("p3").text
     assert answers(bruno) == []

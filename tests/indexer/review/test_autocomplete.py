@@ -105,3 +105,12 @@ def test_a_closed_domain_offers_neither_proposals_nor_a_new_phrase(domain):
     domain.closed = True
     completion = complete(domain, "épave")
     assert (completion.offers, completion.new_phrase, completion.certain) == ([], "", False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "labels"),
+    [("ceramqiue", ["Céramique"]), ("comerce", ["Commerce"]), ("comerse", []), ("vni", [])],
+)
+def test_a_label_with_one_slip_is_listed_but_not_picked(domain, typed, labels):
+    assert offered(domain, typed) == labels
+    assert not complete(domain, typed).likely

@@ -71,6 +71,27 @@ def test_a_close_label_is_picked_before_a_concepts_close_synonym_which_is_named(
     assert completion.likely.label == "Céramique"
 
 
+def test_many_concepts_do_not_crowd_out_a_free_term_in_use(keyco, domain, thesaurus):
+    many = thesaurus(**{f"c{number}": f"Commerçant {number}" for number in range(6 * LIMIT)})
+    keyco("import_vocabulary", domain.slug, many, "--thesaurus", "trades")
+    completion = complete(domain, "commer")
+    assert [offer.keyphrase.in_thesaurus for offer in completion.offers] == [True] * 7 + [False]
+    assert completion.likely.label == "Commerce"
+
+
+def test_the_start_of_a_label_picks_it_before_a_synonym_and_is_not_found_as_a_translation(
+    keyco, domain, thesaurus
+):
+    concepts = thesaurus(
+        a='Cercueil; skos:altLabel "Sépulcre"@fr', b='Sépulture; skos:prefLabel "Sepulto"@es'
+    )
+    keyco("import_vocabulary", domain.slug, concepts, "--thesaurus", "graves")
+    completion = complete(domain, "sepul")
+    offers = {offer.label: offer.found_as for offer in completion.offers}
+    assert offers == {"Cercueil": "Sépulcre", "Sépulture": ""}
+    assert completion.likely.label == "Sépulture"
+
+
 def test_many_free_terms_do_not_crowd_out_a_concept(domain):
     for number in range(5 * LIMIT):
         make_keyphrase(domain, f"Commerce {number}")

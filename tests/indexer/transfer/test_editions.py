@@ -12,6 +12,7 @@ from indexer.services.suggestions.suggesting import suggest
 from indexer.services.vocabulary import curating
 from indexer.services.vocabulary.conflicts import conflicts_of, described
 from keyco.records import Record
+from tests.indexer.desk import Desk
 from tests.indexer.state import content, every_row, indexing, keyphrase, skos, vocabulary
 
 pytestmark = pytest.mark.usefixtures("untrained")
@@ -145,6 +146,47 @@ def test_records_follow_two_concepts_that_swap_their_labels(load, thesaurus, dum
     load(dump(t=["Vase"]))
 
     assert indexing() == {"r": ["Pot <a>"], "s": ["Vase <b>"], "t": ["Vase <b>"]}
+
+
+def test_a_renamed_concept_keeps_its_records_though_a_translation_has_its_old_label(
+    load, thesaurus, dump
+):
+    load(thesaurus(a='chronologie; skos:prefLabel "Chronologie"@de'))
+    load(dump(r=["chronologie"]))
+
+    load(thesaurus(a='datation; skos:prefLabel "Chronologie"@de'))
+    load(dump(s=["chronologie"]))
+
+    assert indexing() == {"r": ["datation <a>"], "s": ["datation <a>"]}
+
+
+def test_a_concept_keeps_its_records_when_a_label_replaces_the_translation_that_stood_in(
+    load, write, thesaurus, dump
+):
+    english = '<http://example.org/a> a s:Concept; s:prefLabel "pottery"@en .'
+    load(write("ttl", f"@prefix s: <http://www.w3.org/2004/02/skos/core#> . {english}"))
+    load(dump(r=["pottery"]))
+
+    load(thesaurus(a="céramique"))
+
+    assert indexing() == {"r": ["céramique <a>"]}
+    assert not keyphrase("céramique <a>").labels.filter(kind="former").exists()
+
+
+def test_an_undo_gives_back_the_concept_whose_label_has_passed_to_another(
+    keyco, load, thesaurus, dump
+):
+    load(thesaurus(a="tombe", b="fosse"))
+    load(dump(imported=["tombe"], reviewed=["tombe"]))
+    load(dump(imported=["erreur"]))
+    anne = Desk(Domain.objects.get(), "anne")
+    anne.index("reviewed", "fosse")
+
+    load(thesaurus(a="sépulture", b="tombe"))
+    assert keyco("undo_import", "d").error == ""
+    anne.undo()
+
+    assert indexing() == {"imported": ["sépulture <a>"], "reviewed": ["sépulture <a>"]}
 
 
 def test_a_complete_edition_concerns_only_its_own_thesaurus(keyco, load, thesaurus):

@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from lxml import html
 
 from indexer.models import StoredKeyphrase
 from indexer.services.vocabulary.merge_offers import mergeable
@@ -130,3 +131,22 @@ def test_an_exact_label_is_offered_before_more_used_ones(as_manager, domain, pag
     offered = as_manager.get(url(page, keyphrase("Fosse 1").pk), {"q": typed}).context["choices"]
 
     assert offered[0].keyphrase.label == "Os"
+
+
+@pytest.mark.usefixtures("stocked")
+def test_a_free_term_leads_to_its_own_records_and_not_to_those_of_a_concept_with_that_synonym(
+    keyco, dump, as_manager
+):
+    keyco("import_records", "d", dump(other=["récipient en terre"]))
+    page = html.fromstring(as_manager.get(url("keyphrase", keyphrase("Vase").pk)).text)
+    (link,) = page.xpath("//a[.='Show them all']/@href")
+
+    assert [each.identifier for each in as_manager.get(link).context["records"]] == ["c", "b", "a"]
+
+
+@pytest.mark.usefixtures("stocked")
+def test_a_browser_does_not_keep_the_list_alone_as_the_page_of_a_search(as_manager):
+    found = as_manager.get(url("vocabulary"), {"q": "vas"}, headers={"HX-Target": "found"})
+
+    assert "<html" not in found.text
+    assert "HX-Target" in found["Vary"]

@@ -98,6 +98,7 @@ def test_completions_go_by_thesaurus_then_place_in_the_label_then_use_then_lengt
     assert [e.text for e in searching.completions(domain, "po", 2)] == [
         "portique du temple",
         "porte",
+        "portrait",
     ]
 
 

@@ -10,14 +10,14 @@ from django.db import connection
 from django.db.models import Q
 
 from indexer.models import Domain
-from indexer.services.db.selections import Access, Selection, of_records
+from indexer.services.db.selections import Access, RecordSelection, of_records
 from indexer.services.db.trigrams import postgresql, sqlite
 
 MIN_RECORDS = 10_000
 """A smaller domain is read in some 20 ms."""
 
 
-def holding(domain: Domain, terms: Sequence[str], id_part: str) -> Selection:
+def holding(domain: Domain, terms: Sequence[str], id_part: str) -> RecordSelection:
     """Select the domain's records whose folded text holds every term, or whose id that part."""
     condition = Q(*(Q(folded__contains=term) for term in terms)) | Q(identifier__icontains=id_part)
     scan = of_records(domain, condition, Access.SCANNED)
@@ -27,7 +27,7 @@ def holding(domain: Domain, terms: Sequence[str], id_part: str) -> Selection:
         newest = sqlite.search(domain, terms, id_part, condition)
     else:
         newest = postgresql.search(domain, terms, id_part)
-    return Selection(newest, scan.among, Access.ORDERED) if newest else scan
+    return RecordSelection(newest, scan.among, Access.ORDERED) if newest else scan
 
 
 def update_index() -> None:

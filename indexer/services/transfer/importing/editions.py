@@ -27,10 +27,6 @@ class EntryChange(NamedTuple):
         was_listed = self.old is not None and is_concept(self.old.description.statements)
         return not was_listed and is_concept(self.new.description.statements)
 
-    @property
-    def renames(self) -> bool:
-        return self.old is not None and self.old.former_labels != self.new.former_labels
-
 
 class Edition:
     def __init__(
@@ -69,6 +65,16 @@ class Edition:
                 elif description and not old:
                     yield EntryChange(key, None, ThesaurusEntry(description, self._thesaurus.pk))
 
+    def renames(self, change: EntryChange) -> bool:
+        """Say whether the label by which records are matched to it changes."""
+        return change.old is not None and (
+            label_key(self._label(change.old.description))
+            != label_key(self._label(change.new.description))
+        )
+
+    def _label(self, description: Description) -> str:
+        return concept_of(description, self._domain.language).label
+
     def _revised(self, old: ThesaurusEntry, description: Description | None) -> ThesaurusEntry:
         subject, said = description or (old.description.subject, ())
         stored = old.description.statements
@@ -88,6 +94,13 @@ class Edition:
         )
 
     def _former_labels(self, old: ThesaurusEntry, new: Description) -> tuple[str, ...]:
-        current = {label_key(each.text) for each in texts_of(new.statements)[PREFERRED]}
-        labels = (concept_of(old.description, self._domain.language).label, *old.former_labels)
-        return tuple(label for label in labels if label and label_key(label) not in current)
+        label, current = self._label(old.description), label_key(self._label(new))
+        # A translation may have stood in for a label in the domain's language.
+        is_kept = _languages_with(label, old.description) <= _languages_with(label, new)
+        labels = old.former_labels if is_kept else (label, *old.former_labels)
+        return tuple(each for each in labels if label_key(each) != current)
+
+
+def _languages_with(label: str, description: Description) -> set[str]:
+    preferred = texts_of(description.statements)[PREFERRED]
+    return {each.tag for each in preferred if label_key(each.text) == label_key(label)}

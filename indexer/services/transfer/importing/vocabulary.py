@@ -12,6 +12,7 @@ from indexer.models import Domain, Thesaurus
 from indexer.services.db.bulk import batches
 from indexer.services.db.locking import ShortTransactions
 from indexer.services.transfer.importing.editions import Edition, EntryChange
+from indexer.services.transfer.importing.pinning import pin
 from indexer.services.transfer.importing.reports import VocabularyReport
 from indexer.services.transfer.importing.stages import Stages, unreported
 from indexer.services.transfer.importing.target import sole_language, stored, target_domain
@@ -21,8 +22,6 @@ from indexer.services.transfer.importing.vocabulary_report import VocabularyPrev
 from indexer.services.upkeep.editions import has_indexed_records, note_new_concepts
 from indexer.services.vocabulary.deriving.storing import derive_again
 from indexer.services.vocabulary.descriptions import entries_of, relations_of, store_entries
-from indexer.services.vocabulary.indexing import pin
-from indexer.services.vocabulary.names import ids_by_key
 from indexer.services.vocabulary.spelling import respell_all
 from indexer.services.vocabulary.types import cover_again
 from keyco.errors import KeycoError
@@ -125,9 +124,7 @@ def _write(
 ) -> None:
     domain = transactions.domain
     # Before any label changes, since two concepts may swap theirs.
-    for renamed in batches((each.key for each in changes if each.renames), _BATCH):
-        with transactions.begin():
-            pin(domain, set(ids_by_key(domain, renamed).values()))
+    pin(transactions, [each.key for each in changes if edition.renames(each)])
     for number, keys in enumerate(batches((each.key for each in changes), _BATCH)):
         with transactions.begin():
             batch = list(edition.changes(keys))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
@@ -100,7 +101,7 @@ class VocabularyPreview:
     def _conflicts(self) -> Iterator[str]:
         used = {self._after[key].redirect or key for key in self._used.keys() & self._after.keys()}
         for key, derived in sorted(self._after.items()):
-            for decision, kind, detail, _ in derived.conflicts:
+            for decision, kind, detail, _ in sorted(derived.conflicts, key=attrgetter("detail")):
                 named = [] if kind == ConflictKind.LABEL else detail.splitlines()
                 if decision or key in used:
                     yield conflict_sentence(
