@@ -8,6 +8,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.management.base import CommandParser
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from indexer.management.base import KeycoCommand
@@ -105,6 +106,14 @@ def _listen(host: str, port: int) -> socket.socket:
         raise KeycoError(f"can't listen on {host}:{port}: {cause}; try --port or --host") from error
 
 
+class _PatientChannel(HTTPChannel):
+    """While a thread is sending, waitress's loop spins, and on a busy machine keeps it waiting."""
+
+    def writable(self) -> bool:
+        with self.outbuf_lock:
+            return super().writable()
+
+
 def _serve(application: WSGIHandler, listener: socket.socket, proxy: str) -> None:
     behind_proxy: dict[str, Any] = {}
     if settings.PUBLIC_URL.startswith("https:"):
@@ -113,7 +122,7 @@ def _serve(application: WSGIHandler, listener: socket.socket, proxy: str) -> Non
             "trusted_proxy": proxy,
             "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
         }
-    create_server(
+    server = create_server(
         application,
         sockets=[listener],
         threads=THREADS,
@@ -123,4 +132,6 @@ def _serve(application: WSGIHandler, listener: socket.socket, proxy: str) -> Non
         asyncore_use_poll=True,
         max_request_body_size=settings.MAX_UPLOAD_BYTES,
         **behind_proxy,
-    ).run()
+    )
+    server.channel_class = _PatientChannel  # type: ignore[union-attr]
+    server.run()
