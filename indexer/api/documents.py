@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ninja.errors import HttpError
 
 from indexer.api.schemas import GivenMetadata, IndexedDocument, Subject
+from indexer.models import Domain
 from keyco.errors import KeycoError
 from keyco.formats.cleaning import clean, is_uri, keyed, tidied_metadata, typed_text
 from keyco.keyphrases import Keyphrase
@@ -63,14 +64,14 @@ def submit(text: str, metadata: GivenMetadata, language: str) -> Submission:
     return Submission(record, has_title=False)
 
 
-def indexed_record(document: IndexedDocument) -> Record:
+def indexed_record(domain: Domain, document: IndexedDocument) -> Record:
     """Return it as a file would give it. Its id and its title may be empty."""
     record = _record(typed_text(document.text), document.metadata)
     return replace(
         record,
         id=clean(document.document_id or "").strip(),
         title=typed_text(record.title),
-        keyphrases=tuple(map(_keyphrase, document.subjects)),
+        keyphrases=tuple(_keyphrase(domain, each) for each in document.subjects),
     )
 
 
@@ -89,10 +90,12 @@ def _record(text: str, given: GivenMetadata) -> Record:
     return record
 
 
-def _keyphrase(subject: Subject) -> Keyphrase:
+def _keyphrase(domain: Domain, subject: Subject) -> Keyphrase:
     """Read a subject as a file's would be: Annif's files put a URI in angle brackets."""
     keyphrase = keyed(subject.label or "", subject.uri)[1]
-    if keyphrase.uri and not is_uri(keyphrase.uri):
-        raise HttpError(400, 'subjects: a "uri" is no URI. For a "label" alone, leave it empty.')
-    label = minted_label(keyphrase.uri)
-    return Keyphrase(label) if label else keyphrase
+    if (uri := keyphrase.uri).startswith(mint("")):
+        return Keyphrase(minted_label(uri) or keyphrase.label)
+    # A file of records may have brought an authority's number in place of a URI.
+    if uri and not (is_uri(uri) or domain.keyphrases.filter(key=uri, uri=uri).exists()):
+        raise HttpError(400, f'subjects: "{uri[:80]}" is no URI. Send a label as "label".')
+    return keyphrase

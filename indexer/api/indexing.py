@@ -83,7 +83,7 @@ def learn(
 ) -> HttpResponse:
     """Store up to 1,000 indexed documents. They count from the next request on."""
     domain = find_project(request, project_id)
-    records = _read_each(documents, indexed_record)
+    records = _read_each(documents, lambda each: indexed_record(domain, each))
     # As in Annif, a document without text or subjects has nothing to teach, and is no error.
     learn_records(domain, request.auth, [r for r in records if r.keyphrases and r.text.strip()])
     return HttpResponse(status=204, content_type="application/json")

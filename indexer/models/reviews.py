@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from indexer.models.domains import Domain
 from indexer.models.records import StoredRecord
+from keyco.keyphrases import label_key
 
 __all__ = ["Claim", "Draft", "Review", "Skip"]
 
@@ -86,11 +87,16 @@ class Review(models.Model):
 
     def changes_from(self, earlier: list[dict[str, Any]]) -> list[tuple[str, str]]:
         """Return each label of those or of its own, as "kept", "added" or "removed"."""
-        before, after = ([each["label"] for each in side] for side in (earlier, self.chosen))
+        before, after = (set().union(*map(_names, side)) for side in (earlier, self.chosen))
         return [
-            *((label, "kept" if label in before else "added") for label in after),
-            *((label, "removed") for label in before if label not in after),
+            *((e["label"], "kept" if _names(e) & before else "added") for e in self.chosen),
+            *((e["label"], "removed") for e in earlier if not _names(e) & after),
         ]
+
+
+def _names(entry: dict[str, Any]) -> set[object]:
+    """A new phrase has no id yet, and a keyphrase may have been renamed."""
+    return {entry.get("keyphrase"), label_key(entry["label"])} - {None}
 
 
 class Draft(models.Model):

@@ -57,6 +57,11 @@ document.addEventListener("submit", (event) => {
   addEventListener("pagehide", release, { once: true });
 });
 
+// Back would show a later search's words above the earlier one's results.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) document.querySelector("form[data-as-sent]")?.reset();
+});
+
 document.addEventListener("change", ({ target }) => {
   if (!target.matches("[data-tick-all]")) return;
   for (const box of target.form.querySelectorAll("[type=checkbox]")) box.checked = target.checked;

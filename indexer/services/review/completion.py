@@ -118,7 +118,7 @@ def _ends_in_whole_word(
 ) -> bool:
     """A word of the text or of a label may be all that is meant: "port" is not "Portugal"."""
     known = " ".join([record.folded if record else "", *(fold(text) for _, text in matches)])
-    return bool(re.search(rf"(?<!\w){re.escape(folded.split()[-1])}(?!\w)", known))
+    return bool(re.search(rf"(?<!\w){re.escape(folded.split()[-1])}(?![\w-])", known))
 
 
 def _begins(label: str, typed: str) -> bool:

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from indexer.models import Domain, Draft, Referral, Role, StoredRecord, TraineeReview
+from indexer.models import Domain, Draft, Referral, Review, Role, StoredRecord, TraineeReview
 from indexer.services.accounts.access import members_of, role_in
 from indexer.services.db.locking import locked
 from indexer.services.records.queued import is_open, waiting_review
@@ -60,5 +60,5 @@ def answers_for(domain: Domain, user: User) -> QuerySet[Referral]:
     return answered.exclude(answer__user=user).order_by("answer")
 
 
-def dismiss_answer(record: StoredRecord, user: User) -> None:
-    record.referrals.filter(user=user, answer__isnull=False).update(dismissed=True)
+def dismiss_answer(answer: Review, user: User) -> None:
+    answer.answered.filter(user=user).update(dismissed=True)

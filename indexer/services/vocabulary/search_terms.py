@@ -5,6 +5,7 @@ import re
 from keyco.keyphrases import fold
 
 QUOTATION_MARKS = '"“”„«»'
+PUNCTUATION = ",;:.?!"
 MAX_TERMS = 30
 
 _TERM = re.compile(
@@ -17,7 +18,7 @@ _TERM = re.compile(
 def search_terms(text: str) -> list[str]:
     """Return the words, and each phrase in quotation marks, without case or accents."""
     terms = (
-        (phrase or quoted).strip() or word.rstrip(",;:.?!") or word
+        (phrase or quoted).strip() or word.strip(PUNCTUATION)
         for phrase, quoted, word in _TERM.findall(fold(text))
     )
     return [term for term in terms if term][:MAX_TERMS]

@@ -75,5 +75,5 @@ def start(request: DomainRequest, domain: Domain) -> HttpResponse:
 @domain_view(Role.TRAINEE)
 @require_POST
 def dismiss_answer(request: DomainRequest, domain: Domain, pk: int) -> HttpResponse:
-    referring.dismiss_answer(get_object_or_404(domain.records.only("domain"), pk=pk), request.user)
+    referring.dismiss_answer(get_object_or_404(Review, domain=domain, pk=pk), request.user)
     return go(request, "queue")

@@ -217,6 +217,7 @@ def test_documents_with_nothing_to_teach_are_skipped(api, domain):
         (False, " ", "empty"),
         (False, "u" * 1001, "1000"),
         (False, "Syntaxe", "is no URI"),
+        (False, "urn:keyco:phrase:", "empty"),
     ],
 )
 def test_one_unusable_subject_refuses_the_whole_request(api, domain, closed, uri, cause):
@@ -225,6 +226,12 @@ def test_one_unusable_subject_refuses_the_whole_request(api, domain, closed, uri
     good = [document(f"Texte {n}", "urn:keyco:phrase:Gaule") for n in range(9)]
     assert cause in detail(send(api, "learn", [*good, document(FIBULA, uri)]), 400)
     assert domain.records.count() == 6
+
+
+def test_an_authoritys_number_that_a_file_brought_is_learned_like_a_uri(api, domain):
+    make_keyphrase(domain, "Fibule", "FRBNF119")
+    assert send(api, "learn", [document(FIBULA, "FRBNF119")]).status_code == 204
+    assert indexing(domain) == ["Fibule"]
 
 
 GOLD = "urn:keyco:phrase:Or"

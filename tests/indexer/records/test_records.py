@@ -20,6 +20,8 @@ def found(desk, **query):
         ({"text": "marseille épave"}, ["p2"]),
         ({"text": "l’epave livre"}, ["p2"]),
         ({"text": "marseille, épave?"}, ["p2"]),
+        ({"text": "marseille : « épave » ?"}, ["p2"]),
+        ({"text": "I3,"}, ["i3"]),
         ({"text": "I3"}, ["i3"]),
         ({"text": '"commerce du vin"'}, ["p5", "i1"]),
         ({"text": '"vin du commerce"'}, []),

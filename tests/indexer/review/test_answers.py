@@ -2,9 +2,10 @@
 
 import pytest
 
-from indexer.models import Assignment
+from indexer.models import Assignment, Review
 from indexer.services.accounts.access import set_role
 from indexer.services.review.assigning import assign
+from indexer.services.vocabulary import curating
 from tests.indexer.desk import Desk, pks
 from tests.indexer.factories import make_domain
 from tests.indexer.review.test_assigning import refer
@@ -32,10 +33,10 @@ def test_a_referrer_is_told_the_answer_until_they_dismiss_it(domain, anne, bruno
     set_role(anne.user, other, "indexer")
     assert not anne.client.get("/d/other/queue/").context["answers"]
 
-    bruno.post("dismiss_answer", *pks(domain, "p2"))
+    bruno.post("dismiss_answer", Review.objects.last().pk)
     assert len(answers(anne)) == 1
     for _click in range(2):
-        assert not anne.post("dismiss_answer", *pks(domain, "p2")).context["answers"]
+        assert not anne.post("dismiss_answer", Review.objects.last().pk).context["answers"]
     assert "that you referred" not in anne.open("p3").text
 
 
@@ -104,7 +105,7 @@ def test_an_old_assignment_does_not_keep_a_trainees_later_review_from_its_approv
 def test_a_referrer_who_dismissed_an_undone_answer_is_told_the_new_one(domain, anne, bruno):
     refer(anne, "p2", bruno)
     bruno.index("p2", "Commerce")
-    anne.post("dismiss_answer", *pks(domain, "p2"))
+    anne.post("dismiss_answer", Review.objects.last().pk)
     bruno.undo()
     bruno.finish()
     assert answers(anne) == [("p2", "bruno", [("Commerce", "added")])]
@@ -117,3 +118,19 @@ def test_a_record_that_was_referred_twice_gives_one_answer(anne, bruno):
     bruno.undo()
     bruno.index("p2", "Vin")
     assert [each.note for each in anne.get("queue").context["answers"]] == ["Sure?"]
+
+
+def test_a_page_with_an_answer_that_was_undone_does_not_dismiss_the_next(anne, bruno):
+    refer(anne, "p2", bruno)
+    bruno.index("p2", "Commerce")
+    shown = Review.objects.get()
+    bruno.undo()
+    bruno.finish()
+    assert anne.post("dismiss_answer", shown.pk).context["answers"]
+
+
+def test_a_choice_counts_as_kept_in_another_spelling_or_under_a_new_label(domain, anne, bruno):
+    refer(anne, "p2", bruno, "Vin", "terme neuf")
+    curating.rename(domain.keyphrases.get(label="Vin"), "Vins de pays")
+    bruno.index("p2", "Vins de pays", "Terme neuf")
+    assert answers(anne) == [("p2", "bruno", [("Vins de pays", "kept"), ("Terme neuf", "kept")])]

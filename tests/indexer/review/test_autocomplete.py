@@ -114,3 +114,8 @@ def test_a_closed_domain_offers_neither_proposals_nor_a_new_phrase(domain):
 def test_a_label_with_one_slip_is_listed_but_not_picked(domain, typed, labels):
     assert offered(domain, typed) == labels
     assert not complete(domain, typed).likely
+
+
+def test_what_comes_before_a_hyphen_is_no_whole_word(domain):
+    make_keyphrase(domain, "Gallo-romain")
+    assert complete(domain, "gallo").likely.label == "Gallo-romain"

@@ -173,6 +173,19 @@ def test_a_concept_keeps_its_records_when_a_label_replaces_the_translation_that_
     assert not keyphrase("céramique <a>").labels.filter(kind="former").exists()
 
 
+@pytest.mark.parametrize("taker", ["b", "c"])
+def test_a_record_that_gave_a_former_label_stays_when_another_concept_takes_it(
+    load, thesaurus, dump, taker
+):
+    load(thesaurus(a="tombe", b="fosse"))
+    load(thesaurus(a="sépulture"))
+    load(dump(r=["tombe"]))
+
+    load(thesaurus(**{taker: "tombe"}))
+
+    assert indexing() == {"r": ["sépulture <a>"]}
+
+
 def test_an_undo_gives_back_the_concept_whose_label_has_passed_to_another(
     keyco, load, thesaurus, dump
 ):

@@ -65,12 +65,20 @@ class Edition:
                 elif description and not old:
                     yield EntryChange(key, None, ThesaurusEntry(description, self._thesaurus.pk))
 
-    def renames(self, change: EntryChange) -> bool:
-        """Say whether the label by which records are matched to it changes."""
-        return change.old is not None and (
-            label_key(self._label(change.old.description))
-            != label_key(self._label(change.new.description))
-        )
+    def losing_labels(self, changes: Iterable[EntryChange]) -> set[str]:
+        """Return the keys of the concepts that are renamed, or whose former label another takes."""
+        losing, taken = set(), set()
+        formerly = self._domain.descriptions.exclude(former_labels=[])
+        former_labels = dict(formerly.values_list("key", "former_labels"))
+        for key, old, new in changes:
+            if old or former_labels:
+                label = label_key(self._label(new.description))
+                if not old or label != label_key(self._label(old.description)):
+                    taken.add(label)
+                    losing |= {key} if old else set()
+        return losing | {
+            key for key, labels in former_labels.items() if taken & set(map(label_key, labels))
+        }
 
     def _label(self, description: Description) -> str:
         return concept_of(description, self._domain.language).label

@@ -13,7 +13,7 @@ from indexer.services.vocabulary.spelling import respell
 _BATCH = 500
 
 
-def pin(transactions: ShortTransactions, keys: Sequence[str]) -> None:
+def pin(transactions: ShortTransactions, keys: Set[str]) -> None:
     """Do so for what records carry, and for what an undo would give back to them."""
     domain = transactions.domain
     if not (concepts := set(ids_by_key(domain, keys).values())):

@@ -124,7 +124,7 @@ def _write(
 ) -> None:
     domain = transactions.domain
     # Before any label changes, since two concepts may swap theirs.
-    pin(transactions, [each.key for each in changes if edition.renames(each)])
+    pin(transactions, edition.losing_labels(changes))
     for number, keys in enumerate(batches((each.key for each in changes), _BATCH)):
         with transactions.begin():
             batch = list(edition.changes(keys))
