@@ -1,6 +1,6 @@
 """What the files of an import change in what a domain's thesauri say."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -65,20 +65,19 @@ class Edition:
                 elif description and not old:
                     yield EntryChange(key, None, ThesaurusEntry(description, self._thesaurus.pk))
 
-    def losing_labels(self, changes: Iterable[EntryChange]) -> set[str]:
+    def losing_labels(self, changes: Sequence[EntryChange]) -> set[str]:
         """Return the keys of the concepts that are renamed, or whose former label another takes."""
-        losing, taken = set(), set()
-        formerly = self._domain.descriptions.exclude(former_labels=[])
-        former_labels = dict(formerly.values_list("key", "former_labels"))
-        for key, old, new in changes:
-            if old or former_labels:
-                label = label_key(self._label(new.description))
-                if not old or label != label_key(self._label(old.description)):
-                    taken.add(label)
-                    losing |= {key} if old else set()
-        return losing | {
-            key for key, labels in former_labels.items() if taken & set(map(label_key, labels))
+        renamed = {
+            key for key, old, new in changes if old and self._label_key(old) != self._label_key(new)
         }
+        rows = self._domain.descriptions.exclude(former_labels=[])
+        if not (former := dict(rows.values_list("key", "former_labels"))):
+            return renamed
+        taken = {self._label_key(new) for key, old, new in changes if not old or key in renamed}
+        return renamed | {key for key in former if taken & set(map(label_key, former[key]))}
+
+    def _label_key(self, entry: ThesaurusEntry) -> str:
+        return label_key(self._label(entry.description))
 
     def _label(self, description: Description) -> str:
         return concept_of(description, self._domain.language).label
