@@ -102,7 +102,7 @@ def firsts(ordered: Ints) -> Flags:
 def distinct(keys: Ints) -> Ints:
     """Return the keys in order, once each: on short arrays, much faster than `np.unique`."""
     ordered = np.sort(keys)
-    return ordered[firsts(ordered)]
+    return ordered.compress(firsts(ordered))
 
 
 def counted(keys: Ints) -> tuple[Ints, Ints]:
@@ -141,13 +141,12 @@ def grouped(keys: Ints) -> tuple[Ints, Ints]:
 
 
 class Numbering:
-    """The distinct ones of some keys below `size`, in order, found without sorting."""
+    """The distinct ones of some keys below `size`, in order, and a table of their positions."""
 
     def __init__(self, size: int, *keys: Ints) -> None:
-        seen = np.zeros(size, np.bool_)
-        for some in keys:
-            seen[some] = True
-        self.keys: Ints = seen.nonzero()[0]
+        # Narrow integers sort fastest, and faster than marks in a sparse table are found.
+        narrow = np.concatenate(keys, dtype=np.int32 if size < 2**31 else np.intp, casting="unsafe")
+        self.keys: Ints = distinct(narrow).astype(np.intp)
         self._numbers = np.zeros(size, np.int32)
         self._numbers[self.keys] = np.arange(1, len(self.keys) + 1)
 
