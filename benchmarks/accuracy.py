@@ -28,11 +28,11 @@ FLOORS = {
     ("linguistics", "topiccorank"): 25,
     ("linguistics", "topiccorank-assign"): 26,
     ("linguistics", "topiccorank-extract"): 15.5,
-    ("archaeology", "learned"): 47,
+    ("archaeology", "learned"): 48.5,
     ("inspec-contr", "learned"): 36,
     ("inspec-uncontr", "learned"): 44,
-    ("tib-de", "learned"): 36.5,
-    ("tib-en", "learned"): 32,
+    ("tib-de", "learned"): 37,
+    ("tib-en", "learned"): 34.5,
     ("medline", "learned"): 61,
 }
 """The least F1 of a method on a corpus: what it measures, less the noise of a refitted ranker."""
