@@ -11,7 +11,7 @@ from typing import Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from keyco.arrays import Entries, Ints, counted, expand_ranges, find, firsts, look_up
+from keyco.arrays import Entries, Ints, counted, expand_ranges, find, look_up
 from keyco.tables import ArrayState
 
 SHORT_RUN = 50_000
@@ -30,12 +30,16 @@ class _Counts(ArrayState):
         return len(self.keys)
 
     def merged(self, other: "_Counts") -> "_Counts":
-        places = self.keys.searchsorted(other.keys)
-        keys = np.insert(self.keys, places, other.keys)
-        counts = np.insert(self.counts, places, other.counts)
-        starts = firsts(keys).nonzero()[0]
-        totals = np.add.reduceat(counts, starts, dtype=np.int32)
-        return _Counts(keys[starts[totals != 0]], totals[totals != 0])
+        places, known = find(self.keys, other.keys)
+        keys, counts, new = self.keys, self.counts.copy(), ~known
+        counts[places[known]] += other.counts[known]
+        if new.any():
+            places = keys.searchsorted(other.keys[new])
+            keys = np.insert(keys, places, other.keys[new])
+            counts = np.insert(counts, places, other.counts[new])
+        if counts.all():
+            return _Counts(keys, counts)
+        return _Counts(keys[counts != 0], counts[counts != 0])
 
 
 class _Lists(ArrayState):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Flag, auto
 from uuid import UUID
 
+from django.db import connection
 from django.db.models import Q
 
 from indexer.models import Change, Domain, KeyphraseStatus, StoredKeyphrase
@@ -42,7 +43,13 @@ class Lag(Flag):
 
 
 def latest_training(domain: Domain) -> UUID | None:
-    return domain.trainings.order_by("pk").values_list("stamp", flat=True).last()
+    """Each review asks this, and the ORM takes longer to word it than to run it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT stamp FROM indexer_training WHERE domain_id = %s ORDER BY id DESC LIMIT 1",
+            [domain.pk],
+        )
+        return next((UUID(str(stamp)) for (stamp,) in cursor.fetchall()), None)
 
 
 def catch_up(

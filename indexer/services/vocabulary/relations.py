@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from django.db.models import Q
+
 from indexer.models import Relation, RelationKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches
 
@@ -38,11 +40,23 @@ def relatives(ids: Collection[int]) -> defaultdict[int, Links]:
 
 
 def _links(ids: Collection[int]) -> Iterator[tuple[int, str, int]]:
-    links = Relation.objects.filter(kind__in=_INVERSES)
     for batch in batches(ids):
-        for near, far in ("source", "target"), ("target", "source"):
-            for pk, kind, other, redirect, listed in links.filter(
-                **{f"{near}__in": among(batch)}
-            ).values_list(near, "kind", far, f"{far}__redirect", f"{far}__listed"):
-                if listed or redirect:
-                    yield pk, kind if near == "source" else _INVERSES[kind], redirect or other
+        touching = Q(source__in=among(batch)) | Q(target__in=among(batch))
+        links = list(Relation.objects.filter(touching).values_list("source", "kind", "target"))
+        heads = _heads({pk for source, _, target in links for pk in (source, target)})
+        for source, kind, target in links:
+            if kind in _INVERSES:
+                for near, way, far in (source, kind, target), (target, _INVERSES[kind], source):
+                    if near in ids and far in heads:
+                        yield near, way, heads[far]
+
+
+def _heads(ids: Collection[int]) -> dict[int, int]:
+    """Return the keyphrase that stands for each, but for those that no file has listed."""
+    heads = {}
+    for batch in batches(ids):
+        rows = StoredKeyphrase.objects.filter(pk__in=among(batch))
+        for pk, redirect, listed in rows.values_list("pk", "redirect", "listed"):
+            if listed or redirect:
+                heads[pk] = redirect or pk
+    return heads
