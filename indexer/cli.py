@@ -62,8 +62,8 @@ def prepare_process() -> None:
     # Loading modules makes many objects and no garbage. `finish_loading` lowers this again.
     gc.set_threshold(1_000_000)
     # Once glibc has freed a block this large, it keeps smaller ones instead of handing them back
-    # to the system after each record. That is a third of a TopicCoRank batch's time.
-    bytes(4 * 2**20)
+    # to the system after each batch, to be faulted in again. It does so for up to 32 MiB.
+    bytes(30 * 2**20)
     # Not a default: a shell may carry the settings of another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "indexer.settings"
 
