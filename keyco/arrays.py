@@ -145,7 +145,8 @@ class Numbering:
 
     def __init__(self, size: int, *keys: Ints) -> None:
         # Narrow integers sort fastest, and faster than marks in a sparse table are found.
-        narrow = np.concatenate(keys, dtype=np.int32 if size < 2**31 else np.intp, casting="unsafe")
+        narrowest = np.int32 if size < 2**31 else np.intp
+        narrow: Ints = np.concatenate(keys, dtype=narrowest, casting="unsafe")
         self.keys: Ints = distinct(narrow).astype(np.intp)
         self._numbers = np.zeros(size, np.int32)
         self._numbers[self.keys] = np.arange(1, len(self.keys) + 1)
