@@ -3,7 +3,8 @@
 Usage: python -m benchmarks.features [--corpora NAME…] [--folds 3] [--records 1000]
 
 This cross-validates on the training parts. The bundled ranker has seen those records, so each fold
-fits its own, on all the corpora together. The shortlist stays the same.
+fits its own, on all the corpora together. The shortlist stays the same. Only the ranker is fitted, so
+the classifiers and the factors give zeros; a source that gives nothing else is left out.
 """
 
 import argparse
@@ -59,6 +60,8 @@ def variants(
     yield WHOLE, [predict(ranker, each.inputs) for each in held]
     yield "without the second pass", [ranker.first(each.inputs.features) for each in held]
     for number, source in enumerate(SOURCES):
+        if not any(each.inputs.features[sources == number].any() for each in fitted_on):
+            continue
         columns = (sources != number).nonzero()[0]
         ranker = fit_ranker(keeping(fitted_on, columns))
         predictions = [predict(ranker, each.inputs) for each in keeping(held, columns)]
