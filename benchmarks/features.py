@@ -3,8 +3,8 @@
 Usage: python -m benchmarks.features [--corpora NAME…] [--folds 3] [--records 1000]
 
 This cross-validates on the training parts. The bundled ranker has seen those records, so each fold
-fits its own, on all the corpora together. The shortlist stays the same. Only the ranker is fitted, so
-the classifiers and the factors give zeros; a source that gives nothing else is left out.
+fits its own, on all the corpora together. The shortlist stays the same. A source that gives only
+zeros is left out, such as the classifiers and the factors, which are not fitted here.
 """
 
 import argparse
