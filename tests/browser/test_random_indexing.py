@@ -30,6 +30,10 @@ SETTLED = """() => {
   if (!document.getElementById("failure").hidden) document.getElementById("retry").click();
   return !document.querySelector("#decision[aria-busy]");
 }"""
+# In one step, since an answer may replace the elements between two.
+BOXES = """(part) => [...document.querySelectorAll(part)]
+  .filter((each) => each.checkVisibility({ visibilityProperty: true }))
+  .map((each) => each.getClientRects()[0].toJSON())"""
 PROVOKED = re.compile("htmx:|Failed to load resource|Error Code 401")
 
 
@@ -79,9 +83,7 @@ class Indexer:
 
     def click(self):
         part = self.chance.choice([".suggestion .verdict", "#tray button", "#text mark"])
-        boxes = self.page.locator(f"{part}:visible").evaluate_all(
-            "all => all.map((each) => each.getClientRects()[0].toJSON())"
-        )
+        boxes = self.page.evaluate(BOXES, part)
         if boxes:
             box, count = self.chance.choice(boxes), self.chance.choice([1, 1, 2])
             self.page.mouse.click(box["x"] + 6, box["y"] + 8, click_count=count)

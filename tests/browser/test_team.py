@@ -78,7 +78,7 @@ def test_a_record_is_referred_by_the_keyboard_alone(visit, domain, anne, bruno, 
     ready(colleague, "p2")
     page.goto(address(domain, "p3"))
     click(ready(page, "p3"), "1 record that you referred has been reviewed.", "link")
-    expect(page.locator("#answers .chip")).to_have_text(["+ Gaule"])
+    expect(page.locator("#answers .chip")).to_have_text(["+ Gaule", "− Sépulture"])
     assert violations(page) == []
     click(page, "Dismiss")
     expect(page.locator("#answers")).to_have_count(0)

@@ -26,12 +26,7 @@ from indexer.services.db.selections import (
 )
 from indexer.services.db.trigrams import holding
 from indexer.services.vocabulary.keyphrases import find
-from indexer.services.vocabulary.search_terms import (
-    PUNCTUATION,
-    QUOTATION_MARKS,
-    exact_forms,
-    search_terms,
-)
+from indexer.services.vocabulary.search_terms import bare, exact_forms, search_terms
 from indexer.services.vocabulary.searching import with_words
 from indexer.services.vocabulary.summaries import summaries_of
 from keyco.keyphrases import Keyphrase
@@ -91,7 +86,7 @@ def _selections(domain: Domain, search: Search) -> Iterator[RecordSelection]:
     if condition := _language_source_and_arrival(domain, search):
         yield of_records(domain, condition)
     if terms := search_terms(search.text):
-        yield holding(domain, terms, search.text.strip(f"{QUOTATION_MARKS}{PUNCTUATION} "))
+        yield holding(domain, terms, bare(search.text))
 
 
 def _language_source_and_arrival(domain: Domain, search: Search) -> Q:

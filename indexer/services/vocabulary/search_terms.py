@@ -24,6 +24,11 @@ def search_terms(text: str) -> list[str]:
     return [term for term in terms if term][:MAX_TERMS]
 
 
+def bare(text: str) -> str:
+    """Return the text without the quotation marks around it, and the punctuation around those."""
+    return text.strip(f"{PUNCTUATION} ").strip(f"{QUOTATION_MARKS} ")
+
+
 def exact_forms(text: str) -> list[str]:
     """Return the folded labels that the text names in full, with or without its quotation marks."""
     return [fold(text), " ".join(search_terms(text))]

@@ -18,7 +18,7 @@ from indexer.services.db.backups import back_up
 from indexer.services.db.trigrams import postgresql, sqlite, update_index
 from indexer.services.records.editing import correct_record, delete_record
 from indexer.services.records.search import Search, find_records
-from indexer.services.vocabulary.search_terms import QUOTATION_MARKS, search_terms
+from indexer.services.vocabulary.search_terms import bare, search_terms
 from tests.indexer.factories import make_domain, make_record
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -47,7 +47,7 @@ def every_domain_is_large(transactional_db, monkeypatch):
 def scanned(domain, text):
     records = domain.records.order_by("-pk")
     if terms := search_terms(text):
-        in_id = Q(identifier__icontains=text.strip(f"{QUOTATION_MARKS} "))
+        in_id = Q(identifier__icontains=bare(text))
         records = records.filter(Q(*(Q(folded__contains=term) for term in terms)) | in_id)
     return list(records.values_list("pk", flat=True))
 
@@ -65,6 +65,17 @@ def uses_index(domain, text):
 
 def rewrite(row, title):
     correct_record(row, replace(row.as_value(), title=title), "anne")
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"), [('"?"', ["b1"]), ("«:»", ["a:1"]), ("b1,", ["b1"]), ('"b1".', ["b1"])]
+)
+def test_punctuation_is_searched_for_only_in_quotation_marks(typed, expected):
+    domain = make_domain("one")
+    make_record(domain, "a:1", "Les amphores")
+    make_record(domain, "b1", "Quel vin ?")
+    update_index()
+    assert found(domain, typed) == expected
 
 
 @pytest.mark.parametrize("seed", range(3))

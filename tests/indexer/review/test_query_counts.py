@@ -11,7 +11,7 @@ QUERIES = {
     "search": 19,
     "record": 20,
     "paste": 6,
-    "review": 31,
+    "review": 30,
     "autocomplete": 11,
     "choose": 21,
     "finish": 52,
