@@ -28,6 +28,7 @@ TIB = CORPORA["tib-de"]
 DOMAIN = "/d/tib-de/"
 ROW = re.compile(r'class="suggestion [^>]*data-label="([^"]*)" data-keyphrase="(\d*)"')
 ACCOUNT = f"User.objects.create_superuser('timer', password='{PASSWORD}')"
+SEARCH_INDEX = "from indexer.services.db.trigrams import update_index; update_index()"
 
 
 @dataclass
@@ -74,16 +75,29 @@ def checked(reply: Reply) -> Reply:
     return reply
 
 
-def measure(keyco: Installation, records: int) -> dict[str, list[float]]:
+def measure(keyco: Installation, records: int) -> None:
+    """Print the waits while the search index is made, as after a large import, and after that."""
     keyco.run("import_records", "tib-de", TIB.test, "--pending")
     keyco.run("shell", "-c", ACCOUNT)
-    visitor = Visitor(keyco.serve().url)
+    visitor = Visitor(keyco.serve("--no-worker").url)
     visitor.get("/login/")
     visitor.post("/login/", username="timer", password=PASSWORD)
-    session, page = Session(visitor), visitor.open_next_record("tib-de")
+    during, after, page = Session(visitor), Session(visitor), visitor.open_next_record("tib-de")
+    indexing = keyco.start("shell", "-c", SEARCH_INDEX)
+    while indexing.poll() is None:
+        page = during.review(page)
+    if indexing.returncode:
+        raise RuntimeError(f"the search index was not made: {keyco.log.read_text()[-2000:]}")
     for _ in range(records):
-        page = session.review(page)
-    return session.waits
+        page = after.review(page)
+    header("wait, ms: median; 95th percentile", "usually", "while the search index is made")
+    for name, times in after.waits.items():
+        row(name, spread(times), spread(during.waits[name]))
+
+
+def spread(times: list[float]) -> str:
+    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return f"{statistics.median(times):.0f}; {slow:.0f}"
 
 
 def main() -> None:
@@ -99,11 +113,7 @@ def main() -> None:
             keyco.run("import_records", "tib-de", TIB.train)
         if options.encoder:
             keyco.run("train", "tib-de", "--encoder", options.encoder)
-        waits = measure(keyco, options.records)
-    header("wait", "requests", "median, ms", "95th percentile, ms")
-    for name, times in waits.items():
-        slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-        row(name, str(len(times)), f"{statistics.median(times):.0f}", f"{slow:.0f}")
+        measure(keyco, options.records)
 
 
 if __name__ == "__main__":

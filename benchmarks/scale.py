@@ -1,6 +1,6 @@
 """Time, memory and a record's page in a very large domain, beside one of a tenth of its size.
 
-Usage: python -m benchmarks.scale [--records 500000] [--entries 200000] [--reviews 30]
+Usage: python -m benchmarks.scale [--records 500000] [--entries 200000] [--reviews 100]
 
 Both are made from tib-de. A record joins halves of two real ones, and an entry beyond the real
 vocabulary joins two real labels.
@@ -8,7 +8,6 @@ vocabulary joins two real labels.
 
 import argparse
 import random
-import statistics
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -69,10 +68,7 @@ def measure(record_count: int, entry_count: int, reviews: int) -> dict[str, floa
             figures[f"`{command}`, peak MB"] = cost.peak_mb
         on_disk = sum(path.stat().st_size for path in keyco.home.rglob("*") if path.is_file())
         figures["the data folder, MB"] = on_disk / 2**20
-        for wait, times in pages.measure(keyco, reviews).items():
-            figures[f"{wait}, median ms"] = statistics.median(times)
-            if wait.startswith("a record's page"):
-                figures[f"{wait}, slowest ms"] = max(times)
+        pages.measure(keyco, reviews)
     return figures
 
 
@@ -80,7 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=500_000)
     parser.add_argument("--entries", type=int, default=200_000)
-    parser.add_argument("--reviews", type=int, default=30, help="to time the pages on")
+    parser.add_argument("--reviews", type=int, default=100, help="to time the pages on")
     options = parser.parse_args()
     usual, large = (
         measure(options.records // part, options.entries // part, options.reviews)

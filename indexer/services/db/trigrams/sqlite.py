@@ -20,7 +20,8 @@ from indexer.models import Domain, StoredRecord
 from indexer.services.db.selections import Newest
 from indexer.services.db.storage_faults import require_room
 
-CHARACTERS_PER_TRANSACTION = 500_000
+CHARACTERS_PER_TRANSACTION = 100_000
+"""An indexer's click waits for one such transaction, which takes some 10 ms."""
 _MOST_TRIGRAMS = 40
 _INDEX, _TERMS, _TRIGGER = "trigrams", "trigrams_terms", "trigrams_follow_records"
 _LAST_ID = "(SELECT last_id FROM trigrams_progress)"
