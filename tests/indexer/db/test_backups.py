@@ -53,16 +53,17 @@ def backup(domain, manager, tmp_path):
 
 
 def contents(backup):
-    """Read a backup with plain SQL: each table's rows, with JSON parsed."""
+    """Read a backup with plain SQL: each table's rows, by column name, with JSON parsed."""
 
     def parsed(value):
         return json.loads(value) if isinstance(value, str) and value[:1] in ("[", "{") else value
 
     with closing(sqlite3.connect(backup)) as database:
+        database.row_factory = sqlite3.Row
         tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         return {
             table: [
-                list(map(parsed, row))
+                {column: parsed(value) for column, value in dict(row).items()}
                 for row in database.execute(f"SELECT * FROM {table} ORDER BY 1")
             ]
             for (table,) in tables
