@@ -10,9 +10,6 @@ from indexer.models import Domain
 from keyco.errors import KeycoError
 from keyco.messages import Message
 
-# A writer that waits for SQLite's lock looks again every 100 ms, and is in no queue.
-_GAP_SECONDS = 0.11
-
 
 @contextmanager
 def locked(domain: Domain) -> Iterator[None]:
@@ -24,7 +21,7 @@ def locked(domain: Domain) -> Iterator[None]:
 
 
 class ShortTransactions:
-    """Successive transactions of long work, with room for other writers between them."""
+    """Successive transactions of long work. They leave SQLite to other writers half of the time."""
 
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
@@ -38,4 +35,4 @@ class ShortTransactions:
             yield
         ended = time.monotonic()
         if connection.vendor == "sqlite":
-            self._next = ended + min(_GAP_SECONDS, ended - started)
+            self._next = ended + (ended - started)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from indexer.models import Assignment, Domain, Review, Skip, TraineeReview
@@ -15,6 +16,7 @@ from indexer.services.review.trainees import awaiting_message
 from keyco.errors import KeycoError
 
 
+@transaction.atomic
 def hand_out_approval(domain: Domain, user: User, *, skipped_too: bool) -> int | None:
     """Claim the user's next record to approve, and return its id.
 
@@ -31,7 +33,7 @@ def hand_out_approval(domain: Domain, user: User, *, skipped_too: bool) -> int |
     )
     candidates = free if skipped_too else free.filter(skipped=False)
     in_order = candidates.order_by("skipped", "-referred", "id").values_list("record", flat=True)
-    # A lost race hides that record from the next try.
+    # On PostgreSQL, a lost race hides that record from the next try.
     while record := in_order.first():
         if claim(record, user):
             return record

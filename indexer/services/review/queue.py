@@ -77,10 +77,14 @@ def skipped_by(domain: Domain, user: User) -> Ids:
     return skips.order_by("id").values_list("record", flat=True)
 
 
+@transaction.atomic
 def hand_out(domain: Domain, user: User, order: Order, *, skipped_too: bool) -> int | None:
-    """Claim the user's next record and return its id."""
+    """Claim the user's next record and return its id.
+
+    On SQLite the transaction rules out a race, whose loser would wait for another turn to write.
+    """
     for candidates in _candidates(domain, user, order, skipped_too):
-        # A lost race hides that record from the next try.
+        # On PostgreSQL, a lost race hides that record from the next try.
         while record := candidates.first():
             if claim(record, user):
                 return record

@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Barrier
+from unittest.mock import Mock
 
 from django.db import connection
 from django.utils import timezone
 
 from indexer.models import Claim
+from indexer.services.review import queue
 from indexer.services.review.queue import Order, hand_out
 from tests.indexer.desk import chosen, member, pottery_domain, shown_record
 
@@ -16,7 +18,8 @@ def test_two_indexers_get_different_records_and_each_keeps_theirs(anne, bruno):
     assert bruno.open("p1").context["rival"] == "anne"
 
 
-def test_indexers_who_ask_at_the_same_instant_get_different_records(transactional_db):
+def test_indexers_who_ask_at_the_same_instant_get_different_records(transactional_db, monkeypatch):
+    monkeypatch.setattr(queue, "claim", tries := Mock(wraps=queue.claim))
     domain = pottery_domain()
     users = [member(domain, f"user{number}") for number in range(6)]
     together = Barrier(len(users))
@@ -30,6 +33,8 @@ def test_indexers_who_ask_at_the_same_instant_get_different_records(transactiona
 
     with ThreadPoolExecutor(len(users)) as pool:
         assert len(set(pool.map(ask, users))) == len(users)
+    # A lost race would cost another turn behind all of SQLite's writers.
+    assert tries.call_count == len(users) or connection.vendor == "postgresql"
 
 
 def test_an_abandoned_claim_expires(anne, bruno):

@@ -13,7 +13,7 @@ from keyco.formats import Place, Refusal
 from keyco.messages import Message
 from keyco.records import Record, check_counts
 
-_ROWS_PER_BATCH = 4000
+_ROWS_PER_BATCH = 2000
 _BYTES_PER_ROW = 2000
 
 
