@@ -82,7 +82,7 @@ def _xml(element: str) -> str:
 def _header(separator: str) -> str:
     """Match a first line in which a title or abstract column stands beside another."""
     name = r'"?(dc\.)?(title|titre|titel|display_name|abstract|r.{1,2}sum.{1,2})(\[\w*\])?"?'
-    cell = r"(?:[^\r\n,;\t.]|\.\w){0,60}+"
+    cell = r"(?>(?:[^\r\n,;\t.]|\.\w){0,60})"
     return rf"(?i:({cell}{separator})+{name}({separator}|\r|\n)|{name}{separator}\S)"
 
 
@@ -94,7 +94,7 @@ _MARC_XML = _xml("leader|controlfield|datafield")
 _ISO_2709 = r"\s*\d{5}[^\n]{7}\d{5}[^\n]{7}\w{3}\d{9}"
 # Excel's "Unicode text" is a .txt file, where a title may come first. PT is Web of Science's.
 _TSV = r"([^\r\n]*+(\r\n?+|\n)){0,5}?(" + _header(r"\t") + r"|PT\t(\w\w\t)*TI\t)"
-_ANNIF_TSV = r"(\s*+[^\t\n]++\t *\r?\n)*+\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
+_ANNIF_TSV = r"(?>(\s*+[^\t\n]++\t *\r?\n)*)\s*+[^\t\n]++\t(<\w+:[^\s>]+>|https?://\S+\s)"
 _WORKBOOK = r"PK\x03\x04(?s:.*?)xl/"
 _SKOS_IN_JSON = r'(?s:[\s\[{]++"@(context|id|graph|type)".*?(skos/core#|prefLabel))'
 _RDF_JSON = r'\s*\{\s*"[^"\s]+:[^"\s]+"\s*:\s*\{\s*"https?:[^"\s]+"\s*:\s*\[\s*\{'
@@ -144,7 +144,7 @@ RECORD_FORMATS = _by_name(
     RecordFormat("text", Message("Plain text"), "plain_text", "", (".txt",), has_companions=True),
 )
 
-_TURTLE = r"(\s*+#.*+\n)*+\s*+((?i:@?prefix\s+[\w.-]*:\s*|@?base\s+)<|<\S+> +(a|<\S+>) )"
+_TURTLE = r"(?>(\s*+#.*+\n)*)\s*+((?i:@?prefix\s+[\w.-]*:\s*|@?base\s+)<|<\S+> +(a|<\S+>) )"
 # A line near the top in which that column stands beside another, or has a prefix or a language.
 _SKOS_HEADER = (
     r"(?i)([^\r\n]*+(\r\n?+|\n)){0,60}?(?![ \t])(?=[^\r\n]*[,;\t|:@])([^,;\t|\r\n]{0,80}+[,;\t|])*?"

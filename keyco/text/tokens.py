@@ -32,7 +32,7 @@ _FINAL = frozenset([".", "!", "?", "…", BREAK])
 def _token_pattern(language: str) -> re.Pattern[str]:
     elision = f"(?i:{ELISIONS[language]})'|" if language in ELISIONS else ""
     joint = rf"(?:-{_CLITICS.get(language, '')}|['/]|(?<=\d)[.,](?=\d))"
-    return re.compile(rf"({elision}{_LETTER}++(?:{joint}{_LETTER}++)*+(?:\+\+|#|)|\S)")
+    return re.compile(rf"({elision}{_LETTER}++(?:{joint}{_LETTER}++)*(?:\+\+|#|)|\S)")
 
 
 def _plain(text: str) -> str:

@@ -26,9 +26,9 @@ PLACEHOLDERS = frozenset(
     )
 )
 
-_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_STRING = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 _OF_STRINGS = re.compile(
-    rf"(?:[\[{{]|(?:c|list)?\()\s*+(?:(?:{_STRING}|NA|None|nan|null)[,\s]*+)++[\]}})]", re.DOTALL
+    rf"(?:[\[{{]|(?:c|list)?\()\s*+(?>(?:(?:{_STRING}|NA|None|nan|null)[,\s]*+)+)[\]}})]", re.DOTALL
 )
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]|\{([^{}]*)\}")
 _NESTED = re.compile(r"""\[\s*[\[{(]\s*['"]""")
