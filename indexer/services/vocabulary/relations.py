@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import Q
-
 from indexer.models import Relation, RelationKind, StoredKeyphrase
 from indexer.services.db.bulk import among, batches
 
@@ -41,8 +39,9 @@ def relatives(ids: Collection[int]) -> defaultdict[int, Links]:
 
 def _links(ids: Collection[int]) -> Iterator[tuple[int, str, int]]:
     for batch in batches(ids):
-        touching = Q(source__in=among(batch)) | Q(target__in=among(batch))
-        links = list(Relation.objects.filter(touching).values_list("source", "kind", "target"))
+        # For an OR of the two, PostgreSQL may read every relation.
+        every, ends = Relation.objects.values_list("source", "kind", "target"), among(batch)
+        links = list(every.filter(source__in=ends).union(every.filter(target__in=ends)))
         heads = _heads({pk for source, _, target in links for pk in (source, target)})
         for source, kind, target in links:
             if kind in _INVERSES:

@@ -48,16 +48,23 @@ def descriptions_of(domain: Domain) -> Iterator[Description]:
         keys.add(key)
     decided = domain.decisions.filter(kind=DecisionKind.DEPRECATION, withdrawn_at=None)
     overruled = set(redirected(decided.values_list("keyphrase", flat=True)).values())
+    # Asked for a batch of keys, PostgreSQL may read all of the domain's keyphrases.
+    ids = dict(domain.keyphrases.values_list("key", "pk"))
     for batch in batches(sorted(keys), 1000):
-        yield from _described(domain, batch, subjects, overruled)
+        found = StoredKeyphrase.objects.filter(pk__in=among(ids[k] for k in batch if k in ids))
+        yield from _described(domain, batch, found, subjects, overruled)
 
 
 def _described(
-    domain: Domain, keys: Sequence[str], subjects: Mapping[int, str], overruled: set[int]
+    domain: Domain,
+    keys: Sequence[str],
+    keyphrases: QuerySet[StoredKeyphrase],
+    subjects: Mapping[int, str],
+    overruled: set[int],
 ) -> Iterator[Description]:
     """`subjects` has the exported keyphrases' URIs, and `overruled` those a manager deprecated."""
     entries = dict(entries_of(domain, keys))
-    found = domain.keyphrases.filter(key__in=among(keys)).values_list(*_ExportedRow._fields)
+    found = keyphrases.values_list(*_ExportedRow._fields)
     rows = {row.key: row for row in map(_ExportedRow._make, found)}
     ids = [row.pk for row in rows.values() if row.pk in subjects]
     links, labels = relatives(ids), _other_labels(ids)
